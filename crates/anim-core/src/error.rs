@@ -1,0 +1,171 @@
+//! The one error type of the crate.
+
+use alloc::string::String;
+use core::fmt;
+
+/// Why a call was refused. A refused call has changed nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The handle names something that has been removed, or never existed.
+    #[non_exhaustive]
+    StaleHandle {
+        /// The kind of handle.
+        what: &'static str,
+    },
+    /// The handle was made by another animator or hierarchy.
+    #[non_exhaustive]
+    ForeignHandle {
+        /// The kind of handle.
+        what: &'static str,
+    },
+    /// A number is NaN or infinite.
+    #[non_exhaustive]
+    NotFinite {
+        /// The input that holds it.
+        what: &'static str,
+    },
+    /// A number lies outside the values that make sense for it.
+    #[non_exhaustive]
+    OutOfRange {
+        /// The input.
+        what: &'static str,
+        /// The values that are accepted.
+        allowed: &'static str,
+    },
+    /// A quaternion or an axis has no length, so it names no rotation.
+    #[non_exhaustive]
+    ZeroRotation {
+        /// The input that holds it.
+        what: &'static str,
+    },
+    /// A key comes earlier than the one before it.
+    #[non_exhaustive]
+    UnsortedKeys {
+        /// The index of that key.
+        key: usize,
+    },
+    /// A list that needs at least one entry has none.
+    #[non_exhaustive]
+    Empty {
+        /// The list.
+        what: &'static str,
+    },
+    /// Two lists that go together differ in length.
+    #[non_exhaustive]
+    LengthMismatch {
+        /// The list that has the wrong length.
+        what: &'static str,
+        /// The length that it needs.
+        expected: usize,
+        /// The length that it has.
+        found: usize,
+    },
+    /// An index points past the end of its list.
+    #[non_exhaustive]
+    NoSuchIndex {
+        /// What the index names.
+        what: &'static str,
+        /// The index.
+        index: usize,
+        /// The length of the list.
+        count: usize,
+    },
+    /// Nothing has this name.
+    #[non_exhaustive]
+    NoSuchName {
+        /// What was looked for.
+        what: &'static str,
+        /// The name.
+        name: String,
+    },
+    /// Something that may appear once appears twice.
+    #[non_exhaustive]
+    Duplicate {
+        /// What appears twice.
+        what: &'static str,
+    },
+    /// The parents would form a loop.
+    Cycle,
+    /// A parent has no inverse, so no local transform can keep the world pose under it.
+    SingularParent,
+    /// Two things do not go together, such as a clip and a rig that it was not made for.
+    #[non_exhaustive]
+    Misfit {
+        /// What does not fit, and why.
+        why: &'static str,
+    },
+    /// A stated size limit would be passed.
+    #[non_exhaustive]
+    LimitExceeded {
+        /// What is counted.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: u64,
+    },
+}
+
+pub(crate) type Result<T> = core::result::Result<T, Error>;
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::StaleHandle { what } => write!(f, "the {what} handle is stale: it names nothing that exists"),
+            Self::ForeignHandle { what } => write!(f, "the {what} handle belongs to another animator or hierarchy"),
+            Self::NotFinite { what } => write!(f, "{what} is not finite"),
+            Self::OutOfRange { what, allowed } => write!(f, "{what} must be {allowed}"),
+            Self::ZeroRotation { what } => write!(f, "{what} has zero length, so it is no rotation"),
+            Self::UnsortedKeys { key } => write!(f, "key times are out of order at key {key}"),
+            Self::Empty { what } => write!(f, "{what} is empty"),
+            Self::LengthMismatch { what, expected, found } => {
+                write!(f, "{what}: {found} given where {expected} are needed")
+            }
+            Self::NoSuchIndex { what, index, count } => write!(f, "there is no {what} {index}: there are {count}"),
+            Self::NoSuchName { what, name } => write!(f, "there is no {what} named {name:?}"),
+            Self::Duplicate { what } => write!(f, "{what} appears twice"),
+            Self::Cycle => f.write_str("the parents would form a cycle"),
+            Self::SingularParent => f.write_str("the parent has a zero scale, so the world pose cannot be kept"),
+            Self::Misfit { why } => f.write_str(why),
+            Self::LimitExceeded { what, limit } => write!(f, "too many {what}: the limit is {limit}"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// Refuses NaN and infinities.
+#[inline]
+pub(crate) fn finite(what: &'static str, values: &[f32]) -> Result<()> {
+    if values.iter().fold(true, |all, value| all & value.is_finite()) { Ok(()) } else { Err(Error::NotFinite { what }) }
+}
+
+/// Refuses a number that is not finite or fails its range check.
+pub(crate) fn in_range(what: &'static str, value: f64, holds: bool, allowed: &'static str) -> Result<()> {
+    if !value.is_finite() {
+        Err(Error::NotFinite { what })
+    } else if holds {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange { what, allowed })
+    }
+}
+
+/// Refuses a number that is negative or not finite.
+pub(crate) fn not_negative(what: &'static str, value: f32) -> Result<()> {
+    in_range(what, value.into(), value >= 0.0, "0 or more")
+}
+
+/// Refuses an index past the end of its list.
+pub(crate) fn index_below(what: &'static str, index: usize, count: usize) -> Result<()> {
+    if index < count { Ok(()) } else { Err(Error::NoSuchIndex { what, index, count }) }
+}
+
+/// Refuses a list of the wrong length.
+pub(crate) fn same_length(what: &'static str, expected: usize, found: usize) -> Result<()> {
+    if expected == found { Ok(()) } else { Err(Error::LengthMismatch { what, expected, found }) }
+}
+
+/// Refuses a count above its limit.
+pub(crate) fn at_most(what: &'static str, count: usize, limit: usize) -> Result<()> {
+    if count <= limit { Ok(()) } else { Err(Error::LimitExceeded { what, limit: limit as u64 }) }
+}

@@ -1,0 +1,16 @@
+//! ECS-agnostic SIMD animation.
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod error;
+mod simd;
+mod support;
+
+pub use error::Error;
+pub use glam;
+pub use simd::SimdLevel;
+pub use support::{ClockId, Executor, InstanceId, LayerId, Serial, SignalId, TargetId};

@@ -1,0 +1,84 @@
+//! Between arrays of structs and lanes.
+
+use fearless_simd::f32x4;
+use fearless_simd::prelude::*;
+
+use super::{F, LANES, Simd, Wide};
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod avx2 {
+    #[cfg(target_arch = "x86")]
+    use core::arch::x86::*;
+    #[cfg(target_arch = "x86_64")]
+    use core::arch::x86_64::*;
+
+    type Rows = [[f32; 8]; 4];
+
+    fearless_simd::kernel!(
+        /// The portable shuffles cross the middle of the register, which costs three times as much.
+        #[inline(always)]
+        pub(super) fn transpose_halves(_avx2: Avx2, rows: Rows) -> Rows {
+            let [a, b, c, d]: [__m256; 4] = bytemuck::cast(rows);
+            let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+            let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+            bytemuck::cast([
+                _mm256_shuffle_ps::<0x44>(ab_low, cd_low),
+                _mm256_shuffle_ps::<0xEE>(ab_low, cd_low),
+                _mm256_shuffle_ps::<0x44>(ab_high, cd_high),
+                _mm256_shuffle_ps::<0xEE>(ab_high, cd_high),
+            ])
+        }
+    );
+}
+
+#[inline(always)]
+fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
+    let ((x, y), (z, w)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+    [x, y, z, w]
+}
+
+/// Transposes the 4×4 matrix in the low halves, and the one in the high halves.
+#[inline(always)]
+fn transpose_halves<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [F<S>; 4] {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(avx2) = a.simd().level().as_avx2() {
+        let s = a.simd();
+        let [x, y, z, w] = avx2::transpose_halves(avx2, [a.store().0, b.store().0, c.store().0, d.store().0]);
+        return [F(x.simd_into(s)), F(y.simd_into(s)), F(z.simd_into(s)), F(w.simd_into(s))];
+    }
+    let (a, b, c, d) = (a.0.split(), b.0.split(), c.0.split(), d.0.split());
+    let (low, high) = (transpose([a.0, b.0, c.0, d.0]), transpose([a.1, b.1, c.1, d.1]));
+    [F(low[0].combine(high[0])), F(low[1].combine(high[1])), F(low[2].combine(high[2])), F(low[3].combine(high[3]))]
+}
+
+#[inline(always)]
+fn pair<S: Simd>(s: S, low: &[f32; 4], high: &[f32; 4]) -> F<S> {
+    F(f32x4::load_array_ref(s, low).combine(f32x4::load_array_ref(s, high)))
+}
+
+impl<S: Simd> Wide<S, 4> {
+    /// Lane `i` takes the four floats of `rows[i]`.
+    #[inline(always)]
+    pub(crate) fn gather(s: S, rows: [&[f32; 4]; LANES]) -> Self {
+        let [a, b, c, d, e, f, g, h] = rows;
+        Self(transpose_halves([pair(s, a, e), pair(s, b, f), pair(s, c, g), pair(s, d, h)]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_rows(s: S, rows: &[[f32; 4]; LANES]) -> Self {
+        Self::gather(s, rows.each_ref())
+    }
+
+    /// The four floats of each lane.
+    #[inline(always)]
+    pub(crate) fn to_rows(self) -> [[f32; 4]; LANES] {
+        let pairs = transpose_halves(self.0);
+        let mut rows = [[0.0; 4]; LANES];
+        for (lane, pair) in pairs.into_iter().enumerate() {
+            let (low, high) = pair.0.split();
+            (rows[lane], rows[lane + 4]) = (low.to_array(), high.to_array());
+        }
+        rows
+    }
+}

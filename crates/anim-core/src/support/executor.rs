@@ -1,0 +1,58 @@
+//! The way to the host's threads.
+
+use super::Lock;
+
+/// Runs jobs on the host's threads.
+///
+/// Work is cut by the data alone, jobs never wait for each other and small work never comes here,
+/// so results do not depend on the executor. One that repeats or skips an index does no harm: each
+/// piece of work runs once, and the calling thread does whatever is left.
+///
+/// ```
+/// use anim_core::Executor;
+///
+/// struct TwoThreads;
+///
+/// impl Executor for TwoThreads {
+///     fn for_each(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+///         std::thread::scope(|scope| {
+///             scope.spawn(|| (0..count / 2).for_each(job));
+///             (count / 2..count).for_each(job);
+///         });
+///     }
+/// }
+/// ```
+pub trait Executor {
+    /// Calls `job` with each index below `count`, in any order and on any threads, and returns when
+    /// all those calls have.
+    fn for_each(&self, count: usize, job: &(dyn Fn(usize) + Sync));
+}
+
+/// The executor that runs every job on the calling thread.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Serial;
+
+impl Executor for Serial {
+    fn for_each(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        (0..count).for_each(job);
+    }
+}
+
+/// Runs `work` on each of the `count` items of `jobs`, inline if there is only one.
+///
+/// Each call by the executor takes the next item, whatever its index. That hands out `&mut` borrows
+/// without allocating, and makes repeated and skipped indices harmless. A job must leave its results
+/// in what it borrows, so that their order is that of the items.
+pub(crate) fn run_jobs<I>(executor: &dyn Executor, count: usize, jobs: I, work: impl Fn(I::Item) + Sync)
+where
+    I: Iterator + Send,
+{
+    let queue = Lock::new(jobs.fuse());
+    let run_next = || queue.with(Iterator::next).map(&work).is_some();
+    if count > 1 {
+        executor.for_each(count, &|_| {
+            run_next();
+        });
+    }
+    while run_next() {}
+}

@@ -1,0 +1,29 @@
+//! The one lock of the crate, held only while a job is handed out.
+
+#[cfg(not(feature = "std"))]
+use spin::mutex::SpinMutex as Mutex;
+#[cfg(feature = "std")]
+use std::sync::{Mutex, PoisonError};
+
+#[derive(Debug, Default)]
+pub(crate) struct Lock<T>(Mutex<T>);
+
+impl<T> Lock<T> {
+    pub(crate) fn new(value: T) -> Self {
+        Self(Mutex::new(value))
+    }
+
+    pub(crate) fn with<R>(&self, body: impl FnOnce(&mut T) -> R) -> R {
+        let guard = self.0.lock();
+        #[cfg(feature = "std")]
+        let guard = guard.unwrap_or_else(PoisonError::into_inner);
+        body(&mut *{ guard })
+    }
+}
+
+/// Locks only ever guard scratch space, so a clone starts empty.
+impl<T: Default> Clone for Lock<T> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

@@ -1,0 +1,15 @@
+//! What every stage stands on: handles, pools, bit sets and the way to the host's threads.
+
+mod bits;
+mod executor;
+mod handle;
+mod lock;
+mod slab;
+
+pub(crate) use bits::ones;
+pub(crate) use executor::run_jobs;
+pub use executor::{Executor, Serial};
+pub use handle::{ClockId, InstanceId, LayerId, SignalId, TargetId};
+pub(crate) use handle::{Handle, MAX_HANDLES, Tag, handle};
+pub(crate) use lock::Lock;
+pub(crate) use slab::{Slab, push_tight};

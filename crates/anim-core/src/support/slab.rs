@@ -1,0 +1,103 @@
+//! A flat pool addressed by generational handles.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ops::{Index, IndexMut};
+
+use super::{Handle, MAX_HANDLES, Tag};
+use crate::error::{Result, at_most};
+
+/// Pushes with a sixteenth of spare room instead of up to as much again. The cost is still
+/// amortised constant.
+pub(crate) fn push_tight<T>(list: &mut Vec<T>, value: T) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(list.len() / 16 + 16);
+    }
+    list.push(value);
+}
+
+/// Indexing by a bare slot is for links that the crate keeps valid itself.
+#[derive(Clone, Debug)]
+pub(crate) struct Slab<H, T> {
+    tag: Tag,
+    values: Vec<Option<T>>,
+    generations: Vec<u32>,
+    free: Vec<u32>,
+    len: usize,
+    handles: PhantomData<H>,
+}
+
+impl<H: Handle, T> Slab<H, T> {
+    pub(crate) fn new(tag: Tag) -> Self {
+        Self { tag, values: Vec::new(), generations: Vec::new(), free: Vec::new(), len: 0, handles: PhantomData }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Fails if the next [`insert`](Self::insert) would.
+    pub(crate) fn check_room(&self) -> Result<()> {
+        at_most("handles", self.values.len() + usize::from(self.free.is_empty()), MAX_HANDLES)
+    }
+
+    pub(crate) fn insert(&mut self, value: T) -> Result<H> {
+        self.check_room()?;
+        let slot = self.free.pop().unwrap_or_else(|| {
+            push_tight(&mut self.values, None);
+            push_tight(&mut self.generations, 0);
+            self.values.len() as u32 - 1
+        });
+        self.values[slot as usize] = Some(value);
+        self.len += 1;
+        Ok(self.handle(slot))
+    }
+
+    pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
+        let value = self.values[slot as usize].take()?;
+        self.len -= 1;
+        let generation = &mut self.generations[slot as usize];
+        if *generation < H::LAST_GENERATION {
+            *generation += 1;
+            self.free.push(slot);
+        }
+        Some(value)
+    }
+
+    /// The slot of a live handle.
+    #[inline]
+    pub(crate) fn find(&self, handle: H) -> Result<u32> {
+        let slot = handle.slot();
+        handle.check(self.tag, self.get(slot).map(|_| self.generations[slot as usize]))
+    }
+
+    #[inline]
+    pub(crate) fn handle(&self, slot: u32) -> H {
+        H::pack(self.tag, self.generations[slot as usize], slot)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, slot: u32) -> Option<&T> {
+        self.values.get(slot as usize)?.as_ref()
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
+        self.values.iter_mut().enumerate().filter_map(|(slot, value)| Some((slot as u32, value.as_mut()?)))
+    }
+}
+
+impl<H, T> Index<u32> for Slab<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, slot: u32) -> &T {
+        self.values[slot as usize].as_ref().expect("internal links name live slots")
+    }
+}
+
+impl<H, T> IndexMut<u32> for Slab<H, T> {
+    #[inline]
+    fn index_mut(&mut self, slot: u32) -> &mut T {
+        self.values[slot as usize].as_mut().expect("internal links name live slots")
+    }
+}

@@ -1,0 +1,1 @@
+//! Loads rigs, skins and clips for anim-core from glTF 2.0.

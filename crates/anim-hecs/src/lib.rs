@@ -1,0 +1,1 @@
+//! Components and systems that drive a hecs world from anim-core.

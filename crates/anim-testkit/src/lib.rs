@@ -1,0 +1,1 @@
+//! Seeded scenes, baselines and the naive reference model for tests, benchmarks and examples.
