@@ -7,10 +7,12 @@ extern crate alloc;
 extern crate std;
 
 mod error;
+mod math;
 mod simd;
 mod support;
 
 pub use error::Error;
 pub use glam;
+pub use math::{Color, GlobalTransform, Transform};
 pub use simd::SimdLevel;
 pub use support::{ClockId, Executor, InstanceId, LayerId, Serial, SignalId, TargetId};

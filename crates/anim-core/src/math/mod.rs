@@ -1,0 +1,11 @@
+//! The scalar maths types. They give the same bits on every machine, and the same as the wide types.
+
+mod color;
+mod decompose;
+mod global_transform;
+pub(crate) mod quat;
+mod transform;
+
+pub use color::Color;
+pub use global_transform::GlobalTransform;
+pub use transform::Transform;
