@@ -8,11 +8,13 @@ extern crate std;
 
 mod error;
 mod math;
+mod propagate;
 mod simd;
 mod support;
 
 pub use error::Error;
 pub use glam;
 pub use math::{Color, GlobalTransform, Transform};
+pub use propagate::{Hierarchy, Keep, NodeId};
 pub use simd::SimdLevel;
 pub use support::{ClockId, Executor, InstanceId, LayerId, Serial, SignalId, TargetId};

@@ -76,6 +76,14 @@ impl<H: Handle, T> Slab<H, T> {
         H::pack(self.tag, self.generations[slot as usize], slot)
     }
 
+    /// [`handle`](Self::handle) for hot loops. It cannot panic, so a caller that wants only the
+    /// index of each handle never loads a generation.
+    #[inline]
+    pub(crate) fn handles(&self) -> impl Fn(u32) -> H + Copy + Sync {
+        let (tag, generations) = (self.tag, &self.generations[..]);
+        move |slot| H::pack(tag, generations.get(slot as usize).copied().unwrap_or(0), slot)
+    }
+
     #[inline]
     pub(crate) fn get(&self, slot: u32) -> Option<&T> {
         self.values.get(slot as usize)?.as_ref()

@@ -1,0 +1,216 @@
+//! A scene hierarchy that works without an animator.
+//!
+//! Links and locals are stored by slot, which follows the order of insertion and so the host's own
+//! order. World transforms are stored by depth, so that the jobs of one depth write disjoint slices
+//! while they all read the depth above. An edit changes links only. The next pass moves the rows.
+
+mod edit;
+mod kernel;
+mod level;
+mod links;
+mod locals;
+mod offsets;
+mod pass;
+
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use edit::Keep;
+use level::Level;
+use links::Links;
+use locals::Locals;
+use offsets::Offsets;
+
+use crate::error::{Error, Result};
+use crate::support::{Executor, Tag, handle};
+use crate::{GlobalTransform, SimdLevel, Transform};
+
+handle!(
+    /// A node of a [`Hierarchy`].
+    NodeId,
+    "node"
+);
+
+/// The rows or slots that share one word of a bit set.
+const WORD: usize = u64::BITS as usize;
+
+const OVERFLOW: Error = Error::NotFinite { what: "the world transform" };
+
+/// A forest of nodes with local transforms, and the world transforms that follow from them.
+///
+/// Edits are cheap and take effect at the next [`propagate`](Self::propagate), which visits only what
+/// they reach. Depth is unlimited, and there is room for 2²⁶ nodes. Results and their order are the
+/// same on any executor and [`SimdLevel`]. A clone accepts the handles of its original.
+///
+/// ```
+/// use anim_core::{Hierarchy, Serial, Transform};
+///
+/// let mut tree = Hierarchy::new();
+/// let cart = tree.insert(Transform::from_position([10.0, 0.0, 0.0]), None)?;
+/// let wheel = tree.insert(Transform::from_position([1.0, 0.0, 0.0]), Some(cart))?;
+/// tree.propagate(&Serial);
+/// assert_eq!(tree.world(wheel)?.translation().x, 11.0);
+///
+/// tree.set_local(wheel, Transform::from_position([2.0, 0.0, 0.0]))?;
+/// tree.propagate(&Serial);
+/// assert!(tree.changes().map(|(node, _)| node).eq([wheel]));
+/// # Ok::<(), anim_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Hierarchy {
+    links: Links,
+    locals: Locals,
+    offsets: Offsets,
+    levels: Vec<Level>,
+    /// The depths that have rows marked for the coming pass.
+    marked_depths: Vec<u32>,
+    /// The depths at which the last pass changed something, in rising order.
+    changed_depths: Vec<u32>,
+    simd_level: SimdLevel,
+}
+
+impl Hierarchy {
+    /// A hierarchy with no nodes.
+    pub fn new() -> Self {
+        Self {
+            links: Links::new(Tag::fresh()),
+            locals: Locals::default(),
+            offsets: Offsets::default(),
+            levels: Vec::new(),
+            marked_depths: Vec::new(),
+            changed_depths: Vec::new(),
+            simd_level: SimdLevel::best(),
+        }
+    }
+
+    /// Chooses the instruction set. It changes the speed and never the results.
+    pub fn set_simd_level(&mut self, level: SimdLevel) {
+        self.simd_level = level;
+    }
+
+    /// The instruction set in use.
+    pub fn simd_level(&self) -> SimdLevel {
+        self.simd_level
+    }
+
+    /// The number of nodes.
+    pub fn len(&self) -> usize {
+        self.links.nodes.len()
+    }
+
+    /// Whether there are no nodes.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the handle names a node of this hierarchy.
+    pub fn contains(&self, node: NodeId) -> bool {
+        self.slot(node).is_ok()
+    }
+
+    /// Every node, in the order of [`NodeId::index`].
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.locals.live_slots().map(|slot| self.id(slot))
+    }
+
+    /// The parent, or `None` for a root.
+    pub fn parent(&self, node: NodeId) -> Result<Option<NodeId>> {
+        Ok(self.links.parent(self.slot(node)?).map(|slot| self.id(slot)))
+    }
+
+    /// The children, in the order in which they were attached.
+    pub fn children(&self, node: NodeId) -> Result<impl Iterator<Item = NodeId>> {
+        Ok(self.links.children(self.slot(node)?).map(|slot| self.id(slot)))
+    }
+
+    /// Everything below a node, depth first, with each parent before its children.
+    pub fn descendants(&self, node: NodeId) -> Result<impl Iterator<Item = NodeId>> {
+        Ok(self.links.subtree(self.slot(node)?).skip(1).map(|slot| self.id(slot)))
+    }
+
+    /// The local transform, as it was given.
+    pub fn local(&self, node: NodeId) -> Result<Transform> {
+        Ok(self.locals.get(self.slot(node)?))
+    }
+
+    /// Sets the local transform. It is refused if it is not finite or its rotation is zero. Any other
+    /// rotation counts as if it had unit length.
+    pub fn set_local(&mut self, node: NodeId, local: Transform) -> Result<()> {
+        self.locals.set(self.slot(node)?, local)
+    }
+
+    /// Reads the local transform of every node from the host's storage, in parallel, and notes which
+    /// ones differ. The host needs no change detection of its own.
+    ///
+    /// A node keeps its local where `local_of` gives `None`. It also keeps it where
+    /// [`set_local`](Self::set_local) would refuse the new one, and then shows in [`faults`](Self::faults).
+    ///
+    /// ```
+    /// use anim_core::{Hierarchy, Serial, Transform};
+    ///
+    /// let mut tree = Hierarchy::new();
+    /// let node = tree.insert(Transform::IDENTITY, None)?;
+    /// let heights = vec![3.0];
+    /// tree.set_locals(|node| Some(Transform::from_position([0.0, heights[node.index()], 0.0])), &Serial);
+    /// tree.propagate(&Serial);
+    /// assert_eq!(tree.world(node)?.translation().y, 3.0);
+    /// # Ok::<(), anim_core::Error>(())
+    /// ```
+    pub fn set_locals(&mut self, local_of: impl Fn(NodeId) -> Option<Transform> + Sync, executor: &dyn Executor) {
+        self.locals.read_all(self.links.nodes.handles(), local_of, executor);
+    }
+
+    /// The matrix that [`set_offset`](Self::set_offset) put between a node and its parent.
+    pub fn offset(&self, node: NodeId) -> Result<Option<GlobalTransform>> {
+        Ok(self.offsets.get(self.links.nodes[self.slot(node)?].offset).copied())
+    }
+
+    /// The world transform as of the last [`propagate`](Self::propagate). It is the identity for a
+    /// node that was inserted since.
+    #[inline]
+    pub fn world(&self, node: NodeId) -> Result<GlobalTransform> {
+        let place = self.links.nodes[self.slot(node)?].place();
+        Ok(place.map_or(GlobalTransform::IDENTITY, |(depth, row)| self.levels[depth].worlds[row]))
+    }
+
+    /// The nodes that are new or whose world transform got other bits in the last
+    /// [`propagate`](Self::propagate), each once, with parents before their children.
+    #[inline]
+    pub fn changes(&self) -> impl Iterator<Item = (NodeId, &GlobalTransform)> {
+        let id = self.links.nodes.handles();
+        let changes = self.changed_depths.iter().flat_map(|&depth| self.levels[depth as usize].changes());
+        changes.map(move |(slot, world)| (id(slot), world))
+    }
+
+    /// The nodes whose local the last [`set_locals`](Self::set_locals) refused, and then those whose
+    /// world transform is too large for `f32`. Each keeps its last good value.
+    pub fn faults(&self) -> impl Iterator<Item = (NodeId, Error)> {
+        let overflowed = self.levels.iter().flat_map(Level::overflowed).map(|slot| (slot, OVERFLOW));
+        self.locals.refusals().chain(overflowed).map(|(slot, error)| (self.id(slot), error))
+    }
+
+    #[inline]
+    fn slot(&self, node: NodeId) -> Result<u32> {
+        self.links.nodes.find(node)
+    }
+
+    #[inline]
+    fn id(&self, slot: u32) -> NodeId {
+        self.links.nodes.handle(slot)
+    }
+}
+
+impl Default for Hierarchy {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Hierarchy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hierarchy")
+            .field("len", &self.len())
+            .field("simd_level", &self.simd_level)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,164 @@
+//! One pass of propagation: which rows are computed, and in which jobs.
+
+use super::Hierarchy;
+use super::kernel::{self, Inputs, Span};
+use super::level::{Level, Row};
+use super::links::Standing;
+use crate::GlobalTransform;
+use crate::simd::dispatch;
+use crate::support::{Executor, run_jobs};
+
+const JOB_ROWS: usize = 1024;
+/// Fewer rows are computed in less time than it takes to wake a thread.
+const PARALLEL_ROWS: usize = 4096;
+/// With one changed parent for this many rows, computing them all beats finding the children.
+const ROWS_PER_PARENT: usize = 8;
+
+impl Hierarchy {
+    /// Brings the world transforms up to date, and replaces the list of [`changes`](Self::changes).
+    ///
+    /// The work is in proportion to the subtrees below the edits. It allocates only after an edit of
+    /// the tree's shape.
+    pub fn propagate(&mut self, executor: &dyn Executor) {
+        for depth in self.changed_depths.drain(..) {
+            self.levels[depth as usize].flags.iter_mut().for_each(|flags| flags.changed = 0);
+        }
+        self.place_moved();
+        self.mark_edited();
+        self.marked_depths.sort_unstable();
+        let mut done = 0;
+        for index in 0..self.marked_depths.len() {
+            let depth = self.marked_depths[index] as usize;
+            self.levels[depth].listed = false;
+            if depth >= done {
+                done = self.descend_from(depth, executor);
+            }
+        }
+        self.marked_depths.clear();
+    }
+
+    /// Gives every node that is new, or lies in a subtree that has moved, a row at its depth.
+    fn place_moved(&mut self) {
+        let mut moved = core::mem::take(&mut self.links.moved);
+        moved.retain(|&top| self.lift(top));
+        for top in moved.drain(..) {
+            let is_placed = |slot| self.links.nodes[slot].standing == Standing::Placed;
+            // Under a lifted parent, it is reached from higher up.
+            let mut next = Some(top).filter(|&top| !is_placed(top) && self.links.parent(top).is_none_or(is_placed));
+            while let Some(slot) = next {
+                self.place(slot);
+                next = self.links.step(top, slot);
+            }
+        }
+        self.links.moved = moved;
+        while self.levels.pop_if(|level| level.len() == 0).is_some() {}
+        self.marked_depths.reserve(self.levels.len().saturating_sub(self.marked_depths.len()));
+        self.changed_depths.reserve(self.levels.len());
+    }
+
+    /// Lifts the subtree of a moved node, but for the parts that have moved themselves.
+    fn lift(&mut self, top: u32) -> bool {
+        let links = &mut self.links;
+        if links.nodes.get(top).is_none_or(|node| node.standing != Standing::Moved) {
+            return false;
+        }
+        let mut next = Some(top);
+        while let Some(slot) = next {
+            next = if slot == top || links.nodes[slot].standing == Standing::Placed {
+                links.nodes[slot].standing = Standing::Lifted;
+                links.step(top, slot)
+            } else {
+                links.step_over(top, slot)
+            };
+        }
+        true
+    }
+
+    /// Places a node whose parent is placed.
+    fn place(&mut self, slot: u32) {
+        let above = self.links.parent(slot).and_then(|parent| self.links.nodes[parent].place());
+        let (depth, parent) = above.map_or((0, 0), |(depth, row)| (depth + 1, row as u32));
+        if depth == self.levels.len() {
+            self.levels.push(Level::default());
+        }
+        let node = &mut self.links.nodes[slot];
+        let inputs = Row { slot, parent, offset: node.offset };
+        let row = match node.place() {
+            Some((old_depth, row)) if old_depth == depth => {
+                self.levels[depth].rows[row] = inputs;
+                row
+            }
+            old => {
+                let world = old.map(|(depth, row)| self.levels[depth].remove(row));
+                self.levels[depth].insert(inputs, world)
+            }
+        };
+        (node.depth, node.row, node.standing) = (depth as u32, row as u32, Standing::Placed);
+        listed(&mut self.levels, &mut self.marked_depths, depth).mark(row);
+    }
+
+    /// Marks the rows whose own inputs have changed. A row that is marked without need keeps its bits.
+    fn mark_edited(&mut self) {
+        let edited = self.locals.edited_count();
+        if edited == 0 {
+            return;
+        }
+        if edited * 2 > self.len() {
+            for depth in 0..self.levels.len() {
+                listed(&mut self.levels, &mut self.marked_depths, depth).mark_all();
+            }
+        } else {
+            self.locals.edited_slots().filter_map(|slot| self.links.nodes[slot].place()).for_each(|(depth, row)| {
+                listed(&mut self.levels, &mut self.marked_depths, depth).mark(row);
+            });
+        }
+        self.locals.clear_edited();
+    }
+
+    /// Computes level after level for as long as something changes. Returns the first depth left out.
+    fn descend_from(&mut self, first: usize, executor: &dyn Executor) -> usize {
+        for depth in first..self.levels.len() {
+            self.compute(depth, executor);
+            let (above, below) = self.levels.split_at_mut(depth + 1);
+            let level = &above[depth];
+            let changed = level.count(|flags| flags.changed);
+            if changed == 0 {
+                return depth + 1;
+            }
+            self.changed_depths.push(depth as u32);
+            let Some(below) = below.first_mut() else { break };
+            if changed == level.len() || changed * ROWS_PER_PARENT >= below.len() {
+                below.mark_all();
+            } else {
+                let children = level.changes().flat_map(|(slot, _)| self.links.children(slot));
+                children.for_each(|child| below.mark(self.links.nodes[child].row as usize));
+            }
+        }
+        self.levels.len()
+    }
+
+    fn compute(&mut self, depth: usize, executor: &dyn Executor) {
+        let (above, rest) = self.levels.split_at_mut(depth);
+        let parents = above.last().map_or(&[GlobalTransform::IDENTITY][..], |level| &level.worlds);
+        let inputs = Inputs { parents, locals: &self.locals.values, offsets: &self.offsets };
+        let marked = rest[0].count(|flags| flags.marked);
+        let mut span = Span::of(&mut rest[0]);
+        let simd_level = self.simd_level;
+        let work = |span: Span<'_>| dispatch!(simd_level, s => kernel::compute(s, inputs, span));
+        if marked < PARALLEL_ROWS {
+            work(span);
+        } else {
+            run_jobs(executor, marked.div_ceil(JOB_ROWS), core::iter::from_fn(|| span.split_off(JOB_ROWS)), work);
+        }
+    }
+}
+
+/// The level at `depth`, after making sure that the coming pass visits it.
+#[inline]
+fn listed<'a>(levels: &'a mut [Level], depths: &mut alloc::vec::Vec<u32>, depth: usize) -> &'a mut Level {
+    let level = &mut levels[depth];
+    if !core::mem::replace(&mut level.listed, true) {
+        depths.push(depth as u32);
+    }
+    level
+}

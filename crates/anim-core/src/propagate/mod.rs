@@ -1,0 +1,5 @@
+//! From local transforms to world transforms.
+
+mod hierarchy;
+
+pub use hierarchy::{Hierarchy, Keep, NodeId};
