@@ -2,6 +2,7 @@
 
 mod bits;
 mod executor;
+pub(crate) mod flicks;
 mod handle;
 mod lock;
 mod slab;

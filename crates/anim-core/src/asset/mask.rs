@@ -1,0 +1,80 @@
+//! Per-joint weights of a layer.
+
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{MAX_JOINTS, Rig};
+use crate::error::{Result, at_most, in_range, index_below};
+use crate::simd::{LANES, Lanes};
+
+/// A weight from 0 to 1 for each joint of a rig, which confines a layer to part of the body.
+///
+/// ```
+/// use anim_core::{Joint, JointMask, Rig};
+///
+/// let rig = Rig::builder()
+///     .joint(Joint::new("hips"))
+///     .joint(Joint::new("spine").parent(0))
+///     .joint(Joint::new("head").parent(1))
+///     .build()?;
+/// let upper_body = JointMask::subtree(&rig, rig.find_joint("spine")?)?;
+/// assert_eq!([0, 1, 2].map(|joint| upper_body.weight(joint)), [0.0, 1.0, 1.0]);
+/// # Ok::<(), anim_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct JointMask {
+    pub(crate) blocks: Arc<[Lanes]>,
+    pub(crate) joint_count: usize,
+}
+
+impl JointMask {
+    /// One weight for each joint, in order.
+    pub fn from_weights(weights: impl IntoIterator<Item = f32>) -> Result<Self> {
+        let weights: Vec<f32> = weights.into_iter().take(MAX_JOINTS + 1).collect();
+        at_most("joints in a mask", weights.len(), MAX_JOINTS)?;
+        for &weight in &weights {
+            in_range("a mask weight", weight.into(), (0.0..=1.0).contains(&weight), "from 0 to 1")?;
+        }
+        Ok(Self::pack(&weights))
+    }
+
+    /// A joint and everything under it.
+    pub fn subtree(rig: &Rig, root: usize) -> Result<Self> {
+        index_below("joint", root, rig.joint_count())?;
+        let mut weights = vec![0.0; rig.joint_count() + 1];
+        for link in &rig.0.order {
+            let joint = link.joint as usize;
+            weights[joint] = if joint == root { 1.0 } else { weights[link.parent as usize] };
+        }
+        Ok(Self::pack(&weights[..rig.joint_count()]))
+    }
+
+    /// Every joint that has one of these names, without what is under it.
+    pub fn named(rig: &Rig, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let mut weights = vec![0.0; rig.joint_count()];
+        for name in names {
+            let first = rig.find_joint(name.as_ref())?;
+            for (weight, joint) in weights.iter_mut().zip(rig.joints()).skip(first) {
+                *weight = if joint.name() == name.as_ref() { 1.0 } else { *weight };
+            }
+        }
+        Ok(Self::pack(&weights))
+    }
+
+    /// The mask that has `1 - weight` for each joint.
+    #[must_use]
+    pub fn inverted(&self) -> Self {
+        Self::pack(&(0..self.joint_count).map(|joint| 1.0 - self.weight(joint)).collect::<Vec<_>>())
+    }
+
+    /// The weight of a joint, which is 0 for one that the mask does not have.
+    pub fn weight(&self, joint: usize) -> f32 {
+        self.blocks.get(joint / LANES).map_or(0.0, |block| block[joint % LANES])
+    }
+
+    fn pack(weights: &[f32]) -> Self {
+        let block = |weights: &[f32]| Lanes(core::array::from_fn(|lane| weights.get(lane).copied().unwrap_or(0.0)));
+        Self { blocks: weights.chunks(LANES).map(block).collect(), joint_count: weights.len() }
+    }
+}

@@ -1,0 +1,12 @@
+//! Curves: values over time that can be sampled alone.
+
+mod bake;
+mod key_times;
+mod keyable;
+mod track;
+mod typed;
+
+pub(crate) use key_times::{KeyTimes, Span};
+pub use keyable::Keyable;
+pub(crate) use track::{Interpolation, Keys, Track, arc_between};
+pub use typed::Curve;
