@@ -70,15 +70,20 @@ impl<S: Simd> Wide<S, 4> {
         Self::gather(s, rows.each_ref())
     }
 
+    /// Stores the four floats of lane `i` in `records[i][field]`.
+    #[inline(always)]
+    pub(crate) fn scatter<const N: usize>(self, records: &mut [[[f32; 4]; N]; LANES], field: usize) {
+        for (lane, pair) in transpose_halves(self.0).into_iter().enumerate() {
+            let (low, high) = pair.0.split();
+            (records[lane][field], records[lane + 4][field]) = (low.to_array(), high.to_array());
+        }
+    }
+
     /// The four floats of each lane.
     #[inline(always)]
     pub(crate) fn to_rows(self) -> [[f32; 4]; LANES] {
-        let pairs = transpose_halves(self.0);
-        let mut rows = [[0.0; 4]; LANES];
-        for (lane, pair) in pairs.into_iter().enumerate() {
-            let (low, high) = pair.0.split();
-            (rows[lane], rows[lane + 4]) = (low.to_array(), high.to_array());
-        }
-        rows
+        let mut rows = [[[0.0; 4]]; LANES];
+        self.scatter(&mut rows, 0);
+        bytemuck::cast(rows)
     }
 }

@@ -5,6 +5,7 @@ mod executor;
 pub(crate) mod flicks;
 mod handle;
 mod lock;
+mod prefetch;
 mod slab;
 
 pub(crate) use bits::ones;
@@ -13,4 +14,5 @@ pub use executor::{Executor, Serial};
 pub use handle::{ClockId, InstanceId, LayerId, SignalId, TargetId};
 pub(crate) use handle::{Handle, MAX_HANDLES, Tag, handle};
 pub(crate) use lock::Lock;
+pub(crate) use prefetch::prefetch;
 pub(crate) use slab::{Slab, push_tight};

@@ -1,7 +1,7 @@
 //! Edits of the shape of the tree.
 
 use super::links::Node;
-use super::{Hierarchy, NodeId, OVERFLOW, locals};
+use super::{Hierarchy, NodeId, OVERFLOW, Place, WORD, locals};
 use crate::error::{Error, Result, finite};
 use crate::math::quat;
 use crate::support::Handle;
@@ -26,6 +26,7 @@ impl Hierarchy {
         let parent = parent.map(|parent| self.slot(parent)).transpose()?;
         let node = self.links.nodes.insert(Node::DETACHED)?;
         self.locals.insert(node.slot(), local);
+        self.places.resize(self.locals.values.len(), Place::NOWHERE);
         self.links.attach(node.slot(), parent);
         Ok(node)
     }
@@ -100,15 +101,11 @@ impl Hierarchy {
     }
 
     fn replace_offset(&mut self, slot: u32, offset: Option<GlobalTransform>) {
-        let node = &mut self.links.nodes[slot];
-        if self.offsets.get(node.offset).map(GlobalTransform::as_bytes)
-            == offset.as_ref().map(GlobalTransform::as_bytes)
-        {
+        if !self.offsets.set(slot, offset) {
             return;
         }
-        node.offset = self.offsets.replace(node.offset, offset);
-        if let Some((depth, row)) = node.place() {
-            self.levels[depth].rows[row].offset = node.offset;
+        if let Some((depth, row)) = self.places[slot as usize].get() {
+            self.levels[depth].set_has_offset(row, offset.is_some());
         }
         self.locals.mark_edited(slot);
     }
@@ -122,7 +119,11 @@ impl Hierarchy {
         self.replace_offset(slot, None);
         self.links.detach(slot);
         self.locals.remove(slot);
-        if let Some((depth, row)) = self.links.nodes.remove(slot).and_then(|node| node.place()) {
+        self.links.nodes.remove(slot);
+        if let Some(bits) = self.changed.get_mut(slot as usize / WORD) {
+            *bits &= !(1 << (slot as usize % WORD));
+        }
+        if let Some((depth, row)) = core::mem::replace(&mut self.places[slot as usize], Place::NOWHERE).get() {
             self.levels[depth].remove(row);
         }
     }
@@ -132,7 +133,7 @@ impl Hierarchy {
         let world = self.links.lineage(slot).fold(GlobalTransform::IDENTITY, |below, slot| {
             let local = self.locals.get(slot);
             let below = local.with_rotation(quat::normalize(local.rotation.into()).unwrap_or(quat::IDENTITY)) * below;
-            self.offsets.get(self.links.nodes[slot].offset).map_or(below, |&offset| offset * below)
+            self.offsets.get(slot).map_or(below, |&offset| offset * below)
         });
         if world.is_finite() { Ok(world) } else { Err(OVERFLOW) }
     }

@@ -1,9 +1,11 @@
 //! The world transforms of all the nodes at one depth.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::WORD;
 use crate::GlobalTransform;
+use crate::simd::LANES;
 use crate::support::ones;
 
 /// The positions of the set bits in one field of a run of words.
@@ -12,19 +14,16 @@ pub(super) fn positions<T>(words: &[T], pick: impl Fn(&T) -> u64) -> impl Iterat
     words.iter().enumerate().flat_map(move |(word, bits)| ones(pick(bits)).map(move |bit| word * WORD + bit))
 }
 
-/// Where the inputs of a world transform are.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Row {
-    pub(super) slot: u32,
-    /// A row of the level above. Roots name row 0 of a level that holds the identity.
-    pub(super) parent: u32,
-    pub(super) offset: u32,
+/// The number of set bits in one field of a run of words.
+pub(super) fn count<T>(words: &[T], pick: impl Fn(&T) -> u64) -> usize {
+    words.iter().map(pick).filter(|&bits| bits != 0).map(|bits| bits.count_ones() as usize).sum()
 }
 
 /// One bit for each of [`WORD`] rows.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Flags {
-    live: u64,
+    pub(super) live: u64,
+    pub(super) has_offset: u64,
     /// To be computed in this pass.
     pub(super) marked: u64,
     /// Counts as changed in this pass whatever its value.
@@ -33,11 +32,18 @@ pub(super) struct Flags {
     pub(super) overflowed: u64,
 }
 
+/// The lists by row are padded to whole groups of [`LANES`]. A row that is not live has slot 0 and
+/// parent 0, so that the kernel can compute it along with its group.
+///
 /// Rows never move, since the level below names them. A removal leaves a hole for the next insertion.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Level {
-    pub(super) rows: Vec<Row>,
+    pub(super) slots: Vec<u32>,
+    /// Rows of the level above. Roots name row 0 of a level that holds the identity.
+    pub(super) parents: Vec<u32>,
     pub(super) worlds: Vec<GlobalTransform>,
+    /// Rows of the level below that include all the children of a row, and maybe others.
+    pub(super) broods: Vec<Range<u32>>,
     pub(super) flags: Vec<Flags>,
     holes: Vec<u32>,
     /// Whether its depth is on the list for the coming pass.
@@ -46,18 +52,17 @@ pub(super) struct Level {
 
 impl Level {
     pub(super) fn len(&self) -> usize {
-        self.rows.len() - self.holes.len()
+        self.slots.len() - self.holes.len()
     }
 
     /// Adds a row, with the world transform that it had elsewhere unless it is new.
-    pub(super) fn insert(&mut self, inputs: Row, world: Option<GlobalTransform>) -> usize {
-        let row = self.holes.pop().map_or(self.rows.len(), |hole| hole as usize);
-        if row == self.rows.len() {
-            self.rows.push(inputs);
-            self.worlds.push(GlobalTransform::IDENTITY);
-            self.flags.resize(self.rows.len().div_ceil(WORD), Flags::default());
+    pub(super) fn insert(&mut self, slot: u32, world: Option<GlobalTransform>) -> usize {
+        let row = self.holes.pop().map_or(self.slots.len(), |hole| hole as usize);
+        if row == self.slots.len() {
+            self.resize(row + LANES);
+            self.holes.extend((row as u32 + 1..(row + LANES) as u32).rev());
         }
-        (self.rows[row], self.worlds[row]) = (inputs, world.unwrap_or_default());
+        (self.slots[row], self.worlds[row]) = (slot, world.unwrap_or_default());
         let flags = &mut self.flags[row / WORD];
         flags.live |= 1 << (row % WORD);
         flags.new |= u64::from(world.is_none()) << (row % WORD);
@@ -66,18 +71,37 @@ impl Level {
 
     pub(super) fn remove(&mut self, row: usize) -> GlobalTransform {
         let world = self.worlds[row];
-        let Flags { live, marked, new, changed, overflowed } = &mut self.flags[row / WORD];
-        for bits in [live, marked, new, changed, overflowed] {
+        (self.slots[row], self.parents[row], self.broods[row]) = (0, 0, 0..0);
+        let Flags { live, has_offset, marked, new, changed, overflowed } = &mut self.flags[row / WORD];
+        for bits in [live, has_offset, marked, new, changed, overflowed] {
             *bits &= !(1 << (row % WORD));
         }
         self.holes.push(row as u32);
         if self.len() == 0 {
-            self.rows.clear();
-            self.worlds.clear();
-            self.flags.clear();
+            self.resize(0);
             self.holes.clear();
         }
         world
+    }
+
+    fn resize(&mut self, rows: usize) {
+        self.slots.resize(rows, 0);
+        self.parents.resize(rows, 0);
+        self.worlds.resize(rows, GlobalTransform::IDENTITY);
+        self.broods.resize(rows, 0..0);
+        self.flags.resize(rows.div_ceil(WORD), Flags::default());
+    }
+
+    /// Notes that `row` has a child in this row of the level below.
+    pub(super) fn add_child(&mut self, row: usize, child: u32) {
+        let brood = &mut self.broods[row];
+        let start = if brood.end == 0 { child } else { brood.start.min(child) };
+        *brood = start..brood.end.max(child + 1);
+    }
+
+    pub(super) fn set_has_offset(&mut self, row: usize, has_offset: bool) {
+        let bits = &mut self.flags[row / WORD].has_offset;
+        *bits = *bits & !(1 << (row % WORD)) | u64::from(has_offset) << (row % WORD);
     }
 
     #[inline]
@@ -85,22 +109,22 @@ impl Level {
         self.flags[row / WORD].marked |= 1 << (row % WORD);
     }
 
+    /// Marks the live ones of fewer than [`WORD`] rows, which may reach past the end.
+    #[inline]
+    pub(super) fn mark_few(&mut self, first: usize, count: usize) {
+        let bits = u128::from((1_u64 << count) - 1) << (first % WORD);
+        for (word, bits) in [(first / WORD, bits as u64), (first / WORD + 1, (bits >> WORD) as u64)] {
+            if let Some(flags) = self.flags.get_mut(word) {
+                flags.marked |= bits & flags.live;
+            }
+        }
+    }
+
     pub(super) fn mark_all(&mut self) {
         self.flags.iter_mut().for_each(|flags| flags.marked = flags.live);
     }
 
-    pub(super) fn count(&self, pick: impl Fn(&Flags) -> u64) -> usize {
-        self.flags.iter().map(|flags| pick(flags).count_ones() as usize).sum()
-    }
-
-    /// The slot and the world transform of each row that the last pass changed.
-    #[inline]
-    pub(super) fn changes(&self) -> impl Iterator<Item = (u32, &GlobalTransform)> {
-        let (rows, worlds) = (&self.rows[..], &self.worlds[..self.rows.len()]);
-        positions(&self.flags, |flags| flags.changed).map(move |row| (rows[row].slot, &worlds[row]))
-    }
-
     pub(super) fn overflowed(&self) -> impl Iterator<Item = u32> {
-        positions(&self.flags, |flags| flags.overflowed).map(|row| self.rows[row].slot)
+        positions(&self.flags, |flags| flags.overflowed).map(|row| self.slots[row])
     }
 }

@@ -6,7 +6,7 @@ use core::iter::successors;
 use super::NodeId;
 use crate::support::{Slab, Tag};
 
-/// Stands for no slot, depth or offset.
+/// Stands for no slot or index.
 pub(super) const NONE: u32 = u32::MAX;
 
 #[inline]
@@ -31,30 +31,12 @@ pub(super) struct Node {
     next: u32,
     /// The first child names the last one here.
     previous: u32,
-    /// [`NONE`] until the node's first pass.
-    pub(super) depth: u32,
-    pub(super) row: u32,
-    pub(super) offset: u32,
     pub(super) standing: Standing,
 }
 
 impl Node {
-    pub(super) const DETACHED: Self = Self {
-        parent: NONE,
-        first_child: NONE,
-        next: NONE,
-        previous: NONE,
-        depth: NONE,
-        row: 0,
-        offset: NONE,
-        standing: Standing::Placed,
-    };
-
-    /// The depth and the row that hold its world transform.
-    #[inline]
-    pub(super) fn place(&self) -> Option<(usize, usize)> {
-        link(self.depth).map(|depth| (depth as usize, self.row as usize))
-    }
+    pub(super) const DETACHED: Self =
+        Self { parent: NONE, first_child: NONE, next: NONE, previous: NONE, standing: Standing::Placed };
 }
 
 #[derive(Clone, Debug)]

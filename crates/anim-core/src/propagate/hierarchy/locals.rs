@@ -2,10 +2,14 @@
 
 use alloc::vec::Vec;
 
+use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
+
+use super::level::{count, positions};
 use super::{NodeId, WORD};
 use crate::Transform;
 use crate::error::{Error, Result};
-use crate::support::{Executor, ones, push_tight, run_jobs};
+use crate::support::{Executor, push_tight, run_jobs};
 
 const JOB_WORDS: usize = 64;
 /// Fewer slots are read in less time than it takes to wake a thread.
@@ -15,7 +19,8 @@ const NOT_FINITE: Error = Error::NotFinite { what: "the local transform" };
 const ZERO_ROTATION: Error = Error::ZeroRotation { what: "the local rotation" };
 
 /// A rotation, a position and a scale without padding. An idle tick does little but read these.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
 pub(super) struct Local([f32; 10]);
 
 impl Local {
@@ -47,27 +52,28 @@ impl Local {
         self.four_from(6)
     }
 
+    /// The ten floats in registers, which the compiler does not find by itself.
     #[inline(always)]
-    fn same_bits(&self, other: &Self) -> bool {
-        let mut differences = [0; 4];
-        for start in [0, 4, 6] {
-            let (ours, theirs) = (self.four_from(start), other.four_from(start));
-            for part in 0..4 {
-                differences[part] |= ours[part].to_bits() ^ theirs[part].to_bits();
-            }
-        }
-        differences == [0; 4]
+    fn vectors(&self) -> [Vec4; 3] {
+        let [x, y, z, w, px, py, pz, sx, sy, sz] = self.0;
+        [Vec4::new(x, y, z, w), Vec4::new(px, py, pz, sx), Vec4::new(sy, sz, 0.0, 0.0)]
+    }
+
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        let ([a, b, c], [x, y, z]) = (self.vectors(), other.vectors());
+        (a.cmpeq(x) & b.cmpeq(y) & c.cmpeq(z)).all()
     }
 
     #[inline(always)]
     fn is_finite(&self) -> bool {
-        let [a, b, c] = [self.rotation(), self.position(), self.scale()];
-        (0..4).fold(true, |all, part| all & (a[part] * 0.0 + b[part] * 0.0 + c[part] * 0.0 == 0.0))
+        let [a, b, c] = self.vectors();
+        (a * 0.0 * b * c).cmpeq(Vec4::ZERO).all()
     }
 
     #[inline(always)]
     fn has_rotation(&self) -> bool {
-        self.rotation().iter().fold(false, |any, &part| any | (part != 0.0))
+        self.vectors()[0] != Vec4::ZERO
     }
 }
 
@@ -87,6 +93,13 @@ struct Flags {
     edited: u64,
     not_finite: u64,
     zero_rotation: u64,
+}
+
+impl Flags {
+    #[cold]
+    fn refuse(&mut self, bit: u64, is_finite: bool) {
+        *if is_finite { &mut self.zero_rotation } else { &mut self.not_finite } |= bit & self.live;
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -121,7 +134,8 @@ impl Locals {
 
     pub(super) fn set(&mut self, slot: u32, transform: Transform) -> Result<()> {
         let local = check(transform)?;
-        if !core::mem::replace(&mut self.values[slot as usize], local).same_bits(&local) {
+        if !local.equals(&self.values[slot as usize]) {
+            self.values[slot as usize] = local;
             self.mark_edited(slot);
         }
         Ok(())
@@ -133,23 +147,24 @@ impl Locals {
     }
 
     /// Takes the value of every live slot from the host.
-    pub(super) fn read_all(
+    pub(super) fn read_all<I: IntoIterator<Item = Transform>>(
         &mut self,
         id: impl Fn(u32) -> NodeId + Copy + Sync,
-        local_of: impl Fn(NodeId) -> Option<Transform> + Sync,
+        locals_from: impl Fn(NodeId) -> I + Sync,
         executor: &dyn Executor,
     ) {
-        let count = if self.values.len() < PARALLEL_SLOTS { 1 } else { self.flags.len().div_ceil(JOB_WORDS) };
+        let job_count = if self.values.len() < PARALLEL_SLOTS { 1 } else { self.flags.len().div_ceil(JOB_WORDS) };
         let jobs = self.values.chunks_mut(JOB_WORDS * WORD).zip(self.flags.chunks_mut(JOB_WORDS)).enumerate();
-        run_jobs(executor, count, jobs, |(job, (values, flags))| {
+        run_jobs(executor, job_count, jobs, |(job, (values, flags))| {
             for (word, (values, flags)) in values.chunks_mut(WORD).zip(flags).enumerate() {
-                read_word((job * JOB_WORDS + word) * WORD, values, flags, id, &local_of);
+                let first = (job * JOB_WORDS + word) * WORD;
+                read_word(values, flags, |index| locals_from(id((first + index) as u32)).into_iter());
             }
         });
     }
 
     pub(super) fn edited_count(&self) -> usize {
-        self.flags.iter().filter(|flags| flags.edited != 0).map(|flags| flags.edited.count_ones() as usize).sum()
+        count(&self.flags, |flags| flags.edited)
     }
 
     pub(super) fn edited_slots(&self) -> impl Iterator<Item = u32> {
@@ -158,6 +173,10 @@ impl Locals {
 
     pub(super) fn clear_edited(&mut self) {
         self.flags.iter_mut().for_each(|flags| flags.edited = 0);
+    }
+
+    pub(super) fn live_words(&self) -> impl Iterator<Item = u64> {
+        self.flags.iter().map(|flags| flags.live)
     }
 
     pub(super) fn live_slots(&self) -> impl Iterator<Item = u32> {
@@ -170,7 +189,7 @@ impl Locals {
     }
 
     fn slots(&self, pick: impl Fn(&Flags) -> u64) -> impl Iterator<Item = u32> {
-        super::level::positions(&self.flags, pick).map(|slot| slot as u32)
+        positions(&self.flags, pick).map(|slot| slot as u32)
     }
 
     fn flags_of(&mut self, slot: u32) -> (&mut Flags, u64) {
@@ -178,28 +197,28 @@ impl Locals {
     }
 }
 
-/// A function of its own tells the compiler that `values` is not what `local_of` reads.
-#[inline(never)]
-fn read_word(
-    first: usize,
-    values: &mut [Local],
-    flags: &mut Flags,
-    id: impl Fn(u32) -> NodeId,
-    local_of: &impl Fn(NodeId) -> Option<Transform>,
-) {
+#[inline(always)]
+fn read_word<I: Iterator<Item = Transform>>(values: &mut [Local], flags: &mut Flags, run_from: impl Fn(usize) -> I) {
     (flags.not_finite, flags.zero_rotation) = (0, 0);
-    for index in ones(flags.live) {
-        let Some(local) = local_of(id((first + index) as u32)).map(Local::of) else { continue };
-        if local.same_bits(&values[index]) {
-            continue;
+    let (mut unread, mut edited) = (flags.live, 0);
+    while unread != 0 {
+        let start = unread.trailing_zeros() as usize;
+        let mut bit = 1_u64 << start;
+        unread &= !bit;
+        // A slot that is not live takes what it is given, which saves a test for each of the others.
+        for (value, local) in values[start..].iter_mut().zip(run_from(start)) {
+            let local = Local::of(local);
+            if !local.equals(value) {
+                if local.is_finite() && local.has_rotation() {
+                    *value = local;
+                    edited |= bit;
+                } else {
+                    flags.refuse(bit, local.is_finite());
+                }
+            }
+            bit <<= 1;
         }
-        if !local.is_finite() {
-            flags.not_finite |= 1 << index;
-        } else if !local.has_rotation() {
-            flags.zero_rotation |= 1 << index;
-        } else {
-            values[index] = local;
-            flags.edited |= 1 << index;
-        }
+        unread &= bit.wrapping_neg();
     }
+    flags.edited |= edited & flags.live;
 }

@@ -4,6 +4,7 @@
 //! order. World transforms are stored by depth, so that the jobs of one depth write disjoint slices
 //! while they all read the depth above. An edit changes links only. The next pass moves the rows.
 
+mod changes;
 mod edit;
 mod kernel;
 mod level;
@@ -36,6 +37,22 @@ const WORD: usize = u64::BITS as usize;
 
 const OVERFLOW: Error = Error::NotFinite { what: "the world transform" };
 
+/// Where the world transform of a node is. It has no place until its first pass.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    depth: u32,
+    row: u32,
+}
+
+impl Place {
+    const NOWHERE: Self = Self { depth: links::NONE, row: 0 };
+
+    #[inline]
+    fn get(self) -> Option<(usize, usize)> {
+        (self.depth != links::NONE).then_some((self.depth as usize, self.row as usize))
+    }
+}
+
 /// A forest of nodes with local transforms, and the world transforms that follow from them.
 ///
 /// Edits are cheap and take effect at the next [`propagate`](Self::propagate), which visits only what
@@ -62,10 +79,14 @@ pub struct Hierarchy {
     locals: Locals,
     offsets: Offsets,
     levels: Vec<Level>,
+    /// By slot.
+    places: Vec<Place>,
     /// The depths that have rows marked for the coming pass.
     marked_depths: Vec<u32>,
-    /// The depths at which the last pass changed something, in rising order.
+    /// The depths at which the running pass has changed something.
     changed_depths: Vec<u32>,
+    /// One bit for each slot that the last pass changed.
+    changed: Vec<u64>,
     simd_level: SimdLevel,
 }
 
@@ -77,8 +98,10 @@ impl Hierarchy {
             locals: Locals::default(),
             offsets: Offsets::default(),
             levels: Vec::new(),
+            places: Vec::new(),
             marked_depths: Vec::new(),
             changed_depths: Vec::new(),
+            changed: Vec::new(),
             simd_level: SimdLevel::best(),
         }
     }
@@ -142,44 +165,43 @@ impl Hierarchy {
     /// Reads the local transform of every node from the host's storage, in parallel, and notes which
     /// ones differ. The host needs no change detection of its own.
     ///
-    /// A node keeps its local where `local_of` gives `None`. It also keeps it where
-    /// [`set_local`](Self::set_local) would refuse the new one, and then shows in [`faults`](Self::faults).
+    /// `locals_from` gives the local of the node that it is asked about, or nothing to leave it as it
+    /// is, so an `Option` will do. It may go on with the locals of the nodes with the next values of
+    /// [`NodeId::index`], which then need no call of their own: that is the fast way for an array.
+    /// Entries for indices that are not in use are ignored.
+    ///
+    /// Where [`set_local`](Self::set_local) would refuse the new local, the node keeps its old one and
+    /// shows in [`faults`](Self::faults).
     ///
     /// ```
-    /// use anim_core::{Hierarchy, Serial, Transform};
+    /// use anim_core::{Hierarchy, NodeId, Serial, Transform};
     ///
     /// let mut tree = Hierarchy::new();
     /// let node = tree.insert(Transform::IDENTITY, None)?;
-    /// let heights = vec![3.0];
-    /// tree.set_locals(|node| Some(Transform::from_position([0.0, heights[node.index()], 0.0])), &Serial);
+    /// let locals = vec![Transform::from_position([0.0, 3.0, 0.0])];
+    /// tree.set_locals(|node: NodeId| locals[node.index()..].iter().copied(), &Serial);
     /// tree.propagate(&Serial);
     /// assert_eq!(tree.world(node)?.translation().y, 3.0);
     /// # Ok::<(), anim_core::Error>(())
     /// ```
-    pub fn set_locals(&mut self, local_of: impl Fn(NodeId) -> Option<Transform> + Sync, executor: &dyn Executor) {
-        self.locals.read_all(self.links.nodes.handles(), local_of, executor);
+    pub fn set_locals<I>(&mut self, locals_from: impl Fn(NodeId) -> I + Sync, executor: &dyn Executor)
+    where
+        I: IntoIterator<Item = Transform>,
+    {
+        self.locals.read_all(self.links.nodes.handles(), locals_from, executor);
     }
 
     /// The matrix that [`set_offset`](Self::set_offset) put between a node and its parent.
     pub fn offset(&self, node: NodeId) -> Result<Option<GlobalTransform>> {
-        Ok(self.offsets.get(self.links.nodes[self.slot(node)?].offset).copied())
+        Ok(self.offsets.get(self.slot(node)?).copied())
     }
 
     /// The world transform as of the last [`propagate`](Self::propagate). It is the identity for a
     /// node that was inserted since.
     #[inline]
     pub fn world(&self, node: NodeId) -> Result<GlobalTransform> {
-        let place = self.links.nodes[self.slot(node)?].place();
+        let place = self.places[self.slot(node)? as usize].get();
         Ok(place.map_or(GlobalTransform::IDENTITY, |(depth, row)| self.levels[depth].worlds[row]))
-    }
-
-    /// The nodes that are new or whose world transform got other bits in the last
-    /// [`propagate`](Self::propagate), each once, with parents before their children.
-    #[inline]
-    pub fn changes(&self) -> impl Iterator<Item = (NodeId, &GlobalTransform)> {
-        let id = self.links.nodes.handles();
-        let changes = self.changed_depths.iter().flat_map(|&depth| self.levels[depth as usize].changes());
-        changes.map(move |(slot, world)| (id(slot), world))
     }
 
     /// The nodes whose local the last [`set_locals`](Self::set_locals) refused, and then those whose

@@ -7,29 +7,36 @@ use crate::GlobalTransform;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Offsets {
+    /// By slot, as far as the last one that ever had an offset: an index of `matrices`, or [`NONE`].
+    indices: Vec<u32>,
     matrices: Vec<GlobalTransform>,
     free: Vec<u32>,
 }
 
 impl Offsets {
-    /// The matrix at `index`, which may be [`NONE`].
     #[inline]
-    pub(super) fn get(&self, index: u32) -> Option<&GlobalTransform> {
-        self.matrices.get(index as usize)
+    pub(super) fn get(&self, slot: u32) -> Option<&GlobalTransform> {
+        self.matrices.get(*self.indices.get(slot as usize)? as usize)
     }
 
-    /// Gives up the matrix at `index`, if any, and returns the index of the new one.
-    pub(super) fn replace(&mut self, index: u32, matrix: Option<GlobalTransform>) -> u32 {
-        let held = (index != NONE).then_some(index);
+    /// Returns whether that is a change.
+    pub(super) fn set(&mut self, slot: u32, matrix: Option<GlobalTransform>) -> bool {
+        if self.get(slot) == matrix.as_ref() {
+            return false;
+        }
+        self.indices.resize(self.indices.len().max(slot as usize + 1), NONE);
+        let index = &mut self.indices[slot as usize];
         let Some(matrix) = matrix else {
-            self.free.extend(held);
-            return NONE;
+            self.free.push(core::mem::replace(index, NONE));
+            return true;
         };
-        let index = held.or_else(|| self.free.pop()).unwrap_or_else(|| {
-            self.matrices.push(matrix);
-            self.matrices.len() as u32 - 1
-        });
-        self.matrices[index as usize] = matrix;
-        index
+        if *index == NONE {
+            *index = self.free.pop().unwrap_or_else(|| {
+                self.matrices.push(matrix);
+                self.matrices.len() as u32 - 1
+            });
+        }
+        self.matrices[*index as usize] = matrix;
+        true
     }
 }

@@ -1,11 +1,12 @@
 //! One pass of propagation: which rows are computed, and in which jobs.
 
-use super::Hierarchy;
+use alloc::vec::Vec;
+
 use super::kernel::{self, Inputs, Span};
-use super::level::{Level, Row};
+use super::level::{Level, count, positions};
 use super::links::Standing;
+use super::{Hierarchy, Place, WORD};
 use crate::GlobalTransform;
-use crate::simd::dispatch;
 use crate::support::{Executor, run_jobs};
 
 const JOB_ROWS: usize = 1024;
@@ -20,9 +21,6 @@ impl Hierarchy {
     /// The work is in proportion to the subtrees below the edits. It allocates only after an edit of
     /// the tree's shape.
     pub fn propagate(&mut self, executor: &dyn Executor) {
-        for depth in self.changed_depths.drain(..) {
-            self.levels[depth as usize].flags.iter_mut().for_each(|flags| flags.changed = 0);
-        }
         self.place_moved();
         self.mark_edited();
         self.marked_depths.sort_unstable();
@@ -35,6 +33,7 @@ impl Hierarchy {
             }
         }
         self.marked_depths.clear();
+        self.list_changes();
     }
 
     /// Gives every node that is new, or lies in a subtree that has moved, a row at its depth.
@@ -76,25 +75,27 @@ impl Hierarchy {
 
     /// Places a node whose parent is placed.
     fn place(&mut self, slot: u32) {
-        let above = self.links.parent(slot).and_then(|parent| self.links.nodes[parent].place());
-        let (depth, parent) = above.map_or((0, 0), |(depth, row)| (depth + 1, row as u32));
+        let above = self.links.parent(slot).and_then(|parent| self.places[parent as usize].get());
+        let (depth, parent) = above.map_or((0, 0), |(depth, row)| (depth + 1, row));
         if depth == self.levels.len() {
             self.levels.push(Level::default());
         }
-        let node = &mut self.links.nodes[slot];
-        let inputs = Row { slot, parent, offset: node.offset };
-        let row = match node.place() {
-            Some((old_depth, row)) if old_depth == depth => {
-                self.levels[depth].rows[row] = inputs;
-                row
-            }
+        let row = match self.places[slot as usize].get() {
+            Some((old_depth, row)) if old_depth == depth => row,
             old => {
                 let world = old.map(|(depth, row)| self.levels[depth].remove(row));
-                self.levels[depth].insert(inputs, world)
+                self.levels[depth].insert(slot, world)
             }
         };
-        (node.depth, node.row, node.standing) = (depth as u32, row as u32, Standing::Placed);
-        listed(&mut self.levels, &mut self.marked_depths, depth).mark(row);
+        self.places[slot as usize] = Place { depth: depth as u32, row: row as u32 };
+        self.links.nodes[slot].standing = Standing::Placed;
+        if depth > 0 {
+            self.levels[depth - 1].add_child(parent, row as u32);
+        }
+        let level = listed(&mut self.levels, &mut self.marked_depths, depth);
+        level.parents[row] = parent as u32;
+        level.set_has_offset(row, self.offsets.get(slot).is_some());
+        level.mark(row);
     }
 
     /// Marks the rows whose own inputs have changed. A row that is marked without need keeps its bits.
@@ -108,7 +109,7 @@ impl Hierarchy {
                 listed(&mut self.levels, &mut self.marked_depths, depth).mark_all();
             }
         } else {
-            self.locals.edited_slots().filter_map(|slot| self.links.nodes[slot].place()).for_each(|(depth, row)| {
+            self.locals.edited_slots().filter_map(|slot| self.places[slot as usize].get()).for_each(|(depth, row)| {
                 listed(&mut self.levels, &mut self.marked_depths, depth).mark(row);
             });
         }
@@ -121,7 +122,7 @@ impl Hierarchy {
             self.compute(depth, executor);
             let (above, below) = self.levels.split_at_mut(depth + 1);
             let level = &above[depth];
-            let changed = level.count(|flags| flags.changed);
+            let changed = count(&level.flags, |flags| flags.changed);
             if changed == 0 {
                 return depth + 1;
             }
@@ -129,22 +130,26 @@ impl Hierarchy {
             let Some(below) = below.first_mut() else { break };
             if changed == level.len() || changed * ROWS_PER_PARENT >= below.len() {
                 below.mark_all();
-            } else {
-                let children = level.changes().flat_map(|(slot, _)| self.links.children(slot));
-                children.for_each(|child| below.mark(self.links.nodes[child].row as usize));
+                continue;
             }
+            positions(&level.flags, |flags| flags.changed).for_each(|row| match &level.broods[row] {
+                brood if brood.len() < WORD => below.mark_few(brood.start as usize, brood.len()),
+                _ => self.links.children(level.slots[row]).for_each(|child| {
+                    below.mark(self.places[child as usize].row as usize);
+                }),
+            });
         }
         self.levels.len()
     }
 
     fn compute(&mut self, depth: usize, executor: &dyn Executor) {
         let (above, rest) = self.levels.split_at_mut(depth);
-        let parents = above.last().map_or(&[GlobalTransform::IDENTITY][..], |level| &level.worlds);
-        let inputs = Inputs { parents, locals: &self.locals.values, offsets: &self.offsets };
-        let marked = rest[0].count(|flags| flags.marked);
+        let above = above.last().map_or(&[GlobalTransform::IDENTITY][..], |level| &level.worlds);
+        let inputs = Inputs { above, locals: &self.locals.values, offsets: &self.offsets };
+        let marked = count(&rest[0].flags, |flags| flags.marked);
         let mut span = Span::of(&mut rest[0]);
         let simd_level = self.simd_level;
-        let work = |span: Span<'_>| dispatch!(simd_level, s => kernel::compute(s, inputs, span));
+        let work = |span: Span<'_>| kernel::compute(simd_level, inputs, span);
         if marked < PARALLEL_ROWS {
             work(span);
         } else {
@@ -155,7 +160,7 @@ impl Hierarchy {
 
 /// The level at `depth`, after making sure that the coming pass visits it.
 #[inline]
-fn listed<'a>(levels: &'a mut [Level], depths: &mut alloc::vec::Vec<u32>, depth: usize) -> &'a mut Level {
+fn listed<'a>(levels: &'a mut [Level], depths: &mut Vec<u32>, depth: usize) -> &'a mut Level {
     let level = &mut levels[depth];
     if !core::mem::replace(&mut level.listed, true) {
         depths.push(depth as u32);
