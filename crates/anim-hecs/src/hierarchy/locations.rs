@@ -1,0 +1,48 @@
+//! Where in the world the components of each node are.
+
+use std::ops::Range;
+
+use anim_core::NodeId;
+
+use super::link::grown;
+use super::node_set::NodeSet;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Location {
+    /// An index into `World::archetypes`.
+    pub(super) archetype: u32,
+    pub(super) row: u32,
+}
+
+impl Location {
+    pub(super) const NOWHERE: Self = Self { archetype: u32::MAX, row: 0 };
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Locations {
+    /// By the index of the node.
+    pub(super) all: Vec<Location>,
+    /// The nodes whose next row belongs to the node with the next index. Most do, and so can be read
+    /// as slices.
+    followed: NodeSet,
+}
+
+impl Locations {
+    /// Returns where the node was before.
+    pub(super) fn set(&mut self, node: NodeId, location: Location) -> Location {
+        let index = node.index();
+        let before = std::mem::replace(grown(&mut self.all, index, Location::NOWHERE), location);
+        for index in index.saturating_sub(1)..=index {
+            let next_row = Location { row: self.all[index].row + 1, ..self.all[index] };
+            self.followed.set(index, self.all.get(index + 1) == Some(&next_row));
+        }
+        before
+    }
+
+    /// The archetype of the node with this index, and the rows that hold it and some that follow it.
+    #[inline(always)]
+    pub(super) fn run(&self, index: usize) -> (usize, Range<usize>) {
+        let Location { archetype, row } = self.all[index];
+        (archetype as usize, row as usize..row as usize + 1 + self.followed.run_from(index))
+    }
+}

@@ -1,0 +1,190 @@
+//! `Parent` links and `GlobalTransform` components, on top of core's [`Hierarchy`].
+//!
+//! hecs signals neither edits nor despawns, so each update compares the world with what it saw last.
+
+mod edit;
+mod error;
+mod link;
+mod locations;
+mod mirror;
+mod node_set;
+mod propagate;
+
+use std::fmt;
+use std::iter::successors;
+use std::marker::PhantomData;
+use std::sync::Mutex;
+
+use anim_core::{Error, GlobalTransform, Hierarchy, NodeId, Properties, SimdLevel, Transform};
+use bumpalo::Bump;
+pub use error::HierarchyError;
+use hecs::{Component, Entity};
+use link::Links;
+use mirror::Mirror;
+use node_set::NodeSet;
+
+/// Makes an entity the child of another. The host may insert, edit and remove it at any time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Parent(pub Entity);
+
+/// The system that keeps the [`GlobalTransform`] components of a world up to date.
+///
+/// `L` is the component that holds the local transform. An entity takes part if it has a [`Parent`],
+/// is named by one, or has both an `L` and a `GlobalTransform`. It then gets a private component, and
+/// a `GlobalTransform` if it has an `L`. What `L` leaves out, or the lack of an `L`, counts as the
+/// identity. Use one `SceneGraph` for each world.
+///
+/// Look-ups answer as of the last [`update`](Self::update) or [`sync`](Self::sync).
+///
+/// ```
+/// use anim_core::{GlobalTransform, Serial, Transform};
+/// use anim_hecs::{Parent, SceneGraph};
+///
+/// let mut world = hecs::World::new();
+/// let mut scene = SceneGraph::new();
+/// let cart = world.spawn((Transform::from_position([10.0, 0.0, 0.0]),));
+/// let wheel = world.spawn((Transform::from_position([1.0, 0.0, 0.0]), Parent(cart)));
+///
+/// scene.update(&mut world, &Serial);
+/// assert_eq!(world.get::<&GlobalTransform>(wheel)?.translation().x, 11.0);
+/// assert!(scene.children(cart).eq([wheel]));
+/// # Ok::<(), hecs::ComponentError>(())
+/// ```
+pub struct SceneGraph<L = Transform> {
+    links: Links,
+    mirror: Mirror,
+    /// The nodes that have changed since the last update began, besides those of the tree's last pass.
+    also_changed: NodeSet,
+    /// Whether an offset has been set since the last pass.
+    has_new_offsets: bool,
+    /// Holds the borrowed columns during an update. The mutex only makes it `Sync`, and is never locked.
+    arena: Mutex<Bump>,
+    local: PhantomData<fn() -> L>,
+}
+
+impl SceneGraph {
+    /// A scene graph over [`Transform`] components. For another type, use `SceneGraph::<L>::default()`.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<L> Default for SceneGraph<L> {
+    fn default() -> Self {
+        Self {
+            links: Links::default(),
+            mirror: Mirror::default(),
+            also_changed: NodeSet::default(),
+            has_new_offsets: false,
+            arena: Mutex::default(),
+            local: PhantomData,
+        }
+    }
+}
+
+impl<L: Properties + Component> SceneGraph<L> {
+    /// Chooses the instruction set. It changes the speed and never the results.
+    pub fn set_simd_level(&mut self, level: SimdLevel) {
+        self.links.tree.set_simd_level(level);
+    }
+
+    /// The number of entities that take part.
+    pub fn len(&self) -> usize {
+        self.tree().len()
+    }
+
+    /// Whether no entity takes part.
+    pub fn is_empty(&self) -> bool {
+        self.tree().is_empty()
+    }
+
+    /// Whether the entity takes part.
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.links.node(entity).is_some()
+    }
+
+    /// The parent in effect: `None` for a root, an orphan, and the entity at which a cycle is cut.
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        Some(self.entity(self.tree().parent(self.links.node(entity)?).ok()??))
+    }
+
+    /// The parent, its parent, and so on.
+    pub fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        successors(self.parent(entity), |&entity| self.parent(entity))
+    }
+
+    /// The children, in the order in which their links were found.
+    pub fn children(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let children = self.links.node(entity).and_then(|node| self.tree().children(node).ok());
+        children.into_iter().flatten().map(|node| self.entity(node))
+    }
+
+    /// Everything below an entity, depth first, with each parent before its children.
+    pub fn descendants(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let below = self.links.node(entity).and_then(|node| self.tree().descendants(node).ok());
+        below.into_iter().flatten().map(|node| self.entity(node))
+    }
+
+    /// The world transform of an entity that takes part, whether or not it has the component.
+    #[inline]
+    pub fn world_transform(&self, entity: Entity) -> Option<GlobalTransform> {
+        self.tree().world(self.links.node(entity)?).ok()
+    }
+
+    /// The entities that joined, or whose world transform changed or was put right, in the last
+    /// [`update`](Self::update) or a [`propagate_offsets`](Self::propagate_offsets) since. Each comes
+    /// once, with its world transform. No other [`GlobalTransform`] component has been written.
+    pub fn changed(&self) -> impl Iterator<Item = (Entity, GlobalTransform)> {
+        let latest = self.tree().changes().filter(|&(node, _)| !self.also_changed.contains(node));
+        let others = self.also_changed.indices().map(|index| self.links.entity_at(index));
+        let others = others.filter_map(|entity| Some((entity, self.world_transform(entity)?)));
+        latest.map(|(node, world)| (self.entity(node), *world)).chain(others)
+    }
+
+    /// Fills `entities` with those that, since the last call, have joined, got another parent, gained
+    /// or lost a child, or gained or lost a component. Each appears once.
+    pub fn take_restructured(&mut self, entities: &mut Vec<Entity>) {
+        entities.clear();
+        entities.extend(self.links.restructured.indices().map(|index| self.links.entity_at(index)));
+        self.links.restructured.clear();
+    }
+
+    /// The entities whose [`Parent`] names one that does not exist. They count as roots.
+    pub fn orphans(&self) -> impl Iterator<Item = Entity> {
+        self.links.orphans()
+    }
+
+    /// What is wrong in the world, for as long as it is:
+    ///
+    /// - [`Error::Cycle`]: this entity's [`Parent`] closes a loop, so it counts as a root;
+    /// - [`Error::NotFinite`] or [`Error::ZeroRotation`]: its last good transform stays in use;
+    /// - [`Error::LimitExceeded`]: there is no room for it.
+    pub fn faults(&self) -> impl Iterator<Item = (Entity, Error)> {
+        self.links.faults().chain(self.tree().faults().map(|(node, error)| (self.entity(node), error)))
+    }
+
+    fn tree(&self) -> &Hierarchy {
+        &self.links.tree
+    }
+
+    fn entity(&self, node: NodeId) -> Entity {
+        self.links.entity_at(node.index())
+    }
+}
+
+impl<L> fmt::Debug for SceneGraph<L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SceneGraph").field("tree", &self.links.tree).finish_non_exhaustive()
+    }
+}
+
+/// The transform that a host's component stands for.
+#[inline(always)]
+fn transform_of(local: &impl Properties) -> Transform {
+    let (position, rotation, scale) = Transform::IDENTITY.to_arrays();
+    Transform::new(
+        local.position().unwrap_or(position),
+        local.rotation().unwrap_or(rotation),
+        local.scale().unwrap_or(scale),
+    )
+}
