@@ -1,0 +1,116 @@
+//! The ways in: a path or bytes, with or without options.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use crate::data::{Files, Resolver, Store, read_file};
+use crate::error::{Object, Result};
+use crate::limits::{Budget, Limits};
+use crate::model::Model;
+use crate::text::{self, Document};
+use crate::warning::Warnings;
+
+/// Loads a `.glb` or `.gltf` file, and the buffers beside it that animation needs.
+///
+/// ```no_run
+/// let fox = anim_gltf::load("Fox.glb")?;
+/// let walk = fox.clip("Walk")?;
+/// # Ok::<(), anim_gltf::Error>(())
+/// ```
+pub fn load(path: impl AsRef<Path>) -> Result<Model> {
+    Loader::new().load(path)
+}
+
+/// Loads a `.glb` or `.gltf` file from memory. It touches no file: external buffers need a [`Loader::resolver`].
+pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Model> {
+    Loader::new().load_bytes(bytes)
+}
+
+/// Loads models with options. One loader serves any number of files and threads.
+///
+/// ```
+/// use std::{collections::HashMap, io};
+///
+/// let archive: HashMap<&str, Vec<u8>> = HashMap::from([("keys.bin", vec![0; 32])]);
+/// let loader = anim_gltf::Loader::new()
+///     .resolver(|path| archive.get(path).cloned().ok_or(io::ErrorKind::NotFound.into()));
+/// # let text = include_str!("../tests/lift.gltf").replace("\"uri\"", "\"uri\": \"keys.bin\", \"was\"");
+/// let model = loader.load_bytes(text)?;
+/// assert_eq!(model.clips().len(), 1);
+/// # Ok::<(), anim_gltf::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Loader<'a> {
+    resolver: Option<Arc<Resolver<'a>>>,
+    allow_outside_paths: bool,
+    limits: Limits,
+}
+
+impl<'a> Loader<'a> {
+    /// A loader that reads buffers from the model's folder only, within the default [`Limits`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes external buffers from `resolver` and not from the file system.
+    ///
+    /// It is given the buffer's path relative to the model, with percent escapes decoded and `/` between the
+    /// parts. It is called once for each buffer that animation needs, and never for a data URI or an image.
+    #[must_use]
+    pub fn resolver(self, resolver: impl Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'a) -> Self {
+        Self { resolver: Some(Arc::new(resolver)), ..self }
+    }
+
+    /// Whether a buffer may be named by an absolute path, a URL, or a path or symbolic link that leaves the
+    /// model's folder. The default is to refuse these, and to keep them from the resolver too, because a file
+    /// from a stranger could name any file of yours. A URL other than `file://` also needs a resolver.
+    #[must_use]
+    pub fn allow_outside_paths(self, allow_outside_paths: bool) -> Self {
+        Self { allow_outside_paths, ..self }
+    }
+
+    /// Sets the bounds on what one file may cost.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Loads a `.glb` or `.gltf` file.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Model> {
+        let path = path.as_ref();
+        let mut budget = Budget::for_files(&self.limits);
+        let bytes = read_file(Object::File, path, &format!("\"{}\"", path.display()), &mut budget)?;
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        self.import(&bytes, Some(folder), budget)
+    }
+
+    /// Loads a `.glb` or `.gltf` file from memory.
+    pub fn load_bytes(&self, bytes: impl AsRef<[u8]>) -> Result<Model> {
+        let bytes = bytes.as_ref();
+        let mut budget = Budget::for_files(&self.limits);
+        budget.spend(Object::File, bytes.len(), 1)?;
+        self.import(bytes, None, budget)
+    }
+
+    fn import(&self, bytes: &[u8], folder: Option<&Path>, budget: Budget) -> Result<Model> {
+        let mut warnings = Warnings::default();
+        let (json, binary_chunk) = text::split(bytes, &mut warnings)?;
+        let json = text::strict_json(json, &self.limits, &mut warnings)?;
+        let document = Document::parse(&json, &self.limits, &mut warnings)?;
+        let resolver = self.resolver.as_deref().map(|resolver| resolver as _);
+        let files = Files { folder, resolver, allow_outside: self.allow_outside_paths, budget };
+        let mut store = Store::new(&document, binary_chunk, files, Budget::for_decoding(&self.limits));
+        Model::read(&document, &mut store, warnings)
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader")
+            .field("has_resolver", &self.resolver.is_some())
+            .field("allow_outside_paths", &self.allow_outside_paths)
+            .field("limits", &self.limits)
+            .finish()
+    }
+}

@@ -1,0 +1,120 @@
+//! What a file holds for animation.
+
+use std::collections::BTreeMap;
+
+use anim_core::{Clip, Rig};
+
+use crate::data::Store;
+use crate::error::{ErrorKind, Object, Result, excerpt};
+use crate::scene::{self, Animation, Attachments, Mesh};
+use crate::text::Document;
+use crate::warning::{Warning, Warnings};
+
+/// The rig, the skins and the clips of one glTF file.
+///
+/// Indices are those of the file: joint `i` of the rig is node `i`, skin `i` of the rig is skin `i`, and clip `i`
+/// is animation `i`. So names may be missing or repeated, and a renderer's own view of the file lines up.
+/// The floats of a joint are its node's morph weights.
+///
+/// To play a clip on the rig of another file, bind it by joint names with [`Clip::retarget`].
+#[derive(Clone, Debug)]
+pub struct Model {
+    rig: Rig,
+    clips: Vec<Clip>,
+    attachments: Vec<Attachments>,
+    meshes: Vec<Mesh>,
+    material_joints: BTreeMap<usize, usize>,
+    warnings: Vec<Warning>,
+}
+
+impl Model {
+    pub(crate) fn read(document: &Document<'_>, store: &mut Store<'_>, mut warnings: Warnings) -> Result<Self> {
+        let meshes = scene::read_meshes(document, &mut store.budget, &mut warnings)?;
+        let (mut joints, attachments) = scene::read_nodes(document, &meshes, &mut store.budget, &mut warnings)?;
+        let morph_counts: Vec<_> =
+            attachments.iter().map(|node| node.mesh.map_or(0, |mesh| meshes[mesh].weights.len())).collect();
+        let animations = scene::read_animations(document, &morph_counts, store, &mut warnings)?;
+
+        let mut material_joints = BTreeMap::new();
+        material_joints.extend(animations.iter().flat_map(Animation::materials).map(|material| (material, 0)));
+        for (&material, joint) in &mut material_joints {
+            *joint = joints.len();
+            joints.push(scene::material_joint(document.materials[material], &mut store.budget, &mut warnings)?);
+        }
+
+        let mut rig = joints.into_iter().fold(Rig::builder(), |rig, joint| rig.joint(joint));
+        for &skin in &document.skins {
+            rig = rig.skin(scene::read_skin(skin, document.nodes.len(), store, &mut warnings)?);
+        }
+        let rig = rig.build().map_err(|error| Object::File.refused(error))?;
+        let clips = animations.iter().map(|animation| animation.to_clip(&rig, &material_joints, store));
+        let clips = clips.collect::<Result<_>>()?;
+        Ok(Self { rig, clips, attachments, meshes, material_joints, warnings: warnings.0 })
+    }
+
+    /// Every node of the file, in a scene or not, followed by the [material joints](Self::material_joints).
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    /// One clip for each animation of the file, in order.
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// The first clip of this name. The error lists the names that there are.
+    pub fn clip(&self, name: &str) -> Result<&Clip> {
+        self.clips.iter().find(|clip| clip.name() == name).ok_or_else(|| {
+            let names: Vec<_> = self.clips.iter().map(Clip::name).collect();
+            let cause = format!("there is no clip named {name:?}: there are {}", excerpt(&format!("{names:?}")));
+            Object::File.error(ErrorKind::NoSuchClip, cause)
+        })
+    }
+
+    /// The clip of the animation with this index.
+    pub fn clip_at(&self, index: usize) -> Result<&Clip> {
+        self.clips.get(index).ok_or_else(|| {
+            let cause = format_args!("there is no clip {index}: there are {}", self.clips.len());
+            Object::File.error(ErrorKind::NoSuchClip, cause)
+        })
+    }
+
+    /// What was skipped, ignored or put right while loading.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The number of nodes in the file. They are the first joints of the rig.
+    pub fn node_count(&self) -> usize {
+        self.attachments.len()
+    }
+
+    /// The index of the mesh that a node draws, if there is such a node and it has one.
+    pub fn node_mesh(&self, node: usize) -> Option<usize> {
+        self.attachments.get(node)?.mesh
+    }
+
+    /// The index of the skin that deforms a node's mesh, if there is such a node and it has one.
+    ///
+    /// The skin's palette takes vertices straight to world space: do not apply this node's own matrix as well.
+    pub fn node_skin(&self, node: usize) -> Option<usize> {
+        self.attachments.get(node)?.skin
+    }
+
+    /// The names of the morph targets of a node's mesh, in the order of the joint's floats.
+    /// They come from the mesh's `extras.targetNames`, and the list is empty if the exporter wrote none.
+    pub fn morph_target_names(&self, node: usize) -> &[String] {
+        self.node_mesh(node).map_or(&[], |mesh| &self.meshes[mesh].target_names)
+    }
+
+    /// The joint whose colour is the base colour of a material, if some clip animates that.
+    pub fn material_joint(&self, material: usize) -> Option<usize> {
+        self.material_joints.get(&material).copied()
+    }
+
+    /// `(material, joint)` for each material whose base colour some clip animates, in the order of the file.
+    /// These joints have no parent, and are named `material:` and the material's name, if it has one.
+    pub fn material_joints(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + '_ {
+        self.material_joints.iter().map(|(&material, &joint)| (material, joint))
+    }
+}

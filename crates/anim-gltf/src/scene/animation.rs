@@ -1,0 +1,131 @@
+//! Animations as clips. Their targets are read first, as the rig needs a joint for each animated material.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use anim_core::{Clip, Rig};
+
+use super::cost;
+use super::sampler::{Interpolation, Sampler};
+use super::target::{Aim, Property, Scope, Target};
+use crate::data::Store;
+use crate::error::{Object, Result};
+use crate::text::{Document, Json};
+use crate::warning::{WarningKind, Warnings};
+
+pub(crate) struct Animation<'a> {
+    object: Object,
+    name: Cow<'a, str>,
+    channels: Vec<(Target, Sampler)>,
+    /// Where the skipped channels end. They count, so that a clip loops at the period that its author saw.
+    skipped_end: f32,
+}
+
+pub(crate) fn read_animations<'a>(
+    document: &Document<'a>,
+    morph_counts: &[usize],
+    store: &mut Store<'_>,
+    warnings: &mut Warnings,
+) -> Result<Vec<Animation<'a>>> {
+    store.budget.spend(Object::File, document.animations.len(), cost::CLIP)?;
+    let scope = Scope { morph_counts, materials: document.materials.len() };
+    let mut reader = Reader { document, scope, store, warnings, stated_ends: BTreeMap::new() };
+    document.animations.iter().enumerate().map(|(index, &animation)| reader.animation(index, animation)).collect()
+}
+
+struct Reader<'r, 's> {
+    document: &'r Document<'r>,
+    scope: Scope<'r>,
+    store: &'r mut Store<'s>,
+    warnings: &'r mut Warnings,
+    /// The `max` of the accessors that skipped channels take their times from.
+    stated_ends: BTreeMap<usize, Option<f32>>,
+}
+
+impl Reader<'_, '_> {
+    fn animation<'a>(&mut self, index: usize, animation: Json<'a>) -> Result<Animation<'a>> {
+        let animation = animation.fields()?;
+        let (samplers, listed) = (animation.list("samplers")?, animation.list("channels")?);
+        if listed.is_empty() {
+            self.warnings.tolerate(animation.owner(), "it has no channels");
+        }
+        let (mut channels, mut parsed, mut driven) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        let mut skipped_samplers = Vec::new();
+        for (number, channel) in listed.into_iter().enumerate() {
+            let object = Object::Channel(index, number);
+            let channel = channel.of(object).fields()?;
+            let sampler = channel.need("sampler").and_then(|sampler| sampler.index("sampler", samplers.len()));
+            let target = match self.scope.aim(&channel)? {
+                Aim::Held(target) => target,
+                Aim::Other(why) => {
+                    self.warnings.add(object, WarningKind::SkippedChannel, format_args!("skipped, as {why}"));
+                    skipped_samplers.extend(sampler);
+                    continue;
+                }
+                Aim::Nothing => {
+                    self.warnings.add(object, WarningKind::SkippedChannel, "skipped, as it has no target");
+                    continue;
+                }
+            };
+            self.store.budget.spend(object, target.tracks.len(), cost::TRACK)?;
+            let claim = |track| driven.insert((target.property, target.owner, track), number);
+            if let Some(first) = target.tracks.clone().find_map(claim) {
+                let (property, owner) = (target.property.name(), target.object());
+                return Err(object.invalid(format_args!("channel {first} already drives the {property} of {owner}")));
+            }
+            let at = sampler?;
+            let sampler = match parsed.get(&at) {
+                Some(&sampler) => sampler,
+                None => Sampler::parse(&samplers[at].of(Object::Sampler(index, at)).fields()?, self.store)?,
+            };
+            parsed.insert(at, sampler);
+            if target.property == Property::Visibility && sampler.interpolation != Interpolation::Step {
+                self.warnings.tolerate(object, "visibility is played as STEP, whatever its sampler says");
+            }
+            channels.push((target, sampler));
+        }
+        skipped_samplers.sort_unstable();
+        skipped_samplers.dedup();
+        let ends = skipped_samplers.into_iter().filter_map(|at| self.stated_end(samplers[at]));
+        let skipped_end = ends.fold(0.0, f32::max);
+        let name = self.warnings.or_default(animation.name())?;
+        Ok(Animation { object: animation.owner(), name, channels, skipped_end })
+    }
+
+    /// The last key time of a sampler by its accessor's `max`, which spares loading a buffer that nothing plays.
+    fn stated_end(&mut self, sampler: Json<'_>) -> Option<f32> {
+        let input = sampler.fields().ok()?.get("input")?.integer().ok()?;
+        let accessor = self.document.accessors.get(input)?;
+        let max = || accessor.fields().ok()?.get("max")?.vector().ok().map(|[end]| end);
+        *self.stated_ends.entry(input).or_insert_with(max)
+    }
+}
+
+impl Animation<'_> {
+    /// The materials whose base colour it drives.
+    pub fn materials(&self) -> impl Iterator<Item = usize> {
+        let targets = self.channels.iter().map(|(target, _)| target);
+        targets.filter(|target| target.property == Property::BaseColor).map(|target| target.owner)
+    }
+
+    pub fn to_clip(&self, rig: &Rig, material_joints: &BTreeMap<usize, usize>, store: &mut Store<'_>) -> Result<Clip> {
+        let mut clip = Clip::builder_for(rig).name(&*self.name);
+        let mut duration = self.skipped_end;
+        for (target, sampler) in &self.channels {
+            let keys = sampler.keys(target, store)?;
+            duration = duration.max(keys.end());
+            let owner = target.owner;
+            clip = match target.property {
+                Property::Translation => clip.position(owner, keys.vectors()?),
+                Property::Rotation => clip.rotation(owner, keys.vectors()?),
+                Property::Scale => clip.scale(owner, keys.vectors()?),
+                Property::BaseColor => clip.color(material_joints[&owner], keys.vectors()?),
+                Property::Visibility => clip.visibility(owner, keys.switches()?),
+                Property::Weights => target.tracks.clone().enumerate().try_fold(clip, |clip, (track, morph)| {
+                    keys.floats(track).map(|curve| clip.float(owner, morph as u16, curve))
+                })?,
+            };
+        }
+        clip.duration(duration).build().map_err(|error| self.object.refused(error))
+    }
+}

@@ -1,0 +1,120 @@
+//! Animation samplers, and their keys as curves.
+
+use anim_core::{Curve, Keyable};
+
+use super::cost;
+use super::target::{Property, Target};
+use crate::data::{Accessor, Numbers, Shape, Store};
+use crate::error::{Object, Result};
+use crate::text::{Fields, Json};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Interpolation {
+    Step,
+    Linear,
+    Cubic,
+}
+
+impl Interpolation {
+    fn parse(name: Json<'_>) -> Result<Self> {
+        match name.string()?.to_ascii_uppercase().as_str() {
+            "STEP" => Ok(Self::Step),
+            "LINEAR" => Ok(Self::Linear),
+            "CUBICSPLINE" => Ok(Self::Cubic),
+            _ => Err(name.is_not("STEP, LINEAR or CUBICSPLINE")),
+        }
+    }
+
+    /// A cubic key is an in-tangent, a value and an out-tangent.
+    fn outputs_per_key(self) -> usize {
+        if self == Self::Cubic { 3 } else { 1 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sampler {
+    pub interpolation: Interpolation,
+    object: Object,
+    input: Accessor,
+    output: Accessor,
+}
+
+impl Sampler {
+    pub fn parse(sampler: &Fields<'_>, store: &mut Store<'_>) -> Result<Self> {
+        Ok(Self {
+            interpolation: sampler.read("interpolation", Interpolation::parse)?.unwrap_or(Interpolation::Linear),
+            object: sampler.owner(),
+            input: store.accessor(sampler.need("input")?)?.holding("key times", Shape::SCALAR, Numbers::Float)?,
+            output: store.accessor(sampler.need("output")?)?,
+        })
+    }
+
+    /// Decodes the keys for one channel. Each channel pays for them anew, as it gets curves of its own.
+    pub fn keys(&self, target: &Target, store: &mut Store<'_>) -> Result<Keys> {
+        let shape = match target.property {
+            Property::Translation | Property::Scale => Shape::VEC3,
+            Property::Rotation | Property::BaseColor => Shape::VEC4,
+            Property::Weights | Property::Visibility => Shape::SCALAR,
+        };
+        let numbers = if target.by_pointer { Numbers::Any } else { Numbers::FloatOrNormalized };
+        let name = target.property.name();
+        let output = self.output.holding(&format!("{name} keys"), shape, numbers)?;
+        let (keys, tracks) = (self.input.count, target.tracks.len());
+        let per_key = tracks * self.interpolation.outputs_per_key();
+        if keys.checked_mul(per_key) != Some(output.count) {
+            let found = output.count;
+            let cause = format_args!("the output count is {found}, but each of {keys} {name} keys needs {per_key}");
+            return Err(self.object.invalid(cause));
+        }
+        self.input.check_bounds(store)?;
+        output.check_bounds(store)?;
+        let each = if self.interpolation == Interpolation::Step { cost::STEP_KEY } else { cost::KEY };
+        store.budget.spend(self.object, keys * tracks, each)?;
+        let (times, values) = (self.input.read(store)?, output.read(store)?);
+        Ok(Keys { sampler: self.object, interpolation: self.interpolation, tracks, times, values })
+    }
+}
+
+/// The keys of one channel. The outputs of its tracks are interleaved.
+pub(super) struct Keys {
+    sampler: Object,
+    interpolation: Interpolation,
+    tracks: usize,
+    times: Vec<f32>,
+    values: Vec<f32>,
+}
+
+impl Keys {
+    pub fn end(&self) -> f32 {
+        self.times.last().copied().unwrap_or(0.0)
+    }
+
+    /// The curve of a channel that has one track of vectors.
+    pub fn vectors<T: Keyable<Input = [f32; N]>, const N: usize>(&self) -> Result<Curve<T>> {
+        self.curve(|output| self.values.as_chunks::<N>().0[output])
+    }
+
+    pub fn floats(&self, track: usize) -> Result<Curve<f32>> {
+        self.curve(|output| self.values[output * self.tracks + track])
+    }
+
+    /// Steps whatever the interpolation, as there is nothing between true and false.
+    pub fn switches(&self) -> Result<Curve<bool>> {
+        let per_key = self.interpolation.outputs_per_key();
+        let keys = self.times.iter().zip(self.values.chunks_exact(per_key));
+        Curve::step(keys.map(|(&time, outputs)| (time, outputs[per_key / 2] != 0.0)))
+            .map_err(|error| self.sampler.refused(error))
+    }
+
+    fn curve<T: Keyable>(&self, output: impl Fn(usize) -> T::Input) -> Result<Curve<T>> {
+        let keys = self.times.iter().copied().enumerate();
+        match self.interpolation {
+            Interpolation::Step => Curve::step(keys.map(|(key, time)| (time, output(key)))),
+            Interpolation::Linear => Curve::linear(keys.map(|(key, time)| (time, output(key)))),
+            Interpolation::Cubic => {
+                Curve::cubic(keys.map(|(key, time)| (time, [0, 1, 2].map(|part| output(3 * key + part)))))
+            }
+        }
+        .map_err(|error| self.sampler.refused(error))
+    }
+}

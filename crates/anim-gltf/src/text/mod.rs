@@ -1,0 +1,11 @@
+//! From the bytes of a file to its JSON objects.
+
+mod container;
+mod document;
+mod json;
+mod repair;
+
+pub(crate) use container::split;
+pub(crate) use document::Document;
+pub(crate) use json::{Fields, Json};
+pub(crate) use repair::strict_json;

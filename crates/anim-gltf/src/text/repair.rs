@@ -1,0 +1,133 @@
+//! Turns the JSON that exporters and editors write into the JSON that a strict parser takes.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use crate::error::{Object, Result};
+use crate::limits::{Limits, exceeded};
+use crate::warning::Warnings;
+
+/// A number by the grammar that overflows when read, so it is refused only where animation needs it.
+const NOT_FINITE: &str = "1e999";
+
+/// Decodes the text, repairs it and checks its nesting. Text that needs no repair is not copied.
+pub(crate) fn strict_json<'a>(bytes: &'a [u8], limits: &Limits, warnings: &mut Warnings) -> Result<Cow<'a, str>> {
+    let text = decode(bytes, warnings)?;
+    let mut repairs = Repairs { source: &text, output: String::new(), copied: 0, faults: BTreeSet::new() };
+    repairs.scan(limits)?;
+    let Repairs { mut output, copied, faults, .. } = repairs;
+    for fault in faults {
+        warnings.tolerate(Object::File, format_args!("the JSON has {fault}"));
+    }
+    if copied == 0 {
+        return Ok(text);
+    }
+    output.push_str(&text[copied..]);
+    Ok(output.into())
+}
+
+fn decode<'a>(bytes: &'a [u8], warnings: &mut Warnings) -> Result<Cow<'a, str>> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+        char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect::<String>()
+    };
+    let wide = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => {
+            let text = String::from_utf8_lossy(object_text(bytes)?);
+            if matches!(text, Cow::Owned(_)) {
+                warnings.tolerate(Object::File, "the JSON is not UTF-8, so some names have lost characters");
+            }
+            return Ok(text);
+        }
+    };
+    warnings.tolerate(Object::File, "the JSON is UTF-16, not UTF-8");
+    Ok(String::from_utf8_lossy(object_text(wide.as_bytes())?).into_owned().into())
+}
+
+/// Strips byte order marks and padding, and refuses other formats before any work is spent on them.
+fn object_text(mut bytes: &[u8]) -> Result<&[u8]> {
+    while let [0xef, 0xbb, 0xbf, rest @ ..] = bytes {
+        bytes = rest;
+    }
+    while let [rest @ .., 0..=b' '] = bytes {
+        bytes = rest;
+    }
+    match bytes.trim_ascii_start() {
+        [b'{', ..] => Ok(bytes),
+        [] => Err(Object::File.invalid("the JSON is empty")),
+        _ => Err(Object::File.invalid("it is not glTF: it starts with neither a GLB header nor a JSON object")),
+    }
+}
+
+struct Repairs<'a> {
+    source: &'a str,
+    /// The repaired form of `source[..copied]`.
+    output: String,
+    copied: usize,
+    faults: BTreeSet<&'static str>,
+}
+
+impl Repairs<'_> {
+    fn scan(&mut self, limits: &Limits) -> Result<()> {
+        let bytes = self.source.as_bytes();
+        let (mut at, mut depth) = (0, 0usize);
+        while let Some(&byte) = bytes.get(at) {
+            let start = at;
+            at += 1;
+            match byte {
+                b'"' => at = self.string(at),
+                b'{' | b'[' if depth == limits.nesting => {
+                    return Err(exceeded(Object::File, "levels of JSON nesting", limits.nesting));
+                }
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' => depth = depth.saturating_sub(1),
+                b',' if matches!(bytes[at..].trim_ascii_start(), [b'}' | b']', ..]) => {
+                    self.replace(start..at, " ", "a comma before a closing bracket");
+                }
+                _ if in_word(byte) => {
+                    at += bytes[at..].iter().take_while(|&&byte| in_word(byte)).count();
+                    if spells_not_finite(&bytes[start..at]) {
+                        self.replace(start..at, NOT_FINITE, "NaN or Infinity in place of a number");
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes the string whose content starts at `at`, and returns the place after it.
+    fn string(&mut self, mut at: usize) -> usize {
+        while let Some(&byte) = self.source.as_bytes().get(at) {
+            at += 1;
+            match byte {
+                b'"' => break,
+                b'\\' => at += 1,
+                ..b' ' => self.replace(at - 1..at, &format!("\\u{byte:04x}"), "a control character in a string"),
+                _ => {}
+            }
+        }
+        at
+    }
+
+    fn replace(&mut self, range: Range<usize>, with: &str, fault: &'static str) {
+        self.output.push_str(&self.source[self.copied..range.start]);
+        self.output.push_str(with);
+        self.copied = range.end;
+        self.faults.insert(fault);
+    }
+}
+
+fn in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+-.#()".contains(&byte)
+}
+
+/// The spellings of Python, JavaScript, C# and the C libraries.
+fn spells_not_finite(word: &[u8]) -> bool {
+    let word = if let [b'-' | b'+', rest @ ..] = word { rest } else { word };
+    word.starts_with(b"1.#")
+        || ["nan", "nan(ind)", "inf", "infinity"].iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
+}
