@@ -1,6 +1,17 @@
 //! Seeded scenes, baselines and the naive reference model for tests, benchmarks and examples.
+//!
+//! A [`Scenario`] makes one of the [`scenes`]. [`plain`] and [`ours`] each load it as an [`Engine`], and
+//! a [`race`] checks that engines agree and times them.
 
+mod engine;
 pub mod executors;
+pub mod ours;
+pub mod plain;
+pub mod race;
 mod rng;
+mod scenario;
+pub mod scenes;
 
+pub use engine::{Engine, Fallible, TOLERANCE, agree, exit_code};
 pub use rng::Rng;
+pub use scenario::Scenario;

@@ -1,0 +1,82 @@
+//! Races anim, the plain baselines, Bevy and bevy_tweening on the same scenes. `run` builds and starts it.
+//!
+//! `anim-peers RESULTS.tsv [SCENARIO]...`
+//!
+//! The default build writes the file. The `multi_threaded` build adds its rows for Bevy on two threads.
+
+mod app;
+mod crowd;
+mod props;
+mod tree;
+
+use std::fs::File;
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anim_testkit::race::{Entrant, Figure, Race, copy_bandwidth, table};
+use anim_testkit::scenes::Scene;
+use anim_testkit::{Engine, Fallible, Scenario};
+
+const MULTI_THREADED: bool = cfg!(feature = "multi_threaded");
+const BEVY_SCENARIOS: &[&str] =
+    &["crowd", "crowd_10k", "crowd_blend", "crowd_sparse", "props", "tree_all", "tree_1pct", "tree_idle"];
+const BEVY: Entrant =
+    Entrant { name: "bevy", threads: if MULTI_THREADED { 2 } else { 1 }, load: load_bevy, only: Some(BEVY_SCENARIOS) };
+const TWEENING: Entrant = Entrant { name: "bevy_tweening", threads: 1, load: load_tweening, only: Some(&["props"]) };
+
+const RACE: Race = Race {
+    // Long enough for most clips and some tweens to start their second cycle.
+    check_ticks: 40,
+    rounds: 9,
+    turn: Duration::from_millis(30),
+    heap: |work| allocation_counter::measure(work).bytes_current,
+};
+
+fn load_bevy(scene: &Scene, threads: usize) -> Fallible<Box<dyn Engine + '_>> {
+    Ok(match scene {
+        Scene::Crowd(scene) => Box::new(crowd::load(scene, threads)?),
+        Scene::Props(scene) => Box::new(props::with_players(scene, threads)?),
+        Scene::Tree(scene) => Box::new(tree::Tree::new(scene, threads)),
+        Scene::Hud(_) | Scene::Signals(_) => return Err("Bevy has nothing like this".into()),
+    })
+}
+
+fn load_tweening(scene: &Scene, threads: usize) -> Fallible<Box<dyn Engine + '_>> {
+    let Scene::Props(scene) = scene else { return Err("bevy_tweening only tweens".into()) };
+    Ok(Box::new(props::with_tweens(scene, threads)))
+}
+
+fn race_all(path: &str, scenarios: &[Scenario]) -> Fallible {
+    let figures = RACE.run(scenarios, &[Entrant::anim(1), Entrant::anim(2), BEVY, TWEENING])?;
+    println!("{}", table(&figures));
+    if figures.iter().any(|figure| (figure.scenario, figure.engine) == ("crowd_blend", BEVY.name)) {
+        println!("Bevy adds an additive scale where the others multiply, so in crowd_blend it only comes close.");
+    }
+    for mebibytes in [4, 512] {
+        println!("One thread copies {:.1} GB/s between buffers of {mebibytes} MiB.", copy_bandwidth(mebibytes << 20));
+    }
+    let mut file = File::create(path)?;
+    writeln!(file, "{}", Figure::TSV_HEADER)?;
+    Ok(figures.iter().try_for_each(|figure| writeln!(file, "{}", figure.tsv_row()))?)
+}
+
+fn race_threaded_bevy(path: &str, mut scenarios: Vec<Scenario>) -> Fallible {
+    let mut file = File::options().append(true).open(path)?;
+    scenarios.retain(|scenario| BEVY_SCENARIOS.contains(&scenario.name));
+    let mut figures = RACE.run(&scenarios, &[BEVY])?;
+    println!("\nBevy built with multi_threaded, which also skips static subtrees:\n{}", table(&figures));
+    figures.retain(|figure| figure.engine == BEVY.name);
+    Ok(figures.iter().try_for_each(|figure| writeln!(file, "{}", figure.tsv_row()))?)
+}
+
+fn run() -> Fallible {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let (path, names) = arguments.split_first().ok_or("usage: anim-peers RESULTS.tsv [SCENARIO]...")?;
+    let scenarios = Scenario::select(names)?;
+    if MULTI_THREADED { race_threaded_bevy(path, scenarios) } else { race_all(path, &scenarios) }
+}
+
+fn main() -> ExitCode {
+    anim_testkit::exit_code(run())
+}

@@ -1,0 +1,27 @@
+//! A quick comparison of anim with the plain baselines, for tuning.
+//!
+//! `cargo bench --bench ratios -- [SCENARIO]...` takes about a second for each scenario. A name that ends
+//! in `*` is a prefix, and no name means all.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anim_testkit::race::{Entrant, Race, table};
+use anim_testkit::{Fallible, Scenario};
+
+fn run() -> Fallible {
+    // Cargo passes `--bench` to every benchmark.
+    let names: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let race = Race {
+        check_ticks: 8,
+        rounds: 7,
+        turn: Duration::from_millis(25),
+        heap: |work| allocation_counter::measure(work).bytes_current,
+    };
+    print!("{}", table(&race.run(&Scenario::select(&names)?, &[Entrant::anim(1), Entrant::anim(2)])?));
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    anim_testkit::exit_code(run())
+}

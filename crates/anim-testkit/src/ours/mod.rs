@@ -1,0 +1,26 @@
+//! Each scene in anim, through the public API alone and as a user would write it.
+
+mod assets;
+mod tree;
+
+use anim_batch::Batch;
+use anim_core::GlobalTransform;
+use anim_core::glam::Affine3A;
+pub use assets::{clip, rig};
+use rayon::ThreadPoolBuilder;
+
+use crate::scenes::Scene;
+use crate::{Engine, Fallible};
+
+/// Loads a scene into anim, on a rayon pool of this many threads.
+pub fn load(scene: &Scene, threads: usize) -> Fallible<Box<dyn Engine + '_>> {
+    let batch = Batch::on(ThreadPoolBuilder::new().num_threads(threads).build()?);
+    Ok(match scene {
+        Scene::Tree(scene) => Box::new(tree::Tree::new(scene, batch)),
+        _ => return Err("this scenario needs the animator".into()),
+    })
+}
+
+fn columns(global: &GlobalTransform) -> [f32; 12] {
+    Affine3A::from(*global).to_cols_array()
+}
