@@ -8,6 +8,7 @@ pub mod executors;
 pub mod ours;
 pub mod plain;
 pub mod race;
+pub mod reference;
 mod rng;
 mod scenario;
 pub mod scenes;

@@ -1,0 +1,3 @@
+//! Naive models in f64 that share no arithmetic with the kernels.
+
+pub mod tree;
