@@ -70,12 +70,13 @@ impl<S: Simd> Wide<S, 4> {
         Self::gather(s, rows.each_ref())
     }
 
-    /// Stores the four floats of lane `i` in `records[i][field]`.
+    /// Stores the four floats of lane `i` in `records[indices[i]][field]`.
     #[inline(always)]
-    pub(crate) fn scatter<const N: usize>(self, records: &mut [[[f32; 4]; N]; LANES], field: usize) {
+    pub(crate) fn scatter<const N: usize>(self, records: &mut [[[f32; 4]; N]], indices: &[u32; LANES], field: usize) {
         for (lane, pair) in transpose_halves(self.0).into_iter().enumerate() {
             let (low, high) = pair.0.split();
-            (records[lane][field], records[lane + 4][field]) = (low.to_array(), high.to_array());
+            records[indices[lane] as usize][field] = low.to_array();
+            records[indices[lane + 4] as usize][field] = high.to_array();
         }
     }
 
@@ -83,7 +84,7 @@ impl<S: Simd> Wide<S, 4> {
     #[inline(always)]
     pub(crate) fn to_rows(self) -> [[f32; 4]; LANES] {
         let mut rows = [[[0.0; 4]]; LANES];
-        self.scatter(&mut rows, 0);
+        self.scatter(&mut rows, &[0, 1, 2, 3, 4, 5, 6, 7], 0);
         bytemuck::cast(rows)
     }
 }

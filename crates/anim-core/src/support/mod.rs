@@ -14,5 +14,5 @@ pub use executor::{Executor, Serial};
 pub use handle::{ClockId, InstanceId, LayerId, SignalId, TargetId};
 pub(crate) use handle::{Handle, MAX_HANDLES, Tag, handle};
 pub(crate) use lock::Lock;
-pub(crate) use prefetch::prefetch;
+pub(crate) use prefetch::{prefetch, prefetch_item};
 pub(crate) use slab::{Slab, push_tight};

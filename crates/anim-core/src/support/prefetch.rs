@@ -1,5 +1,7 @@
 //! Asking for memory ahead of its use.
 
+use bytemuck::{Pod, cast_slice};
+
 /// Starts to load the cache line of `list[index]`, which need not exist. It does nothing without `std`.
 #[inline(always)]
 pub(crate) fn prefetch<T>(list: &[T], index: usize) {
@@ -7,4 +9,12 @@ pub(crate) fn prefetch<T>(list: &[T], index: usize) {
     prefetch_index::prefetch_index(list, index);
     #[cfg(not(feature = "std"))]
     let _ = (list, index);
+}
+
+/// Asks for both ends of an item that may straddle two cache lines.
+#[inline(always)]
+pub(crate) fn prefetch_item<T: Pod>(list: &[T], index: usize) {
+    let start = index * size_of::<T>();
+    prefetch::<u8>(cast_slice(list), start);
+    prefetch::<u8>(cast_slice(list), start + size_of::<T>() - 1);
 }

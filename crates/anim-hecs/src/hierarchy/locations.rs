@@ -39,10 +39,10 @@ impl Locations {
         before
     }
 
-    /// The archetype of the node with this index, and the rows that hold it and some that follow it.
+    /// The archetype of the node with this index, and the rows that hold it and up to `most - 1` that follow it.
     #[inline(always)]
-    pub(super) fn run(&self, index: usize) -> (usize, Range<usize>) {
+    pub(super) fn run(&self, index: usize, most: usize) -> (usize, Range<usize>) {
         let Location { archetype, row } = self.all[index];
-        (archetype as usize, row as usize..row as usize + 1 + self.followed.run_from(index))
+        (archetype as usize, row as usize..row as usize + 1 + self.followed.run_from(index, most - 1))
     }
 }

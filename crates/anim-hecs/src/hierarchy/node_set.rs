@@ -27,15 +27,23 @@ impl NodeSet {
         *word = *word & !(1 << (index % WORD)) | u64::from(is_member) << (index % WORD);
     }
 
-    /// How many indices in a row are members, from this one up to the end of its word.
+    /// How many indices in a row are members, from this one on, counting no further than `most`.
     #[inline]
-    pub(super) fn run_from(&self, index: usize) -> usize {
-        self.0.get(index / WORD).map_or(0, |word| (word >> (index % WORD)).trailing_ones() as usize)
+    pub(super) fn run_from(&self, first: usize, most: usize) -> usize {
+        let mut index = first;
+        while let Some(word) = self.0.get(index / WORD).filter(|_| index - first < most) {
+            let (members, rest_of_word) = ((word >> (index % WORD)).trailing_ones() as usize, WORD - index % WORD);
+            index += members;
+            if members < rest_of_word {
+                break;
+            }
+        }
+        most.min(index - first)
     }
 
     #[inline]
     pub(super) fn contains(&self, node: NodeId) -> bool {
-        self.run_from(node.index()) > 0
+        self.run_from(node.index(), 1) == 1
     }
 
     pub(super) fn clear(&mut self) {

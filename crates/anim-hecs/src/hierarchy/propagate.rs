@@ -10,6 +10,9 @@ use hecs::{Archetype, Component, Entity, Or, Query, With, World};
 use super::link::Node;
 use super::{HierarchyError, Parent, SceneGraph, transform_of};
 
+/// How many locals are lent at a time. Core asks again after a few dozen anyway.
+const READ_RUN: usize = 64;
+
 /// A root without a local has nothing that we could tell it, so its `GlobalTransform` is the host's.
 type Written<'a, L> = With<&'a mut GlobalTransform, Or<&'a L, &'a Parent>>;
 
@@ -30,7 +33,7 @@ impl<L: Properties + Component> SceneGraph<L> {
         let guards = borrow::<&L, _>(world, arena, |archetype| archetype.get::<&L>());
         let locals = &*arena.alloc_slice_fill_iter(guards.iter().map(|guard| guard.as_deref().unwrap_or_default()));
         let locals_from = |node: NodeId| {
-            let (archetype, rows) = locations.run(node.index());
+            let (archetype, rows) = locations.run(node.index(), READ_RUN);
             locals[archetype].get(rows).unwrap_or_default()
         };
         for &node in &self.mirror.arrived {
@@ -38,7 +41,7 @@ impl<L: Properties + Component> SceneGraph<L> {
                 tree.set_local(node, Transform::IDENTITY).expect("a live node accepts the identity");
             }
         }
-        tree.set_locals(|node| locals_from(node).iter().map(transform_of), executor);
+        tree.set_locals(|node| locals_from(node).iter().inspect(fetch_ahead).map(transform_of), executor);
         tree.propagate(executor);
         drop(guards);
 
@@ -47,7 +50,7 @@ impl<L: Properties + Component> SceneGraph<L> {
             arena.alloc_slice_fill_iter(guards.iter_mut().map(|guard| guard.as_deref_mut().unwrap_or_default()));
         let mut next = tree.copy_changes(0, &mut []);
         while let Some(index) = next {
-            let (archetype, rows) = locations.run(index);
+            let (archetype, rows) = locations.run(index, usize::MAX);
             next = match globals[archetype].get_mut(rows.clone()) {
                 Some(globals) => tree.copy_changes(index, globals),
                 None => tree.copy_changes(index + rows.len(), &mut []),
@@ -55,7 +58,7 @@ impl<L: Properties + Component> SceneGraph<L> {
         }
         for node in self.mirror.arrived.drain(..) {
             let Ok(value) = tree.world(node) else { continue };
-            let (archetype, rows) = locations.run(node.index());
+            let (archetype, rows) = locations.run(node.index(), 1);
             if let Some(global) = globals[archetype].get_mut(rows.start).filter(|global| **global != value) {
                 *global = value;
                 self.also_changed.insert(node);
@@ -97,6 +100,12 @@ impl<L: Properties + Component> SceneGraph<L> {
             }
         }
     }
+}
+
+/// The processor fetches ahead by itself, but not into the next page.
+#[inline(always)]
+fn fetch_ahead<L>(local: &&L) {
+    prefetch_index::prefetch_index(std::slice::from_ref(*local), READ_RUN);
 }
 
 /// One column of each archetype that holds nodes and satisfies `Q`, by the index of the archetype.

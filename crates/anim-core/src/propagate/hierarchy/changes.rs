@@ -1,11 +1,17 @@
 //! The list of world transforms that changed, kept as one bit for each slot.
 
 use core::mem::take;
+use core::ops::Range;
 
-use super::level::{count, positions};
+use super::level::positions;
 use super::{Hierarchy, NodeId, WORD};
 use crate::GlobalTransform;
-use crate::support::ones;
+use crate::support::{ones, prefetch, prefetch_item};
+
+/// Both sides of a copy mostly go on where they left off, so this far ahead is worth fetching.
+const COPIES_AHEAD: usize = 32;
+/// For each this many slots, a copy decides anew whether the changes are dense or scattered.
+const STRETCH: usize = 1024;
 
 impl Hierarchy {
     /// The nodes that are new or whose world transform got other bits in the last
@@ -34,22 +40,50 @@ impl Hierarchy {
     /// # Ok::<(), anim_core::Error>(())
     /// ```
     pub fn copy_changes(&self, first: usize, worlds: &mut [GlobalTransform]) -> Option<usize> {
-        let mut wanted = u64::MAX << (first % WORD);
-        for (word, &bits) in self.changed.iter().enumerate().skip(first / WORD) {
-            let (start, bits) = (word * WORD, bits & core::mem::replace(&mut wanted, u64::MAX));
-            if let Some(all) = (bits == u64::MAX).then(|| worlds.get_mut(start - first..start - first + WORD)).flatten()
-            {
-                for (world, place) in all.iter_mut().zip(&self.places[start..]) {
-                    *world = self.levels[place.depth as usize].worlds[place.row as usize];
-                }
-                continue;
-            }
-            for slot in ones(bits).map(|bit| start + bit) {
-                let Some(world) = worlds.get_mut(slot - first) else { return Some(slot) };
-                *world = *self.placed_world(slot);
-            }
+        let end = first.saturating_add(worlds.len());
+        let mut start = first;
+        while start < end.min(self.changed.len() * WORD) {
+            let stop = end.min((start / STRETCH + 1) * STRETCH);
+            self.copy_stretch(start, &mut worlds[start - first..stop - first]);
+            start = stop;
         }
-        None
+        self.changed_in(end..usize::MAX).next()
+    }
+
+    fn copy_stretch(&self, first: usize, worlds: &mut [GlobalTransform]) {
+        let slots = first..first + worlds.len();
+        let count: usize = self.changed_words(slots.clone()).map(|(_, bits)| bits.count_ones() as usize).sum();
+        if count == worlds.len() {
+            for (world, place) in worlds.iter_mut().zip(&self.places[slots]) {
+                let source = &self.levels[place.depth as usize].worlds;
+                prefetch(source, place.row as usize + COPIES_AHEAD);
+                prefetch(core::slice::from_ref(world), COPIES_AHEAD);
+                *world = source[place.row as usize];
+            }
+            return;
+        }
+        if count * 4 < worlds.len() {
+            self.changed_in(slots.clone()).for_each(|slot| {
+                prefetch_item(worlds, slot - first);
+                prefetch_item(core::slice::from_ref(self.placed_world(slot)), 0);
+            });
+        }
+        self.changed_in(slots).for_each(|slot| worlds[slot - first] = *self.placed_world(slot));
+    }
+
+    /// The first slot and the bits of each word, cut down to a range of slots.
+    #[inline]
+    fn changed_words(&self, slots: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+        (slots.start / WORD..self.changed.len().min(slots.end.div_ceil(WORD))).map(move |word| {
+            let start = word * WORD;
+            let from = |slot: usize| u64::MAX.unbounded_shl(slot.saturating_sub(start).min(WORD) as u32);
+            (start, self.changed[word] & from(slots.start) & !from(slots.end))
+        })
+    }
+
+    #[inline]
+    fn changed_in(&self, slots: Range<usize>) -> impl Iterator<Item = usize> {
+        self.changed_words(slots).flat_map(|(start, bits)| ones(bits).map(move |bit| start + bit))
     }
 
     #[inline]
@@ -58,10 +92,8 @@ impl Hierarchy {
         &self.levels[place.depth as usize].worlds[place.row as usize]
     }
 
-    /// Moves the changes of a pass from the levels into the list.
-    pub(super) fn list_changes(&mut self) {
-        let changed_levels = self.changed_depths.iter().map(|&depth| &self.levels[depth as usize]);
-        let total: usize = changed_levels.map(|level| count(&level.flags, |flags| flags.changed)).sum();
+    /// Moves the `total` changes of a pass from the levels into the list.
+    pub(super) fn list_changes(&mut self, total: usize) {
         self.changed.clear();
         let mostly = total * 2 > self.len();
         if mostly {
@@ -78,6 +110,7 @@ impl Hierarchy {
                 let rows = take(&mut flags.changed) ^ if mostly { flags.live } else { 0 };
                 for slot in ones(rows).map(|row| slots[row] as usize) {
                     self.changed[slot / WORD] ^= 1 << (slot % WORD);
+                    prefetch(&self.places, slot);
                 }
             }
         }

@@ -9,8 +9,10 @@ use super::level::{count, positions};
 use super::{NodeId, WORD};
 use crate::Transform;
 use crate::error::{Error, Result};
-use crate::support::{Executor, push_tight, run_jobs};
+use crate::support::{Executor, prefetch, push_tight, run_jobs};
 
+/// The processor fetches ahead by itself, but not into the next page.
+const READS_AHEAD: usize = 64;
 const JOB_WORDS: usize = 64;
 /// Fewer slots are read in less time than it takes to wake a thread.
 const PARALLEL_SLOTS: usize = 16_384;
@@ -207,6 +209,7 @@ fn read_word<I: Iterator<Item = Transform>>(values: &mut [Local], flags: &mut Fl
         unread &= !bit;
         // A slot that is not live takes what it is given, which saves a test for each of the others.
         for (value, local) in values[start..].iter_mut().zip(run_from(start)) {
+            prefetch(core::slice::from_ref(value), READS_AHEAD);
             let local = Local::of(local);
             if !local.equals(value) {
                 if local.is_finite() && local.has_rotation() {

@@ -12,6 +12,7 @@ mod links;
 mod locals;
 mod offsets;
 mod pass;
+mod span;
 
 use alloc::vec::Vec;
 use core::fmt;

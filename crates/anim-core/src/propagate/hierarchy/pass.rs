@@ -2,17 +2,18 @@
 
 use alloc::vec::Vec;
 
-use super::kernel::{self, Inputs, Span};
+use super::kernel::Inputs;
 use super::level::{Level, count, positions};
 use super::links::Standing;
+use super::span::Span;
 use super::{Hierarchy, Place, WORD};
 use crate::GlobalTransform;
-use crate::support::{Executor, run_jobs};
+use crate::support::{Executor, prefetch, run_jobs};
 
 const JOB_ROWS: usize = 1024;
 /// Fewer rows are computed in less time than it takes to wake a thread.
 const PARALLEL_ROWS: usize = 4096;
-/// With one changed parent for this many rows, computing them all beats finding the children.
+/// Once most parents have changed, a level is computed whole, unless it has this many rows for each of them.
 const ROWS_PER_PARENT: usize = 8;
 
 impl Hierarchy {
@@ -24,16 +25,16 @@ impl Hierarchy {
         self.place_moved();
         self.mark_edited();
         self.marked_depths.sort_unstable();
-        let mut done = 0;
+        let (mut done, mut changed) = (0, 0);
         for index in 0..self.marked_depths.len() {
             let depth = self.marked_depths[index] as usize;
             self.levels[depth].listed = false;
             if depth >= done {
-                done = self.descend_from(depth, executor);
+                done = self.descend_from(depth, &mut changed, executor);
             }
         }
         self.marked_depths.clear();
-        self.list_changes();
+        self.list_changes(changed);
     }
 
     /// Gives every node that is new, or lies in a subtree that has moved, a row at its depth.
@@ -109,6 +110,7 @@ impl Hierarchy {
                 listed(&mut self.levels, &mut self.marked_depths, depth).mark_all();
             }
         } else {
+            self.locals.edited_slots().for_each(|slot| prefetch(&self.places, slot as usize));
             self.locals.edited_slots().filter_map(|slot| self.places[slot as usize].get()).for_each(|(depth, row)| {
                 listed(&mut self.levels, &mut self.marked_depths, depth).mark(row);
             });
@@ -116,8 +118,9 @@ impl Hierarchy {
         self.locals.clear_edited();
     }
 
-    /// Computes level after level for as long as something changes. Returns the first depth left out.
-    fn descend_from(&mut self, first: usize, executor: &dyn Executor) -> usize {
+    /// Computes level after level for as long as something changes, and counts that in `total`.
+    /// Returns the first depth left out.
+    fn descend_from(&mut self, first: usize, total: &mut usize, executor: &dyn Executor) -> usize {
         for depth in first..self.levels.len() {
             self.compute(depth, executor);
             let (above, below) = self.levels.split_at_mut(depth + 1);
@@ -126,9 +129,10 @@ impl Hierarchy {
             if changed == 0 {
                 return depth + 1;
             }
+            *total += changed;
             self.changed_depths.push(depth as u32);
             let Some(below) = below.first_mut() else { break };
-            if changed == level.len() || changed * ROWS_PER_PARENT >= below.len() {
+            if changed == level.len() || changed * 2 > level.len() && changed * ROWS_PER_PARENT >= below.len() {
                 below.mark_all();
                 continue;
             }
@@ -147,9 +151,9 @@ impl Hierarchy {
         let above = above.last().map_or(&[GlobalTransform::IDENTITY][..], |level| &level.worlds);
         let inputs = Inputs { above, locals: &self.locals.values, offsets: &self.offsets };
         let marked = count(&rest[0].flags, |flags| flags.marked);
-        let mut span = Span::of(&mut rest[0]);
+        let mut span = Span::of(&mut rest[0], marked);
         let simd_level = self.simd_level;
-        let work = |span: Span<'_>| kernel::compute(simd_level, inputs, span);
+        let work = |span: Span<'_>| span.compute(simd_level, &inputs);
         if marked < PARALLEL_ROWS {
             work(span);
         } else {
