@@ -6,16 +6,27 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod advance;
+mod animator;
+mod apply;
 mod asset;
+mod blend;
 mod channel;
 mod curve;
 mod error;
 mod host;
 mod math;
+mod motion;
 mod propagate;
+mod sample;
+mod signal;
 mod simd;
+mod stack;
 mod support;
 
+pub use advance::{Event, EventKind, Subject, UpdateRate};
+pub use animator::{Animator, Contribution, Explanation};
+pub use apply::{Delta, Fault, FaultKind, Ownership, Policy, Report};
 pub use asset::{Clip, ClipBuilder, Joint, JointMask, Pose, Rig, RigBuilder, Skin};
 pub use channel::{Channel, Channels, Value};
 pub use curve::{Curve, Keyable};
@@ -23,6 +34,8 @@ pub use error::Error;
 pub use glam;
 pub use host::{Columns, Properties, Segment, SplitColumns};
 pub use math::{Color, GlobalTransform, Transform};
+pub use motion::{Blend, Ease, End, Lamp, Motion, Playable, Sequence, Shake, Spin, Spring, Tween, Wave};
 pub use propagate::{Hierarchy, Keep, NodeId};
+pub use signal::{Signal, SignalClip, SignalMask};
 pub use simd::SimdLevel;
 pub use support::{ClockId, Executor, InstanceId, LayerId, Serial, SignalId, TargetId};

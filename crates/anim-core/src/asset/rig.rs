@@ -32,6 +32,8 @@ pub(crate) struct RigData {
     pub(crate) shown: Vec<bool>,
     /// Where each skin starts in the palette of an instance, and where the last one ends.
     pub(crate) palette_starts: Vec<usize>,
+    /// The same for the floats of each joint.
+    pub(crate) float_starts: Vec<usize>,
     /// A hash of names, parents and float counts. Rigs that agree in those can share clips.
     pub(crate) fingerprint: u64,
 }

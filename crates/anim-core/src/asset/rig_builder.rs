@@ -190,8 +190,13 @@ impl RigBuilder {
             shown[link.joint as usize] = joints[link.joint as usize].visible && shown[link.parent as usize];
         }
         shown.pop();
+        let mut float_starts = vec![0];
+        joints
+            .iter()
+            .enumerate()
+            .for_each(|(index, joint)| float_starts.push(float_starts[index] + joint.floats.len()));
         let (rest, fingerprint) = (JointBlocks::at_rest(&joints), fingerprint(&joints));
-        Ok(Rig(Arc::new(RigData { joints, skins, order, rest, shown, palette_starts, fingerprint })))
+        Ok(Rig(Arc::new(RigData { joints, skins, order, rest, shown, palette_starts, float_starts, fingerprint })))
     }
 }
 

@@ -176,6 +176,13 @@ impl<'a, T: Properties> Segment<'a, &'a mut [T]> {
     }
 }
 
+impl Segment<'static, &'static mut [()]> {
+    /// No segments, for a host that has no targets to lend.
+    pub fn none() -> [Self; 0] {
+        []
+    }
+}
+
 impl<C> fmt::Debug for Segment<'_, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Segment").field("rows", &self.ids.len()).finish_non_exhaustive()

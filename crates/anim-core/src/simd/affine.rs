@@ -2,7 +2,7 @@
 
 use core::ops::Mul;
 
-use super::{Mask, Simd, Wide};
+use super::{Lanes, Mask, Simd, Wide};
 
 /// The three rows of a 3×4 matrix for each lane. The last column is the translation.
 #[derive(Clone, Copy)]
@@ -12,6 +12,18 @@ impl<S: Simd> WideAffine<S> {
     #[inline(always)]
     pub(crate) fn splat(s: S, rows: &[[f32; 4]; 3]) -> Self {
         Self([Wide::splat(s, rows[0]), Wide::splat(s, rows[1]), Wide::splat(s, rows[2])])
+    }
+
+    #[inline(always)]
+    pub(crate) fn load(s: S, lanes: &[Lanes; 12]) -> Self {
+        Self([Wide::load(s, lanes), Wide::load(s, &lanes[4..]), Wide::load(s, &lanes[8..])])
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(self, lanes: &mut [Lanes; 12]) {
+        self.0[0].store(lanes);
+        self.0[1].store(&mut lanes[4..]);
+        self.0[2].store(&mut lanes[8..]);
     }
 
     /// Scales, then rotates, then translates.

@@ -3,7 +3,6 @@
 //! The coefficients interpolate each function at the Chebyshev points of its range, lowest power
 //! first. All are good to f32 rounding.
 
-use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
 use super::{F, Simd};

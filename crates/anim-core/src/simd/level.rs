@@ -82,6 +82,7 @@ impl SimdLevel {
         levels
     }
 
+    #[inline]
     pub(crate) fn baseline() -> Self {
         Self(Token::Baseline(baseline::of(Level::baseline()).expect("the target's features include its baseline")))
     }

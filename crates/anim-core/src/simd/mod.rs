@@ -9,6 +9,7 @@
 //! whatever is not inlined there is compiled without AVX2.
 
 mod affine;
+mod flags;
 mod float;
 mod functions;
 mod level;
@@ -17,6 +18,7 @@ mod vector;
 
 pub(crate) use affine::WideAffine;
 pub(crate) use fearless_simd::Simd;
+pub(crate) use flags::{Flags, reached};
 pub(crate) use float::{F, LANES, Lanes, Mask};
 pub use level::SimdLevel;
 pub(crate) use level::{Token, dispatch, outline};

@@ -15,6 +15,14 @@ mod avx2 {
     type Rows = [[f32; 8]; 4];
 
     fearless_simd::kernel!(
+        #[inline(always)]
+        pub(super) fn rotate_lanes(_avx2: Avx2, lanes: [f32; 8], by: i32) -> [f32; 8] {
+            let from = _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32(by));
+            bytemuck::cast(_mm256_permutevar8x32_ps(bytemuck::cast(lanes), from))
+        }
+    );
+
+    fearless_simd::kernel!(
         /// The portable shuffles cross the middle of the register, which costs three times as much.
         #[inline(always)]
         pub(super) fn transpose_halves(_avx2: Avx2, rows: Rows) -> Rows {
@@ -55,6 +63,23 @@ fn transpose_halves<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [F<S>; 4] {
 #[inline(always)]
 fn pair<S: Simd>(s: S, low: &[f32; 4], high: &[f32; 4]) -> F<S> {
     F(f32x4::load_array_ref(s, low).combine(f32x4::load_array_ref(s, high)))
+}
+
+impl<S: Simd, const N: usize> Wide<S, N> {
+    /// Lane `i` takes lane `i + by`, counting round.
+    #[inline(always)]
+    pub(crate) fn rotate_lanes(mut self, by: usize) -> Self {
+        for axis in &mut self.0 {
+            let (s, lanes) = (axis.simd(), axis.store().0);
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            if let Some(avx2) = s.level().as_avx2() {
+                *axis = F(avx2::rotate_lanes(avx2, lanes, by as i32).simd_into(s));
+                continue;
+            }
+            *axis = F(core::array::from_fn::<f32, LANES, _>(|lane| lanes[(lane + by) % LANES]).simd_into(s));
+        }
+        self
+    }
 }
 
 impl<S: Simd> Wide<S, 4> {

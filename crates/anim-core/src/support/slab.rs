@@ -36,9 +36,14 @@ impl<H: Handle, T> Slab<H, T> {
         self.len
     }
 
+    /// The slot that the next [`insert`](Self::insert) takes.
+    pub(crate) fn next_slot(&self) -> usize {
+        self.free.last().map_or(self.values.len(), |&slot| slot as usize)
+    }
+
     /// Fails if the next [`insert`](Self::insert) would.
     pub(crate) fn check_room(&self) -> Result<()> {
-        at_most("handles", self.values.len() + usize::from(self.free.is_empty()), MAX_HANDLES)
+        at_most("handles", self.next_slot() + 1, MAX_HANDLES)
     }
 
     pub(crate) fn insert(&mut self, value: T) -> Result<H> {

@@ -1,0 +1,86 @@
+//! What layers report.
+
+use alloc::sync::Arc;
+
+use crate::support::{InstanceId, LayerId, TargetId};
+
+/// What a layer plays on. Calls that take one also take either handle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Subject {
+    /// A registered value of the host's.
+    Target(TargetId),
+    /// A copy of a rig.
+    Instance(InstanceId),
+}
+
+impl From<TargetId> for Subject {
+    fn from(id: TargetId) -> Self {
+        Self::Target(id)
+    }
+}
+
+impl From<InstanceId> for Subject {
+    fn from(id: InstanceId) -> Self {
+        Self::Instance(id)
+    }
+}
+
+/// What happened to a layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Playback reached a marker of the clip.
+    Marker,
+    /// A cycle or a round trip ended, and another began.
+    Looped,
+    /// It played to its end.
+    Finished,
+    /// It was stopped, faded out or taken over before its end.
+    Interrupted,
+}
+
+/// Something that happened to a layer during a tick.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    /// The real time at which it happened, the age of its layer, and a running number.
+    pub(crate) order: (i64, u32, u32),
+    pub(crate) kind: EventKind,
+    pub(crate) subject: Subject,
+    pub(crate) layer: LayerId,
+    pub(crate) tag: u64,
+    pub(crate) count: u64,
+    pub(crate) marker: Option<Arc<str>>,
+}
+
+impl Event {
+    /// What happened.
+    pub fn kind(&self) -> EventKind {
+        self.kind
+    }
+
+    /// What the layer plays on.
+    pub fn subject(&self) -> Subject {
+        self.subject
+    }
+
+    /// The layer, which may be gone by now.
+    pub fn layer(&self) -> LayerId {
+        self.layer
+    }
+
+    /// The [tag](crate::Playable::tag) of the layer.
+    pub fn tag(&self) -> u64 {
+        self.tag
+    }
+
+    /// How many times it happened: 1, unless one tick spans more than 16 cycles or round trips.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The name of the marker, if it is one.
+    pub fn marker(&self) -> Option<&str> {
+        self.marker.as_deref()
+    }
+}

@@ -1,0 +1,74 @@
+//! Finding the few layers or signals that are due among many, by a scan of two small columns.
+
+use alloc::vec::Vec;
+
+use super::Clocks;
+use crate::support::{ones, push_tight};
+
+/// Times are kept in units of `1 << SHIFT` flicks, about a tenth of a millisecond, in 32 bits that wrap.
+const SHIFT: u32 = 16;
+/// The longest sleep: a quarter of the range, or about a day.
+const HORIZON: i64 = 1 << (30 + SHIFT);
+/// Waking this many flicks early covers the rounding of any boundary that was worked out in f64.
+const EARLY: i64 = 1024;
+const RUN: usize = 64;
+
+/// When each slot next needs attention. A slot may be woken early, and must not mind that.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Schedule {
+    runs: Vec<Run>,
+}
+
+#[derive(Clone, Debug)]
+struct Run {
+    due: [u32; RUN],
+    clock: [u16; RUN],
+    /// The slots that wait for something.
+    armed: u64,
+    /// The clock of all those, unless they have had several since the run was last empty.
+    shared: Option<u16>,
+}
+
+fn coarse(time: i64) -> u32 {
+    (time >> SHIFT) as u32
+}
+
+impl Schedule {
+    /// Wakes a slot in the first advance that brings its clock to `time`.
+    #[inline]
+    pub(crate) fn set(&mut self, slot: u32, clocks: &Clocks, clock: u16, time: i64) {
+        let (index, at) = (slot as usize / RUN, slot as usize % RUN);
+        while self.runs.len() <= index {
+            push_tight(&mut self.runs, Run { due: [0; RUN], clock: [0; RUN], armed: 0, shared: None });
+        }
+        let (run, now) = (&mut self.runs[index], clocks.now(clock));
+        run.shared = (run.armed == 0 || run.shared == Some(clock)).then_some(clock);
+        run.armed |= 1 << at;
+        run.due[at] = coarse(time.saturating_sub(EARLY).clamp(now, now + HORIZON));
+        run.clock[at] = clock;
+    }
+
+    #[inline]
+    pub(crate) fn cancel(&mut self, slot: u32) {
+        if let Some(run) = self.runs.get_mut(slot as usize / RUN) {
+            run.armed &= !(1 << (slot as usize % RUN));
+        }
+    }
+
+    /// Appends the slots that are due, in order. Each must be set again or cancelled.
+    pub(crate) fn collect(&self, clocks: &Clocks, due: &mut Vec<u32>) {
+        // After a leap beyond the horizon the wrapped times say nothing.
+        let leapt = |clock: u16| clocks[clock].now - clocks[clock].before >= HORIZON;
+        let passed = |due: u32, now: u32| now.wrapping_sub(due) as i32 >= 0;
+        for (index, run) in self.runs.iter().enumerate().filter(|(_, run)| run.armed != 0) {
+            let woken = match run.shared {
+                Some(clock) if leapt(clock) => run.armed,
+                Some(clock) => crate::simd::reached(&run.due, coarse(clocks.now(clock))) & run.armed,
+                None => ones(run.armed)
+                    .filter(|&at| leapt(run.clock[at]) || passed(run.due[at], coarse(clocks.now(run.clock[at]))))
+                    .fold(0, |woken, at| woken | 1 << at),
+            };
+            due.extend(ones(woken).map(|at| (index * RUN + at) as u32));
+        }
+    }
+}

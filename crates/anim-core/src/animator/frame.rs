@@ -1,0 +1,214 @@
+//! The calls that make a frame.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+use super::sites::Site;
+use super::{Animator, frame_of};
+use crate::advance::{Event, Timing, state};
+use crate::apply::{Fault, Pass, Report};
+use crate::error::Result;
+use crate::host::{Columns, Segment, SplitColumns};
+use crate::motion::End;
+use crate::sample::JointSampler;
+use crate::stack::Lane;
+use crate::support::{Executor, LayerId};
+
+/// Lists that keep their room from one use to the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    due: Vec<u32>,
+    agenda: BinaryHeap<Reverse<Happening>>,
+    switches: Vec<(LayerId, bool)>,
+    /// Layers that were brought to an instant within the tick, and must go on to its end.
+    pub(super) rewound: Vec<u32>,
+    pub(super) starts: Vec<(Site, Lane)>,
+    pub(super) losers: Vec<u32>,
+    pub(super) lanes: Vec<Lane>,
+    pub(super) sampler: JointSampler,
+}
+
+/// A change to a stack within a tick. These are played in order, so one long tick equals many short ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Happening {
+    /// In real time.
+    instant: i64,
+    /// Ends come before the starts of the same instant.
+    is_start: bool,
+    serial: u32,
+    slot: u32,
+    /// For a layer that has played to its end, that position. Otherwise an end is that of a fade.
+    finish: Option<i64>,
+}
+
+impl Animator {
+    /// [`advance`](Self::advance) and then [`pose`](Self::pose): the whole frame of a host that has no targets.
+    pub fn tick(&mut self, dt: impl Into<f64>, executor: &dyn Executor) -> Result<Report> {
+        self.advance(dt)?;
+        Ok(self.pose(executor))
+    }
+
+    /// Moves the clocks by `dt` seconds, 0 or more, and gathers the [events](Self::events).
+    ///
+    /// It samples nothing and never touches the host. Its cost does not grow with `dt`.
+    pub fn advance(&mut self, dt: impl Into<f64>) -> Result<()> {
+        self.advance_by(dt.into())
+    }
+
+    /// Samples and blends the stacks of the targets that are lent, and writes what has changed.
+    ///
+    /// Lend all rows of a type in one call, in the same order each time. The order may change at any
+    /// time, at a cost for each row that has moved. A target that is not lent is left as it is, with
+    /// whatever it is owed. The call fails only if a segment's lengths disagree: a bad id or value
+    /// spoils its own row alone, and is listed in [`faults`](Self::faults).
+    pub fn apply<'a, C: SplitColumns>(
+        &mut self,
+        mut segments: impl AsMut<[Segment<'a, C>]>,
+        executor: &dyn Executor,
+    ) -> Result<Report> {
+        let pass = Pass { frame: frame_of!(self), tick: self.ticks };
+        let report = self.stores.targets.apply(segments.as_mut(), pass, executor)?;
+        self.sweep_commits();
+        Ok(report)
+    }
+
+    /// [`apply`](Self::apply) on the calling thread, for rows that cannot be split or sent.
+    pub fn apply_serial<'a, C: Columns>(&mut self, mut segments: impl AsMut<[Segment<'a, C>]>) -> Result<Report> {
+        let pass = Pass { frame: frame_of!(self), tick: self.ticks };
+        let report = self.stores.targets.apply_serial(segments.as_mut(), pass)?;
+        self.sweep_commits();
+        Ok(report)
+    }
+
+    /// Brings the matrices, palettes, colours, visibility and floats of the rig instances up to date.
+    ///
+    /// Only instances whose time, layers or placement have changed are evaluated, so it is cheap to
+    /// call again after moving a few.
+    pub fn pose(&mut self, executor: &dyn Executor) -> Report {
+        self.stores.instances.pose(&frame_of!(self), self.ticks, executor)
+    }
+
+    /// What happened during the latest advance, and in the calls since the one before it.
+    ///
+    /// They come in the order of time. At one instant, the layer that was played first comes first.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// What was wrong in the latest apply, and in the poses since the latest advance.
+    pub fn faults(&self) -> impl Iterator<Item = Fault> {
+        self.stores.targets.faults.iter().chain(&self.stores.instances.faults).copied()
+    }
+
+    fn advance_by(&mut self, seconds: f64) -> Result<()> {
+        let moved = self.clocks.advance(seconds)?;
+        self.ticks += 1;
+        self.stores.targets.clocks_moved |= moved;
+        self.stores.instances.clocks_moved |= moved;
+        self.stores.instances.faults.clear();
+        let earlier = self.news.len();
+
+        self.switch_lamps();
+        let mut due = core::mem::take(&mut self.scratch.due);
+        due.clear();
+        self.schedule.collect(&self.clocks, &mut due);
+        due.iter().for_each(|&slot| self.put_on_agenda(slot));
+        self.play_agenda();
+        for &slot in &due {
+            if self.is_live(slot) {
+                self.report(slot, None);
+                if self.layers[slot].fade().is_some_and(|fade| fade.is_over(&self.clocks)) {
+                    self.set_fade(slot, None);
+                }
+                self.refresh(slot);
+            }
+        }
+        self.scratch.due = due;
+        while let Some(slot) = self.scratch.rewound.pop() {
+            if self.is_live(slot) {
+                self.refresh(slot);
+            }
+        }
+
+        self.news[earlier..].sort_unstable_by_key(|event| event.order);
+        self.events.clear();
+        self.events.extend(self.news.drain(..).map(|event| Event { order: Default::default(), ..event }));
+        Ok(())
+    }
+
+    /// A lamp moves toward the mask at the end of the tick, for the whole of the tick.
+    fn switch_lamps(&mut self) {
+        let mut switches = core::mem::take(&mut self.scratch.switches);
+        self.signals.advance(&self.clocks, |lamp, on| switches.push((lamp, on)));
+        for (lamp, on) in switches.drain(..) {
+            if let Ok(slot) = self.layers.find(lamp) {
+                let layer = &mut self.layers[slot];
+                let before = self.clocks[layer.clock].before;
+                layer.restart(before, layer.position_at(before), if on { 1.0 } else { -1.0 });
+                self.refresh(slot);
+            }
+        }
+        self.scratch.switches = switches;
+    }
+
+    /// Notes the first change that a layer makes to its stack in this tick, if any.
+    #[inline]
+    fn put_on_agenda(&mut self, slot: u32) {
+        let (layer, clocks) = (&self.layers[slot], &self.clocks);
+        let happening = |clock, time, is_start, finish| Happening {
+            instant: clocks.instant(clock, time),
+            is_start,
+            serial: layer.serial,
+            slot,
+            finish,
+        };
+        let start = self.next_start(slot).map(|time| happening(layer.clock, time, true, None));
+        let finish = layer.reached_end(clocks.now(layer.clock)).filter(|_| layer.end != End::Hold);
+        let finish = finish.map(|end| happening(layer.clock, layer.time_of_reaching(end), false, Some(end)));
+        let fade = layer
+            .fade()
+            .filter(|fade| fade.out && fade.is_over(clocks))
+            .map(|fade| happening(fade.clock, fade.end, false, None));
+        let first = [start, finish, fade].into_iter().flatten().min_by_key(|happening| happening.instant);
+        self.scratch.agenda.extend(first.map(Reverse));
+    }
+
+    fn play_agenda(&mut self) {
+        while let Some(Reverse(Happening { instant, is_start, slot, finish, .. })) = self.scratch.agenda.pop() {
+            if !self.is_live(slot) {
+                continue;
+            }
+            self.clocks.show(instant);
+            match finish {
+                _ if is_start => self.start_step(slot, Some(instant)),
+                Some(end) => self.finish(slot, end),
+                None => {
+                    self.report(slot, None);
+                    self.interrupt(slot, instant);
+                }
+            }
+            self.clocks.show(self.clocks.real);
+            if is_start {
+                self.put_on_agenda(slot);
+            }
+        }
+    }
+
+    /// Whether a slot holds a layer that the host can still see.
+    #[inline]
+    pub(super) fn is_live(&self, slot: u32) -> bool {
+        self.layers.get(slot).is_some_and(|layer| !layer.is(state::COMMITTING))
+    }
+
+    /// Brings the lanes of a layer to the time of its clock, and notes when that is next needed.
+    pub(super) fn refresh(&mut self, slot: u32) {
+        let layer = &self.layers[slot];
+        let mut timing = Timing::new(layer, &self.clocks);
+        self.stores.edit_lanes(layer.owner, slot, |place, lane| timing.write(place.map(|(_, joint)| joint), lane));
+        match timing.due() {
+            Some(time) => self.schedule.set(slot, &self.clocks, layer.clock, time),
+            None => self.schedule.cancel(slot),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The state of one channel for the rows of one page.
+
+use alloc::boxed::Box;
+use alloc::vec;
+
+use super::Policy;
+use super::page::{BLOCKS, ROWS};
+use crate::blend::add;
+use crate::channel::{Channel, Raw, by_width};
+use crate::simd::{Block, LANES, Lanes, SimdLevel, Wide, dispatch};
+
+/// A value for each row as the host has it, so that no transposing is needed to compare or to copy it.
+#[derive(Clone, Debug)]
+#[repr(C, align(32))]
+pub(super) struct Rows(pub(super) [Raw; ROWS]);
+
+impl Rows {
+    pub(super) const ZERO: Self = Self([[0.0; 4]; ROWS]);
+
+    #[inline(always)]
+    pub(super) fn block(&self, block: usize) -> &[Raw; LANES] {
+        &self.0.as_chunks().0[block]
+    }
+
+    #[inline(always)]
+    pub(super) fn block_mut(&mut self, block: usize) -> &mut [Raw; LANES] {
+        &mut self.0.as_chunks_mut().0[block]
+    }
+}
+
+/// One part of a delta.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Change {
+    pub(super) value: Raw,
+    /// The value is a unit axis and a number of turns, which the kernel makes a quaternion of.
+    pub(super) is_angle: bool,
+}
+
+impl Change {
+    #[inline(always)]
+    pub(super) fn of(value: Raw) -> Self {
+        Self { value, is_angle: false }
+    }
+
+    /// The change as a value of its channel, and `value` with it on top, both as the kernel has them.
+    pub(crate) fn applied(self, channel: Channel, value: Raw) -> (Raw, Raw) {
+        let (mut change, mut result) = (Block::<4>::ZERO, Block::<4>::ZERO);
+        dispatch!(SimdLevel::baseline(), s => {
+            let raw = Wide::<_, 4>::splat(s, self.value);
+            let wide = if self.is_angle { Wide::about(raw.resize(), raw.0[3]) } else { raw };
+            wide.store(&mut change.0);
+            by_width!(channel, N => add::<_, N>(channel.algebra(), Wide::splat(s, value), wide.resize()).store(&mut result.0));
+        });
+        (change.lane(0), result.lane(0))
+    }
+}
+
+/// Each `u64` has a bit for each row. Storage comes with the first row that needs it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Column {
+    /// The rows whose policy is not Off.
+    pub(super) registered: u64,
+    /// Those that are not Exclusive.
+    pub(super) reading: u64,
+    /// Those that are Adopt or Follow.
+    pub(super) yielding: u64,
+    /// Those that are Follow or Hold: the one of each pair that insists more.
+    firm: u64,
+    /// Driven at the latest apply, or given a base since: the next apply owes them a value.
+    pub(super) latch: u64,
+    /// Carried by an active lane, and by one that is to be committed.
+    pub(super) carried: u64,
+    pub(super) commits: u64,
+    /// The next value is an end value, which no epsilon may swallow.
+    pub(super) exact: u64,
+    pub(super) changed: u64,
+    pub(super) angles: u64,
+    /// Written by the latest apply, if the page says that the row was.
+    pub(super) written: u64,
+    /// The last applied values of each block, and then the bases.
+    values: Box<[Lanes]>,
+    /// What the host held after our last look.
+    pub(super) record: Option<Box<Rows>>,
+    /// The deltas of the rows in `changed`.
+    pub(super) changes: Option<Box<Rows>>,
+}
+
+/// One row of a column.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell {
+    pub(super) policy: Policy,
+    pub(super) base: Raw,
+    pub(super) last: Raw,
+    pub(super) record: Raw,
+    pub(super) latch: bool,
+    pub(super) exact: bool,
+}
+
+impl Cell {
+    /// A channel whose live value has just become its base.
+    #[inline]
+    pub(super) fn at_rest(policy: Policy, live: Raw) -> Self {
+        Self { policy, base: live, last: live, record: live, latch: false, exact: false }
+    }
+}
+
+#[inline(always)]
+pub(super) fn set_bit(bits: &mut u64, row: usize, on: bool) {
+    *bits = *bits & !(1 << row) | u64::from(on) << row;
+}
+
+#[inline(always)]
+pub(super) fn has_bit(bits: u64, row: usize) -> bool {
+    bits >> row & 1 == 1
+}
+
+impl Column {
+    #[inline(always)]
+    pub(super) fn holding(&self) -> u64 {
+        self.firm & !self.yielding
+    }
+
+    #[inline(always)]
+    pub(super) fn following(&self) -> u64 {
+        self.firm & self.yielding
+    }
+
+    /// The last applied values and the bases of one block.
+    #[inline(always)]
+    pub(super) fn block_mut(&mut self, block: usize, width: usize) -> (&mut [Lanes], &mut [Lanes]) {
+        let (last, base) = self.values.split_at_mut(BLOCKS * width);
+        (&mut last[block * width..][..width], &mut base[block * width..][..width])
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, row: usize) -> Option<Cell> {
+        let policy = match [self.registered, self.reading, self.yielding, self.firm].map(|bits| has_bit(bits, row)) {
+            [false, ..] => return None,
+            [_, false, ..] => Policy::Exclusive,
+            [_, _, false, false] => Policy::Correct,
+            [_, _, false, true] => Policy::Hold,
+            [_, _, true, false] => Policy::Adopt,
+            [_, _, true, true] => Policy::Follow,
+        };
+        let width = self.values.len() / (2 * BLOCKS);
+        let value = |block: usize| {
+            let lanes = &self.values[block * width..][..width];
+            core::array::from_fn(|axis| lanes.get(axis).map_or(0.0, |lanes| lanes[row % LANES]))
+        };
+        let (last, base) = (value(row / LANES), value(BLOCKS + row / LANES));
+        let record = self.record.as_ref().filter(|_| policy != Policy::Exclusive).map_or(last, |record| record.0[row]);
+        Some(Cell { policy, base, last, record, latch: has_bit(self.latch, row), exact: has_bit(self.exact, row) })
+    }
+
+    #[inline]
+    pub(super) fn set_cell(&mut self, row: usize, width: usize, cell: &Cell) {
+        if self.values.is_empty() {
+            self.values = vec![Lanes::ZERO; 2 * BLOCKS * width].into();
+        }
+        let (last, base) = self.block_mut(row / LANES, width);
+        for axis in 0..width {
+            (last[axis][row % LANES], base[axis][row % LANES]) = (cell.last[axis], cell.base[axis]);
+        }
+        if cell.policy != Policy::Exclusive {
+            self.record.get_or_insert_with(|| Box::new(Rows::ZERO)).0[row] = cell.record;
+        }
+        set_bit(&mut self.registered, row, true);
+        set_bit(&mut self.reading, row, cell.policy != Policy::Exclusive);
+        set_bit(&mut self.yielding, row, matches!(cell.policy, Policy::Adopt | Policy::Follow));
+        set_bit(&mut self.firm, row, matches!(cell.policy, Policy::Hold | Policy::Follow));
+        set_bit(&mut self.latch, row, cell.latch);
+        set_bit(&mut self.exact, row, cell.exact);
+    }
+
+    /// Forgets a row's policy, latch and delta.
+    #[inline]
+    pub(super) fn clear(&mut self, row: usize) {
+        let Self { registered, reading, yielding, firm, latch, exact, changed, .. } = self;
+        for bits in [registered, reading, yielding, firm, latch, exact, changed] {
+            set_bit(bits, row, false);
+        }
+    }
+
+    #[inline]
+    pub(super) fn change(&self, row: usize) -> Option<Change> {
+        let changes = self.changes.as_ref().filter(|_| has_bit(self.changed, row))?;
+        Some(Change { value: changes.0[row], is_angle: has_bit(self.angles, row) })
+    }
+
+    #[inline(always)]
+    pub(super) fn set_change(&mut self, row: usize, change: Change) {
+        self.changes.get_or_insert_with(|| Box::new(Rows::ZERO)).0[row] = change.value;
+        self.changed |= 1 << row;
+        set_bit(&mut self.angles, row, change.is_angle);
+    }
+}

@@ -1,0 +1,65 @@
+//! Colour groups. A slot is a target of its own, which gets a copy of whatever drives its group's colour.
+
+use alloc::vec::Vec;
+
+use super::Targets;
+use super::column::set_bit;
+use crate::channel::Channel;
+use crate::support::{Handle, TargetId};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Group {
+    slots: Vec<TargetId>,
+    /// The group that this target is a slot of, and its place in that group's list.
+    root: Option<(u32, u32)>,
+}
+
+impl Targets {
+    #[inline]
+    pub(crate) fn slots_of(&self, root: u32) -> &[TargetId] {
+        self.groups.get(root as usize).map_or(&[], |group| &group.slots)
+    }
+
+    pub(crate) fn root_of(&self, slot: u32) -> Option<u32> {
+        Some(self.groups.get(slot as usize)?.root?.0)
+    }
+
+    /// Whether a tint or a layer drives the colour at the next apply.
+    pub(crate) fn is_color_driven(&self, slot: u32) -> bool {
+        let (stacks, lane) = self.stacks(slot);
+        let (page, row) = self.place(slot);
+        page.columns.get(Channel::Color.code()).is_some_and(|column| column.change(row).is_some())
+            || stacks.of(lane).any(|plane| plane.is_active(lane, Channel::Color))
+    }
+
+    /// Makes a target that is in no group a slot, and hands it the group's tint. Lanes are the caller's affair.
+    pub(crate) fn join(&mut self, root: u32, id: TargetId) {
+        let needed = root.max(id.slot()) as usize + 1;
+        if self.groups.len() < needed {
+            self.groups.resize_with(needed, Group::default);
+        }
+        self.groups[id.index()].root = Some((root, self.groups[root as usize].slots.len() as u32));
+        self.groups[root as usize].slots.push(id);
+        let (page, row) = self.place(root);
+        if let Some(tint) = page.columns.get(Channel::Color.code()).and_then(|column| column.change(row)) {
+            self.set_tint(id.slot(), tint);
+        }
+    }
+
+    /// Takes a slot out of its group, if it is in one, with all that it got from there.
+    pub(crate) fn leave(&mut self, slot: u32, is_own: impl Fn(u32) -> bool) {
+        let Some((root, index)) = self.groups.get_mut(slot as usize).and_then(|group| group.root.take()) else {
+            return;
+        };
+        let slots = &mut self.groups[root as usize].slots;
+        slots.swap_remove(index as usize);
+        if let Some(moved) = slots.get(index as usize).copied() {
+            self.groups[moved.index()].root = Some((root, index));
+        }
+        self.edit_stack(slot, |stacks, lane| stacks.retain(lane, |plane| is_own(plane.layer[lane])));
+        if self.standing(root, Channel::Color).delta.is_some() {
+            let (page, row) = self.place_mut(slot);
+            set_bit(&mut page.column_mut(Channel::Color.code()).changed, row, false);
+        }
+    }
+}

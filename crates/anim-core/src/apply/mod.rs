@@ -1,0 +1,23 @@
+//! The fourth stage of a frame: the ownership gates, and the write to the host.
+//!
+//! Targets live in pages whose rows mirror the order in which the host lends them. A page is taken
+//! through read, sample, blend, gate and write in one go, while it is in the first-level cache.
+
+mod adopt;
+mod column;
+mod delta;
+mod exchange;
+mod groups;
+mod kernel;
+mod mirror;
+mod operations;
+mod ownership;
+mod page;
+mod report;
+mod targets;
+
+pub use delta::Delta;
+pub(crate) use exchange::Pass;
+pub use ownership::{Ownership, Policy};
+pub use report::{Fault, FaultKind, Report};
+pub(crate) use targets::Targets;

@@ -1,0 +1,248 @@
+//! Sixty-four targets, so that every set of them is one word.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use super::column::{Cell, Change, Column, has_bit, set_bit};
+use crate::advance::{Cadence, Clocks, Layers};
+use crate::channel::{Channel, Channels};
+use crate::simd::{Flags, LANES, Simd};
+use crate::stack::{ACTIVE, CLIP, COMMIT, FRESH, Lane, MOVING, Plane, SETTLED, Stacks, word};
+use crate::support::{TargetId, ones};
+
+pub(super) const ROWS: usize = 64;
+pub(super) const BLOCKS: usize = ROWS / LANES;
+
+/// The rows of one block in a set of rows.
+#[inline(always)]
+pub(super) fn lanes_of(rows: u64, block: usize) -> u8 {
+    (rows >> (block * LANES)) as u8
+}
+
+/// Each `u64` but `clocks` has a bit for each row. They come first, since an idle page shows nothing else.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(super) struct Page {
+    pub(super) occupied: u64,
+    /// Lent to the latest apply.
+    pub(super) present: u64,
+    /// Written by it.
+    pub(super) written: u64,
+    /// To be evaluated on their next turn.
+    pub(super) stale: u64,
+    /// To be read on every turn, whether stale or not.
+    pub(super) watched: u64,
+    /// Their stacks have changed since the masks below and those of the columns were worked out.
+    pub(super) edited: u64,
+    pub(super) moving: u64,
+    /// The [bits](Clocks::bit) of the clocks of the moving rows.
+    pub(super) clocks: u64,
+    /// They have lanes that an apply has yet to see: fresh captures and commits.
+    pub(super) unseen: u64,
+    /// Whether the list of pages with room has this one.
+    pub(super) listed: bool,
+    /// Indexed by the channel's code.
+    pub(super) columns: Vec<Column>,
+    pub(super) cadences: Option<Box<[Cadence; ROWS]>>,
+    pub(super) ids: [TargetId; ROWS],
+    pub(super) stacks: [Stacks; BLOCKS],
+}
+
+/// Everything of one row, while it moves to another.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Luggage {
+    pub(super) id: TargetId,
+    cells: Vec<(usize, Cell)>,
+    changes: Vec<(usize, Change)>,
+    stack: Vec<Lane>,
+    cadence: Option<Cadence>,
+}
+
+impl Page {
+    pub(super) fn new() -> Self {
+        Self {
+            occupied: 0,
+            present: 0,
+            written: 0,
+            stale: 0,
+            watched: 0,
+            edited: 0,
+            moving: 0,
+            clocks: 0,
+            unseen: 0,
+            listed: false,
+            columns: Vec::new(),
+            cadences: None,
+            ids: [TargetId::default(); ROWS],
+            stacks: Default::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn column_mut(&mut self, code: usize) -> &mut Column {
+        if self.columns.len() <= code {
+            self.add_columns(code + 1);
+        }
+        &mut self.columns[code]
+    }
+
+    #[cold]
+    fn add_columns(&mut self, count: usize) {
+        let added = count - self.columns.len();
+        if count > self.columns.capacity() {
+            self.columns.reserve_exact(added + count / 8);
+        }
+        self.columns.resize_with(count, Column::default);
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, row: usize, channel: Channel) -> Option<Cell> {
+        self.columns.get(channel.code())?.cell(row)
+    }
+
+    #[inline]
+    pub(super) fn set_cell(&mut self, row: usize, channel: Channel, cell: &Cell) {
+        self.column_mut(channel.code()).set_cell(row, channel.width(), cell);
+        self.touch(row);
+    }
+
+    /// Makes the next apply look at a row afresh.
+    #[inline]
+    pub(super) fn touch(&mut self, row: usize) {
+        self.edited |= 1 << row;
+        self.stale |= 1 << row;
+    }
+
+    #[inline]
+    pub(super) fn cadence(&self, row: usize) -> Cadence {
+        self.cadences.as_ref().map_or(Cadence::ALWAYS, |cadences| cadences[row])
+    }
+
+    #[inline]
+    pub(super) fn set_cadence(&mut self, row: usize, cadence: Cadence) {
+        if cadence != self.cadence(row) {
+            self.cadences.get_or_insert_with(|| Box::new([Cadence::ALWAYS; ROWS]))[row] = cadence;
+        }
+    }
+
+    /// The rows that are lent and whose turn it is.
+    #[inline]
+    pub(super) fn due(&self, tick: u64) -> u64 {
+        match &self.cadences {
+            None => self.present,
+            Some(cadences) => {
+                ones(self.present).fold(0, |due, row| due | u64::from(cadences[row].includes(tick)) << row)
+            }
+        }
+    }
+
+    /// Empties a row.
+    pub(super) fn vacate(&mut self, row: usize) {
+        self.columns.iter_mut().for_each(|column| column.clear(row));
+        self.stacks[row / LANES].retain(row % LANES, |_| false);
+        self.set_cadence(row, Cadence::ALWAYS);
+        self.ids[row] = TargetId::default();
+        let Self { occupied, present, written, stale, watched, moving, unseen, .. } = self;
+        for bits in [occupied, present, written, stale, watched, moving, unseen] {
+            set_bit(bits, row, false);
+        }
+    }
+
+    /// Empties a row into `luggage`.
+    pub(super) fn pack(&mut self, row: usize, luggage: &mut Luggage) {
+        luggage.id = self.ids[row];
+        if !has_bit(self.occupied, row) {
+            return;
+        }
+        luggage.cells.clear();
+        luggage.changes.clear();
+        luggage.stack.clear();
+        for (code, column) in self.columns.iter().enumerate() {
+            luggage.cells.extend(column.cell(row).map(|cell| (code, cell)));
+            luggage.changes.extend(column.change(row).map(|change| (code, change)));
+        }
+        luggage.stack.extend(self.stacks[row / LANES].of(row % LANES).map(|plane| plane.lane(row % LANES)));
+        luggage.cadence = Some(self.cadence(row));
+        self.vacate(row);
+    }
+
+    /// Fills an empty row.
+    pub(super) fn unpack(&mut self, row: usize, luggage: &Luggage) {
+        self.ids[row] = luggage.id;
+        self.occupied |= 1 << row;
+        self.touch(row);
+        for (code, cell) in &luggage.cells {
+            self.set_cell(row, Channel::of_code(*code), cell);
+        }
+        for &(code, change) in &luggage.changes {
+            self.column_mut(code).set_change(row, change);
+        }
+        self.stacks[row / LANES].fill(row % LANES, &luggage.stack);
+        self.set_cadence(row, luggage.cadence.unwrap_or(Cadence::ALWAYS));
+    }
+
+    /// Works out again what the stacks of the edited rows carry.
+    #[inline(always)]
+    pub(super) fn summarise<S: Simd>(&mut self, s: S, layers: &Layers) {
+        let edited = core::mem::take(&mut self.edited);
+        self.moving &= !edited;
+        self.unseen &= !edited;
+        if self.moving == 0 {
+            self.clocks = 0;
+        }
+        for column in &mut self.columns {
+            column.carried &= !edited;
+            column.commits &= !edited;
+        }
+        for block in (0..BLOCKS).filter(|&block| lanes_of(edited, block) != 0) {
+            let rows = |lanes: u8| u64::from(lanes) << (block * LANES) & edited;
+            for plane in &self.stacks[block].0 {
+                let flags = Flags::load(s, &plane.flags);
+                let (active, moving) = (rows(flags.all(ACTIVE).lanes()), rows(flags.all(MOVING).lanes()));
+                let (commits, settled) = (rows(flags.all(COMMIT).lanes()), rows(flags.all(SETTLED).lanes()));
+                self.moving |= moving;
+                self.unseen |= commits & active | rows(flags.all(FRESH).lanes());
+                ones(moving).for_each(|row| self.clocks |= Clocks::bit(plane.clock[row % LANES]));
+
+                let carry = |column: &mut Column, rows: u64| {
+                    column.carried |= rows & !commits;
+                    column.commits |= rows & commits;
+                    column.exact |= rows & settled;
+                };
+                for (kind, column) in self.columns.iter_mut().enumerate().take(Channel::FIXED) {
+                    carry(column, active & rows(flags.all(1 << kind).lanes()));
+                }
+                for row in ones(active & rows(flags.all(Channels::FLOATS.0.into()).lanes())) {
+                    each_float(plane, row % LANES, layers, |channel| {
+                        if let Some(column) = self.columns.get_mut(channel.code()) {
+                            carry(column, 1 << row);
+                        }
+                    });
+                }
+            }
+        }
+    }
+
+    /// Notes that an apply has seen these rows: their captures stand, and their commits are done.
+    pub(super) fn mark_seen(&mut self, rows: u64) {
+        for row in ones(self.unseen & rows) {
+            for plane in &mut self.stacks[row / LANES].0 {
+                let flags = &mut plane.flags[row % LANES];
+                *flags &= if *flags & COMMIT == 0 { !FRESH } else { !(FRESH | ACTIVE) };
+            }
+        }
+        self.unseen &= !rows;
+        self.columns.iter_mut().for_each(|column| column.commits &= !rows);
+    }
+}
+
+/// The floats that a lane with the flag for floats carries.
+#[inline]
+pub(super) fn each_float(plane: &Plane, lane: usize, layers: &Layers, mut visit: impl FnMut(Channel)) {
+    if plane.flags[lane] & CLIP == 0 {
+        visit(Channel::Float(plane.words[word::FLOAT][lane] as u16));
+    } else if let Some(clip) = layers[plane.layer[lane]].clip() {
+        let tracks = clip.0.tracks_of(plane.words[word::JOINT][lane] as usize);
+        tracks.iter().map(|track| track.channel).filter(|channel| channel.code() >= Channel::FIXED).for_each(visit);
+    }
+}

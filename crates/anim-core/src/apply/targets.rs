@@ -1,0 +1,331 @@
+//! The store of all targets: finding a row, filling it and emptying it.
+
+use alloc::vec::Vec;
+
+use super::column::{Cell, Change, has_bit};
+use super::exchange::Worker;
+use super::groups::Group;
+use super::mirror::Span;
+use super::page::{Luggage, Page, ROWS, each_float};
+use super::{Delta, Fault, Ownership, Policy};
+use crate::advance::{Cadence, Layers};
+use crate::asset::MAX_FLOATS;
+use crate::channel::{Channel, Channels, Raw};
+use crate::error::{Result, at_most};
+use crate::host::{Properties, read};
+use crate::simd::LANES;
+use crate::stack::{LaneMut, Plane, Stacks};
+use crate::support::{Handle, Lock, MAX_HANDLES, Tag, TargetId, ones, push_tight};
+
+const NO_ROW: u32 = u32::MAX;
+
+/// A target is known inside the crate by the slot of its handle. Its row changes as the host's does.
+#[derive(Clone, Debug)]
+pub(crate) struct Targets {
+    tag: Tag,
+    pub(super) pages: Vec<Page>,
+    /// The row of each slot.
+    pub(super) rows: Vec<u32>,
+    /// The next handle for each free slot.
+    free: Vec<TargetId>,
+    len: usize,
+    /// Pages that may have an empty row.
+    vacancies: Vec<u32>,
+    pub(super) spans: Vec<Span>,
+    /// The span of each segment of the latest apply that had rows.
+    pub(super) lending_order: Vec<usize>,
+    /// How many empty pages the latest clean-up had to leave.
+    pub(super) kept_empty: usize,
+    /// How many targets the latest apply was lent.
+    pub(super) lent: usize,
+    /// By slot, as far as the last target that is in a group.
+    pub(super) groups: Vec<Group>,
+    /// The bits of the clocks that have moved since the latest apply.
+    pub(crate) clocks_moved: u64,
+    pub(crate) faults: Vec<Fault>,
+    pub(super) luggage: [Luggage; 2],
+    pub(super) workers: Lock<Vec<Worker>>,
+    readings: Vec<(Channel, Cell)>,
+}
+
+/// One channel of a target, for the stages that look at a single one.
+pub(crate) struct Standing {
+    pub(crate) policy: Policy,
+    pub(crate) base: Raw,
+    pub(crate) delta: Option<Change>,
+}
+
+impl Targets {
+    pub(crate) fn new(tag: Tag) -> Self {
+        Self {
+            tag,
+            pages: Vec::new(),
+            rows: Vec::new(),
+            free: Vec::new(),
+            len: 0,
+            vacancies: Vec::new(),
+            spans: Vec::new(),
+            lending_order: Vec::new(),
+            kept_empty: 0,
+            lent: 0,
+            groups: Vec::new(),
+            clocks_moved: 0,
+            faults: Vec::new(),
+            luggage: Default::default(),
+            workers: Lock::default(),
+            readings: Vec::new(),
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(super) fn row_of(&self, id: TargetId) -> Result<usize> {
+        let row = self.rows.get(id.index()).map_or(NO_ROW, |&row| row) as usize;
+        match self.pages.get(row / ROWS) {
+            Some(page) if page.ids[row % ROWS] == id => Ok(row),
+            _ => Err(id.refusal(self.tag)),
+        }
+    }
+
+    /// The slot of a live target.
+    #[inline]
+    pub(crate) fn find(&self, id: TargetId) -> Result<u32> {
+        self.row_of(id).map(|_| id.slot())
+    }
+
+    #[inline]
+    pub(super) fn place(&self, slot: u32) -> (&Page, usize) {
+        let row = self.rows[slot as usize] as usize;
+        (&self.pages[row / ROWS], row % ROWS)
+    }
+
+    #[inline]
+    pub(super) fn place_mut(&mut self, slot: u32) -> (&mut Page, usize) {
+        let row = self.rows[slot as usize] as usize;
+        (&mut self.pages[row / ROWS], row % ROWS)
+    }
+
+    #[inline]
+    pub(crate) fn handle(&self, slot: u32) -> TargetId {
+        let (page, row) = self.place(slot);
+        page.ids[row]
+    }
+
+    /// The stacks of a target's block, and its lane in them.
+    #[inline]
+    pub(crate) fn stacks(&self, slot: u32) -> (&Stacks, usize) {
+        let (page, row) = self.place(slot);
+        (&page.stacks[row / LANES], row % LANES)
+    }
+
+    /// Edits a target's stack. `edit` says whether it has changed anything.
+    #[inline]
+    pub(crate) fn edit_stack(&mut self, slot: u32, edit: impl FnOnce(&mut Stacks, usize) -> bool) {
+        let (page, row) = self.place_mut(slot);
+        if edit(&mut page.stacks[row / LANES], row % LANES) {
+            page.touch(row);
+        }
+    }
+
+    /// Edits the lanes that one layer has in a target's stack.
+    #[inline]
+    pub(crate) fn edit_lanes(&mut self, slot: u32, layer: u32, mut edit: impl FnMut(LaneMut<'_>)) {
+        self.edit_stack(slot, |stacks, lane| {
+            let planes = stacks.0.iter_mut().filter(|plane| plane.layer[lane] == layer);
+            planes.map(|plane| edit(LaneMut::InPlane(plane, lane))).count() != 0
+        });
+    }
+
+    pub(crate) fn standing(&self, slot: u32, channel: Channel) -> Standing {
+        let (page, row) = self.place(slot);
+        let (policy, base) = page
+            .cell(row, channel)
+            .map_or((Policy::Off, channel.algebra().identity()), |cell| (cell.policy, cell.base));
+        Standing { policy, base, delta: page.columns.get(channel.code()).and_then(|column| column.change(row)) }
+    }
+
+    /// The channels of one of a target's lanes that the target does not let through.
+    pub(crate) fn masked(&self, slot: u32, plane: &Plane, layers: &Layers) -> Channels {
+        let (page, row) = self.place(slot);
+        let (carried, mut masked) = (plane.header(row % LANES).channels(), Channels::NONE);
+        let mut check = |channel| masked |= page.cell(row, channel).map_or(Channels::from(channel), |_| Channels::NONE);
+        ones((carried & !Channels::FLOATS).0).map(Channel::of_code).for_each(&mut check);
+        if carried.contains(Channels::FLOATS) {
+            each_float(plane, row % LANES, layers, check);
+        }
+        masked
+    }
+
+    pub(crate) fn cadence(&self, slot: u32) -> Cadence {
+        let (page, row) = self.place(slot);
+        page.cadence(row)
+    }
+
+    pub(crate) fn set_cadence(&mut self, slot: u32, cadence: Cadence) {
+        let (page, row) = self.place_mut(slot);
+        page.set_cadence(row, cadence);
+    }
+
+    /// Reads and checks every channel that the host has and the ownership lets through.
+    #[inline]
+    pub(super) fn read_bases(&mut self, host: &impl Properties, ownership: Ownership) -> Result<()> {
+        self.readings.clear();
+        for channel in (0..Channel::FIXED + MAX_FLOATS).map(Channel::of_code) {
+            let policy = ownership.policy(channel);
+            match if policy == Policy::Off { None } else { read(host, channel) } {
+                Some(live) => {
+                    channel.check_live(live)?;
+                    self.readings.push((channel, Cell::at_rest(policy, live)));
+                }
+                None if channel.code() >= Channel::FIXED => break,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes what was read last the channels of a target.
+    pub(super) fn install_bases(&mut self, slot: u32) {
+        let row = self.rows[slot as usize] as usize;
+        let page = &mut self.pages[row / ROWS];
+        page.columns.iter_mut().for_each(|column| column.clear(row % ROWS));
+        page.touch(row % ROWS);
+        self.readings.iter().rev().for_each(|(channel, cell)| page.set_cell(row % ROWS, *channel, cell));
+    }
+
+    pub(crate) fn register(&mut self, host: &impl Properties, ownership: Ownership) -> Result<TargetId> {
+        self.read_bases(host, ownership)?;
+        let id = self.admit()?;
+        self.install_bases(id.slot());
+        Ok(id)
+    }
+
+    fn admit(&mut self) -> Result<TargetId> {
+        let id = match self.free.pop() {
+            Some(id) => id,
+            None => {
+                at_most("targets", self.rows.len() + 1, MAX_HANDLES)?;
+                push_tight(&mut self.rows, NO_ROW);
+                TargetId::pack(self.tag, 0, self.rows.len() as u32 - 1)
+            }
+        };
+        let index = loop {
+            match self.vacancies.last().map(|&index| index as usize) {
+                Some(index) if self.pages[index].occupied != u64::MAX => break index,
+                Some(index) => (self.pages[index].listed, _) = (false, self.vacancies.pop()),
+                None => self.add_page(),
+            }
+        };
+        let page = &mut self.pages[index];
+        let row = page.occupied.trailing_ones() as usize;
+        page.occupied |= 1 << row;
+        page.ids[row] = id;
+        self.rows[id.index()] = (index * ROWS + row) as u32;
+        self.len += 1;
+        Ok(id)
+    }
+
+    /// Forgets a target that has no layers left and is in no group.
+    pub(crate) fn remove(&mut self, slot: u32) {
+        let id = self.handle(slot);
+        let row = core::mem::replace(&mut self.rows[slot as usize], NO_ROW) as usize;
+        self.pages[row / ROWS].vacate(row % ROWS);
+        self.list_vacancy(row / ROWS);
+        self.len -= 1;
+        if id.generation() < TargetId::LAST_GENERATION {
+            self.free.push(TargetId::pack(self.tag, id.generation() + 1, slot));
+        }
+    }
+
+    pub(super) fn add_page(&mut self) {
+        push_tight(&mut self.pages, Page::new());
+        self.list_vacancy(self.pages.len() - 1);
+    }
+
+    pub(super) fn list_vacancy(&mut self, index: usize) {
+        if !core::mem::replace(&mut self.pages[index].listed, true) {
+            self.vacancies.push(index as u32);
+        }
+    }
+
+    /// Brings the indices up to date after the pages from this one on have moved.
+    pub(super) fn renumber(&mut self, from: usize) {
+        self.vacancies.clear();
+        for (index, page) in self.pages.iter_mut().enumerate().rev() {
+            page.listed = page.occupied != u64::MAX;
+            self.vacancies.extend(page.listed.then_some(index as u32));
+            for row in ones(if index < from { 0 } else { page.occupied }) {
+                self.rows[page.ids[row].index()] = (index * ROWS + row) as u32;
+            }
+        }
+    }
+
+    /// Checks all entries, and then stores them.
+    pub(crate) fn set_deltas(&mut self, deltas: &[(TargetId, Delta<'_>)]) -> Result<()> {
+        deltas.iter().try_for_each(|(id, delta)| self.row_of(*id).and(delta.check()))?;
+        deltas.iter().for_each(|(id, delta)| self.store_delta(id.slot(), delta));
+        Ok(())
+    }
+
+    pub(crate) fn set_delta(&mut self, id: TargetId, delta: &Delta<'_>) -> Result<()> {
+        self.row_of(id).and(delta.check())?;
+        self.store_delta(id.slot(), delta);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn store_delta(&mut self, slot: u32, delta: &Delta<'_>) {
+        let (page, row) = self.place_mut(slot);
+        page.stale |= 1 << row;
+        delta.each_change(
+            #[inline(always)]
+            |channel, change| {
+                if let Some(column) =
+                    page.columns.get_mut(channel.code()).filter(|column| has_bit(column.registered, row))
+                {
+                    column.set_change(row, change);
+                }
+            },
+        );
+        if let Some(tint) = delta.color_change() {
+            self.set_tint(slot, tint);
+            for index in 0..self.slots_of(slot).len() {
+                self.set_tint(self.slots_of(slot)[index].slot(), tint);
+            }
+        }
+    }
+
+    /// A tint is kept even by a target that has no colour, for slots that may yet join it.
+    #[inline(always)]
+    pub(super) fn set_tint(&mut self, slot: u32, tint: Change) {
+        let (page, row) = self.place_mut(slot);
+        page.stale |= 1 << row;
+        page.column_mut(Channel::Color.code()).set_change(row, tint);
+    }
+
+    /// The targets that the latest apply wrote to, in the order in which they were lent.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (TargetId, Channels)> {
+        let pages = self.lending_order.iter().flat_map(|&span| self.spans[span].pages_in(&self.pages));
+        pages.flat_map(|page| {
+            let mut kinds = [0; Channel::FIXED + 1];
+            for (code, column) in page.columns.iter().enumerate().filter(|_| page.written != 0) {
+                kinds[code.min(Channel::FIXED)] |= column.written;
+            }
+            let channels =
+                move |row: usize| kinds.iter().rev().fold(0, |bits, rows| bits << 1 | (rows >> row & 1) as u8);
+            ones(page.written).map(move |row| (page.ids[row], Channels(channels(row))))
+        })
+    }
+
+    /// The targets that have not been lent since the start of the latest apply.
+    pub(crate) fn absent(&self) -> impl Iterator<Item = TargetId> {
+        self.pages.iter().flat_map(|page| ones(page.occupied & !page.present).map(|row| page.ids[row]))
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = TargetId> {
+        self.pages.iter().flat_map(|page| ones(page.occupied).map(|row| page.ids[row]))
+    }
+}

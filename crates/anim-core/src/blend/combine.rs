@@ -1,0 +1,168 @@
+//! The formulas of blending.
+//!
+//! A layer alone at full weight gives its own value bit for bit, and a lane that no layer carries
+//! gives the base. The shortcuts elsewhere rely on both.
+
+use super::Sample;
+use crate::channel::Algebra;
+use crate::simd::{F, Lanes, Mask, Simd, Wide, outline};
+
+/// Which samples take part.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pass {
+    /// All that play.
+    Result,
+    /// Those that make the value that a tween starts from.
+    Current,
+    /// Those that have finished and become the base.
+    Commit,
+}
+
+impl Pass {
+    #[inline(always)]
+    pub(crate) fn lanes(self, sample: &Sample) -> u8 {
+        match self {
+            Self::Result => sample.lanes & !sample.commit,
+            Self::Current => sample.lanes & !sample.commit & (!sample.additive | sample.chained),
+            Self::Commit => sample.lanes & sample.commit,
+        }
+    }
+}
+
+/// Turns `value` from the base into the result of the stack.
+#[inline(never)]
+pub(crate) fn blend<S: Simd, const N: usize>(
+    s: S,
+    algebra: Algebra,
+    samples: &[Sample],
+    pass: Pass,
+    value: &mut [Lanes],
+) {
+    outline!(s, {
+        let mut x = Wide::<S, N>::load(s, value);
+        let switch = N == 1 && algebra == Algebra::Switch;
+        if !switch {
+            x = mix(s, algebra, samples, pass, x);
+        }
+        for sample in samples {
+            let lanes = pass.lanes(sample) & if switch { u8::MAX } else { !sample.mix };
+            if lanes == 0 {
+                continue;
+            }
+            let (v, w) = (Wide::<S, N>::load(s, &sample.value.0), F::load(s, &sample.weight));
+            if switch {
+                let shown = Wide::splat(s, [1.0; 4]).only(!v.0[0].below(0.5));
+                x = shown.or(Mask::of(s, lanes) & !w.below(0.5), x);
+                continue;
+            }
+            let (adding, covering) = (lanes & sample.additive, lanes & !sample.additive);
+            let partial = !w.equals(1.0).lanes();
+            if covering != 0 {
+                let covered = if covering & partial == 0 { v } else { between(algebra, x, v, w.at_most(1.0)) };
+                x = covered.or(Mask::of(s, covering), x);
+            }
+            if adding != 0 {
+                let change = if adding & partial == 0 { v } else { scaled(s, algebra, v, w) };
+                x = add(algebra, x, change).or(Mask::of(s, adding), x);
+            }
+        }
+        x.store(value);
+    });
+}
+
+/// Folds the samples that commit into `base`, from the bottom up, where that leaves it finite.
+#[inline(never)]
+pub(crate) fn commit<S: Simd, const N: usize>(
+    s: S,
+    algebra: Algebra,
+    samples: &[Sample],
+    lanes: u8,
+    base: &mut [Lanes],
+) {
+    outline!(s, {
+        for sample in samples.iter().filter(|sample| Pass::Commit.lanes(sample) & lanes != 0) {
+            let old = Wide::<S, N>::load(s, base);
+            blend::<S, N>(s, algebra, core::slice::from_ref(sample), Pass::Commit, base);
+            let mut new = Wide::<S, N>::load(s, base);
+            if N == 4 && algebra == Algebra::Rotation {
+                // Turn upon turn would otherwise drift from unit length.
+                new = new.normalize().or(Mask::of(s, Pass::Commit.lanes(sample) & sample.additive), new);
+            }
+            new.or(Mask::of(s, lanes) & new.is_finite(), old).store(base);
+        }
+    });
+}
+
+/// `x` with an additive change on top.
+#[inline(always)]
+pub(crate) fn add<S: Simd, const N: usize>(algebra: Algebra, x: Wide<S, N>, change: Wide<S, N>) -> Wide<S, N> {
+    match algebra {
+        Algebra::Rotation if N == 4 => x.resize().compose(change.resize()).resize(),
+        Algebra::Switch if N == 1 => change,
+        Algebra::Factor => x * change,
+        _ => x + change,
+    }
+}
+
+/// An additive change at a weight.
+#[inline(always)]
+fn scaled<S: Simd, const N: usize>(s: S, algebra: Algebra, change: Wide<S, N>, weight: F<S>) -> Wide<S, N> {
+    match algebra {
+        Algebra::Rotation if N == 4 => change.resize().powf(weight).resize(),
+        Algebra::Factor => Wide::splat(s, [1.0; 4]).lerp(change, weight),
+        _ => change * weight,
+    }
+}
+
+#[inline(always)]
+fn between<S: Simd, const N: usize>(algebra: Algebra, from: Wide<S, N>, to: Wide<S, N>, t: F<S>) -> Wide<S, N> {
+    match algebra {
+        Algebra::Rotation if N == 4 => from.resize().slerp(to.resize(), t).resize(),
+        _ => from.lerp(to, t),
+    }
+}
+
+/// The weighted mean of the Mix layers, with the base making up any weight short of 1.
+#[inline(always)]
+fn mix<S: Simd, const N: usize>(
+    s: S,
+    algebra: Algebra,
+    samples: &[Sample],
+    pass: Pass,
+    base: Wide<S, N>,
+) -> Wide<S, N> {
+    let zero = F::splat(s, 0.0);
+    let (mut total, mut greatest, mut heaviest, mut mixed) = (zero, zero, base, 0);
+    for sample in samples {
+        let lanes = pass.lanes(sample) & sample.mix;
+        if lanes != 0 {
+            let weight = Mask::of(s, lanes).keep(F::load(s, &sample.weight));
+            let heavier = greatest.lt(weight);
+            heaviest = Wide::load(s, &sample.value.0).or(heavier, heaviest);
+            (total, greatest, mixed) = (total + weight, heavier.select(weight, greatest), mixed | lanes);
+        }
+    }
+    // Without any weight the heaviest is still the base.
+    let alone = total.same_bits(greatest) & (total.equals(0.0) | !total.below(1.0));
+    if mixed & !alone.lanes() == 0 {
+        return heaviest;
+    }
+    let rotation = N == 4 && algebra == Algebra::Rotation;
+    let (scale, rest) = (1.0 / total.at_least(1.0), (1.0 - total).at_least(0.0));
+    // Vectors are summed as differences from the heaviest, so layers that agree give that very value.
+    let mut sum = Wide([zero; N]);
+    for sample in samples {
+        let lanes = pass.lanes(sample) & sample.mix;
+        if lanes != 0 {
+            let value = Wide::<S, N>::load(s, &sample.value.0);
+            let term = if rotation { value.aligned_to(heaviest) } else { value - heaviest };
+            sum = sum + (term * (F::load(s, &sample.weight) * scale)).only(Mask::of(s, lanes));
+        }
+    }
+    let mean = if rotation {
+        (sum + base.aligned_to(sum) * rest).normalize()
+    } else {
+        heaviest + (sum + (base - heaviest) * rest)
+    };
+    heaviest.or(alone, mean)
+}

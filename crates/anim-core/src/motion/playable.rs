@@ -1,0 +1,111 @@
+//! The options that all motions share.
+
+use super::description::Options;
+use super::{Blend, End, Lamp, Motion, Sequence, Shake, Spin, Spring, Tween, Wave};
+use crate::asset::{Clip, JointMask};
+use crate::support::ClockId;
+
+/// The options that clips, tweens, spins, waves, shakes, springs, sequences and lamps share.
+///
+/// They come after the options of the motion's own type, such as [`Tween::ease`].
+///
+/// ```
+/// use anim_core::{Ease, Playable, Tween, Value};
+///
+/// let pulse = Tween::by(Value::uniform_scale(1.2), 0.15).ease(Ease::OutBack).ping_pong().tag(7);
+/// ```
+pub trait Playable: Into<Motion> {
+    /// Repeats without end.
+    fn looping(self) -> Motion {
+        with(self, |options| (options.count, options.ping_pong) = (None, false))
+    }
+
+    /// Plays `count` times in all.
+    fn repeat(self, count: u32) -> Motion {
+        with(self, |options| (options.count, options.ping_pong) = (Some(count), false))
+    }
+
+    /// Plays to the end and back, once.
+    fn ping_pong(self) -> Motion {
+        self.ping_pong_times(1)
+    }
+
+    /// Makes `count` round trips.
+    fn ping_pong_times(self, count: u32) -> Motion {
+        with(self, |options| (options.count, options.ping_pong) = (Some(count), true))
+    }
+
+    /// Plays to the end and back without end.
+    fn ping_pong_forever(self) -> Motion {
+        with(self, |options| (options.count, options.ping_pong) = (None, true))
+    }
+
+    /// Multiplies its time. At a negative speed it starts from its end. The default is 1.
+    fn speed(self, speed: f32) -> Motion {
+        with(self, |options| options.speed = speed)
+    }
+
+    /// Starts part of the way, from 0 to 1, through its first cycle or round trip.
+    fn phase(self, phase: f32) -> Motion {
+        with(self, |options| options.phase = Some(phase))
+    }
+
+    /// Drives nothing for some seconds of its clock, and then starts.
+    fn delay(self, seconds: impl Into<f64>) -> Motion {
+        with(self, |options| options.delay = seconds.into())
+    }
+
+    /// Runs on this clock instead of the main one.
+    fn clock(self, clock: ClockId) -> Motion {
+        with(self, |options| options.clock = Some(clock))
+    }
+
+    /// Sets its weight, 0 or more. The default is 1, and an Override layer counts any more as 1.
+    fn weight(self, weight: f32) -> Motion {
+        with(self, |options| options.weight = weight)
+    }
+
+    /// Sets how it blends. Clips mix unless they are [additive](Clip::additive); springs and tweens
+    /// to or from a value override; the other motions add.
+    fn blend(self, blend: Blend) -> Motion {
+        with(self, |options| options.blend = Some(blend))
+    }
+
+    /// Multiplies its weight joint by joint. Without a mask, a clip drives every joint that it has
+    /// curves for, and any other motion drives the roots of the rig.
+    fn mask(self, mask: &JointMask) -> Motion {
+        with(self, |options| options.mask = Some(mask.clone()))
+    }
+
+    /// Raises its weight from 0 over its first seconds.
+    fn fade_in(self, seconds: impl Into<f64>) -> Motion {
+        with(self, |options| options.fade_in = Some(seconds.into()))
+    }
+
+    /// Sets what it does at its end.
+    fn at_end(self, end: End) -> Motion {
+        with(self, |options| options.end = Some(end))
+    }
+
+    /// Sets the number that its events carry. The default is 0.
+    fn tag(self, tag: u64) -> Motion {
+        with(self, |options| options.tag = tag)
+    }
+}
+
+#[inline]
+fn with(motion: impl Into<Motion>, change: impl FnOnce(&mut Options)) -> Motion {
+    let mut motion = motion.into();
+    change(&mut motion.options);
+    motion
+}
+
+impl Playable for Motion {}
+impl Playable for &Clip {}
+impl Playable for Tween {}
+impl Playable for Spin {}
+impl Playable for Wave {}
+impl Playable for Shake {}
+impl Playable for Spring {}
+impl Playable for Sequence {}
+impl Playable for Lamp {}

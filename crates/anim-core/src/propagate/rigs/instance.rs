@@ -1,0 +1,121 @@
+//! One copy of a rig.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use crate::advance::{Cadence, Clocks};
+use crate::asset::{JointBlocks, Rig};
+use crate::channel::Channels;
+use crate::math::{Color, GlobalTransform};
+use crate::stack::{MOVING, RigStack};
+use crate::support::InstanceId;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Instance {
+    pub(super) id: InstanceId,
+    pub(crate) rig: Rig,
+    pub(crate) stack: RigStack,
+    pub(crate) placement: GlobalTransform,
+    pub(crate) cadence: Cadence,
+    /// Its own bases, once a layer has committed to them. Until then they are the rig's rest pose.
+    pub(super) base: Option<Box<JointBlocks>>,
+    /// What it shows beside matrices, once a layer has carried any of it.
+    pub(super) looks: Option<Box<Looks>>,
+    /// The [bits](Clocks::bit) of the clocks of its moving layers.
+    pub(super) clocks: u64,
+    /// Its stack has changed since `clocks` was worked out.
+    pub(super) edited: bool,
+    /// It is to be evaluated on its next turn.
+    pub(crate) stale: bool,
+    /// It has never been evaluated.
+    pub(super) new: bool,
+    /// The tick on which its output last changed.
+    pub(super) changed_on: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Looks {
+    /// The kinds that any layer has ever carried.
+    pub(super) channels: Channels,
+    pub(super) colors: Vec<Color>,
+    pub(super) visible: Vec<bool>,
+    /// With the visibility of all ancestors.
+    pub(super) shown: Vec<bool>,
+    pub(super) floats: Vec<f32>,
+}
+
+impl Instance {
+    pub(super) fn new(id: InstanceId, rig: &Rig) -> Self {
+        Self {
+            id,
+            rig: rig.clone(),
+            stack: RigStack::default(),
+            placement: GlobalTransform::IDENTITY,
+            cadence: Cadence::ALWAYS,
+            base: None,
+            looks: None,
+            clocks: 0,
+            edited: false,
+            stale: true,
+            new: true,
+            changed_on: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn base(&self) -> &JointBlocks {
+        self.base.as_deref().unwrap_or(&self.rig.0.rest)
+    }
+
+    /// Its stack, to change.
+    #[inline]
+    pub(crate) fn edit(&mut self) -> &mut RigStack {
+        (self.edited, self.stale) = (true, true);
+        &mut self.stack
+    }
+
+    /// Makes room for the output of a layer that carries these channels.
+    pub(crate) fn expect(&mut self, channels: Channels) {
+        let channels = channels & !Channels::TRANSFORM;
+        if !channels.is_empty() {
+            let joints = self.rig.joints();
+            let at_rest = || Looks {
+                channels,
+                colors: joints.iter().map(|joint| joint.rest_color()).collect(),
+                visible: joints.iter().map(|joint| joint.rest_visible()).collect(),
+                shown: self.rig.0.shown.clone(),
+                floats: joints.iter().flat_map(|joint| joint.rest_floats()).copied().collect(),
+            };
+            self.looks.get_or_insert_with(|| Box::new(at_rest())).channels |= channels;
+        }
+    }
+
+    /// Whether it is to be evaluated now, given the clocks that have moved.
+    #[inline]
+    pub(super) fn takes_turn(&mut self, tick: u64, clocks_moved: u64) -> bool {
+        if core::mem::take(&mut self.edited) {
+            self.clocks = 0;
+            for entry in &mut self.stack.0 {
+                entry.edit_lanes(|_, lane| {
+                    let header = lane.header();
+                    self.clocks |= if header.has(MOVING) { Clocks::bit(header.clock) } else { 0 };
+                });
+            }
+        }
+        self.stale |= self.clocks & clocks_moved != 0;
+        self.new || self.stale && self.cadence.includes(tick)
+    }
+
+    pub(crate) fn color(&self, joint: usize) -> Color {
+        self.looks.as_ref().map_or_else(|| self.rig.joints()[joint].rest_color(), |looks| looks.colors[joint])
+    }
+
+    pub(crate) fn is_shown(&self, joint: usize) -> bool {
+        self.looks.as_ref().map_or(&self.rig.0.shown, |looks| &looks.shown)[joint]
+    }
+
+    pub(crate) fn floats(&self, joint: usize) -> &[f32] {
+        let (starts, rest) = (&self.rig.0.float_starts, self.rig.joints()[joint].rest_floats());
+        self.looks.as_ref().map_or(rest, |looks| &looks.floats[starts[joint]..starts[joint + 1]])
+    }
+}

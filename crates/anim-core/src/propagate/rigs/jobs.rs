@@ -1,0 +1,155 @@
+//! Cutting a pose into jobs, and a job into batches of one rig.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::Instances;
+use super::instances::Seat;
+use super::locals::{Local, update_looks, write_locals};
+use super::matrices::{Batch, Matrix, Output, propagate};
+use crate::apply::{Fault, FaultKind, Report};
+use crate::math::GlobalTransform;
+use crate::sample::{Frame, JointSampler};
+use crate::simd::{LANES, Lanes, Simd, dispatch};
+use crate::support::{Executor, run_jobs};
+
+/// A job takes some tens of microseconds.
+const JOINTS_PER_JOB: usize = 2048;
+
+/// What a thread needs to pose instances, and what it finds.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Worker {
+    sampler: JointSampler,
+    /// The due seats of the job, with those of one rig together.
+    order: Vec<(usize, usize)>,
+    locals: Vec<Local>,
+    matrices: Vec<Matrix>,
+    report: Report,
+    faults: Vec<Fault>,
+}
+
+/// Some seats, with their parts of the two buffers.
+struct Job<'a> {
+    seats: &'a mut [Seat],
+    world: &'a mut [GlobalTransform],
+    palettes: &'a mut [GlobalTransform],
+}
+
+impl Instances {
+    /// Evaluates the instances that have changed and whose turn it is.
+    pub(crate) fn pose(&mut self, frame: &Frame<'_>, tick: u64, executor: &dyn Executor) -> Report {
+        self.cut(tick);
+        let (mut seats, mut world, mut palettes) = (&mut self.seats[..], &mut self.world[..], &mut self.palettes[..]);
+        let jobs = self.cuts.iter().filter_map(|&count| {
+            let seats = seats.split_off_mut(..count)?;
+            let (first, last) = (seats.first()?, seats.last()?);
+            let world = world.split_off_mut(..last.world.end - first.world.start)?;
+            let palettes = palettes.split_off_mut(..last.palette.end - first.palette.start)?;
+            Some(Job { seats, world, palettes })
+        });
+        let workers = &self.workers;
+        run_jobs(executor, self.cuts.len(), jobs, |job| {
+            let mut worker = workers.with(Vec::pop).unwrap_or_default();
+            worker.run(job, frame, tick);
+            workers.with(|workers| workers.push(worker));
+        });
+
+        let (mut report, known) = (Report::default(), self.faults.len());
+        self.workers.with(|workers| {
+            for worker in workers {
+                report += core::mem::take(&mut worker.report);
+                self.faults.append(&mut worker.faults);
+            }
+        });
+        // Which worker found which depends on the threads.
+        self.faults[known..].sort_unstable_by_key(|fault| (fault.subject, fault.channel));
+        Report { faults: self.faults.len() - known, ..report }
+    }
+
+    /// Marks the due seats, and notes how many seats each job takes.
+    fn cut(&mut self, tick: u64) {
+        let (moved, republish) = (core::mem::take(&mut self.clocks_moved), core::mem::take(&mut self.republish));
+        self.cuts.clear();
+        let (mut seats, mut due, mut joints) = (0, 0, 0);
+        for seat in &mut self.seats {
+            seat.due = seat.instance.as_mut().is_some_and(|instance| {
+                instance.changed_on = if republish { Some(tick) } else { instance.changed_on };
+                instance.takes_turn(tick, moved)
+            });
+            seats += 1;
+            if seat.due {
+                (due, joints) = (due + 1, joints + seat.world.len() + 1);
+                if joints >= JOINTS_PER_JOB && due % LANES == 0 {
+                    self.cuts.push(seats);
+                    (seats, due, joints) = (0, 0, 0);
+                }
+            }
+        }
+        if due != 0 {
+            self.cuts.push(seats);
+        }
+    }
+}
+
+impl Worker {
+    fn run(&mut self, mut job: Job<'_>, frame: &Frame<'_>, tick: u64) {
+        let mut order = core::mem::take(&mut self.order);
+        order.clear();
+        let due = job.seats.iter().enumerate().filter(|(_, seat)| seat.due);
+        order.extend(due.filter_map(|(index, seat)| Some((Arc::as_ptr(&seat.instance.as_ref()?.rig.0).addr(), index))));
+        // Lanes are independent, so it does not matter that addresses differ from run to run.
+        order.sort_unstable();
+        for members in order.chunk_by(|a, b| a.0 == b.0).flat_map(|same_rig| same_rig.chunks(LANES)) {
+            dispatch!(frame.level, s => self.run_batch(s, &mut job, members, frame, tick));
+        }
+        self.order = order;
+    }
+
+    #[inline(always)]
+    fn run_batch<S: Simd>(
+        &mut self,
+        s: S,
+        job: &mut Job<'_>,
+        members: &[(usize, usize)],
+        frame: &Frame<'_>,
+        tick: u64,
+    ) {
+        let (world_start, palette_start) = (job.seats[0].world.start, job.seats[0].palette.start);
+        let joints = job.seats[members[0].1].world.len();
+        if self.matrices.len() <= joints {
+            self.locals.resize(joints.next_multiple_of(LANES), [Lanes::ZERO; 10]);
+            self.matrices.resize(joints + 1, [Lanes::ZERO; 12]);
+        }
+        let mut changed = 0;
+        for (lane, &(_, index)) in members.iter().enumerate() {
+            let Some(instance) = &mut job.seats[index].instance else { continue };
+            write_locals(s, instance, lane, &mut self.locals, &mut self.sampler, frame, &mut self.faults);
+            let looks_changed =
+                instance.looks.is_some() && update_looks(s, instance, &mut self.sampler, frame, &mut self.faults);
+            changed |= u8::from(instance.new || looks_changed) << lane;
+        }
+
+        // Spare lanes repeat the last instance, and store what it stores.
+        let seats: [&Seat; LANES] = core::array::from_fn(|lane| &job.seats[members[lane.min(members.len() - 1)].1]);
+        let Some(first) = &seats[0].instance else { return };
+        let placements = seats.map(|seat| &seat.instance.as_ref().unwrap_or(first).placement);
+        let batch = Batch { rig: &first.rig.0, members: members.len(), placements };
+        let world = Output { buffer: job.world, starts: seats.map(|seat| seat.world.start - world_start) };
+        let palettes = Output { buffer: job.palettes, starts: seats.map(|seat| seat.palette.start - palette_start) };
+        let outcome = propagate(s, &batch, &mut self.locals, &mut self.matrices, [world, palettes], changed);
+
+        for (lane, &(_, index)) in members.iter().enumerate() {
+            let Some(instance) = &mut job.seats[index].instance else { continue };
+            (instance.new, instance.stale) = (false, false);
+            if outcome.changed >> lane & 1 == 1 {
+                instance.changed_on = Some(tick);
+                self.report.written += joints;
+            } else {
+                self.report.skipped += joints;
+            }
+            if outcome.spoilt >> lane & 1 == 1 {
+                self.faults.push(Fault { kind: FaultKind::NotFinite, subject: instance.id.into(), channel: None });
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Tests on integers, eight at a time.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, u32x8};
+
+use super::{LANES, Mask, Simd, SimdLevel, dispatch};
+
+/// A word of flags for each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Flags<S: Simd>(u32x8<S>);
+
+impl<S: Simd> Flags<S> {
+    #[inline(always)]
+    pub(crate) fn load(s: S, flags: &[u32; LANES]) -> Self {
+        Self(u32x8::load_array_ref(s, flags))
+    }
+
+    /// Where the bits of `field` are those of `value`.
+    #[inline(always)]
+    pub(crate) fn are(self, field: u32, value: u32) -> Mask<S> {
+        Mask((self.0 & field).simd_eq(value))
+    }
+
+    #[inline(always)]
+    pub(crate) fn all(self, bits: u32) -> Mask<S> {
+        self.are(bits, bits)
+    }
+
+    #[inline(always)]
+    pub(crate) fn any(self, bits: u32) -> Mask<S> {
+        !self.are(bits, 0)
+    }
+}
+
+/// A bit for each of the wrapping times that `now` is at or past.
+#[inline]
+pub(crate) fn reached(times: &[u32; 64], now: u32) -> u64 {
+    dispatch!(SimdLevel::baseline(), s => {
+        let mut bits = 0;
+        for (block, times) in times.as_chunks::<LANES>().0.iter().enumerate() {
+            let left = i32x8::load_array(s, bytemuck::cast(*times)) - now as i32;
+            bits |= left.simd_lt(1).to_bitmask() << (block * LANES);
+        }
+        bits
+    })
+}

@@ -1,0 +1,11 @@
+//! What a blend stack holds: for each layer and each target that it drives, one lane of numbers.
+
+mod flags;
+mod lane;
+mod plane;
+mod rig_stack;
+
+pub(crate) use flags::*;
+pub(crate) use lane::{Header, Lane, word};
+pub(crate) use plane::{LaneMut, Plane, Stacks, insertion_point};
+pub(crate) use rig_stack::{Body, Entry, RigStack};

@@ -1,0 +1,208 @@
+//! Lanes by column: one plane holds the same level of the stacks of eight targets.
+
+use alloc::vec::Vec;
+use core::array::from_fn;
+
+use super::{ACTIVE, ADDITIVE, CAPTURES, CHAINED, COMMIT, Header, Lane, TAKES_OVER, word};
+use crate::channel::{Channel, Channels};
+use crate::simd::{LANES, Lanes};
+
+/// The fields are those of [`Header`] and [`Lane`]. Lanes need have nothing in common.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(crate) struct Plane {
+    pub(crate) flags: [u32; LANES],
+    pub(crate) layer: [u32; LANES],
+    pub(crate) clock: [u16; LANES],
+    pub(crate) step: [u16; LANES],
+    pub(crate) origin: [i32; LANES],
+    pub(crate) weight: Lanes,
+    pub(crate) progress: Lanes,
+    pub(crate) span: Lanes,
+    pub(crate) words: [Lanes; word::COUNT],
+}
+
+impl Plane {
+    pub(crate) const EMPTY: Self = Self {
+        flags: [0; LANES],
+        layer: [Header::NO_LAYER; LANES],
+        clock: [0; LANES],
+        step: [0; LANES],
+        origin: [0; LANES],
+        weight: Lanes::ZERO,
+        progress: Lanes::ZERO,
+        span: Lanes([f32::INFINITY; LANES]),
+        words: [Lanes::ZERO; word::COUNT],
+    };
+
+    #[inline]
+    pub(crate) fn header(&self, lane: usize) -> Header {
+        Header {
+            flags: self.flags[lane],
+            layer: self.layer[lane],
+            clock: self.clock[lane],
+            step: self.step[lane],
+            weight: self.weight[lane],
+            origin: self.origin[lane],
+            progress: self.progress[lane],
+            span: self.span[lane],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_header(&mut self, lane: usize, header: &Header) {
+        self.flags[lane] = header.flags;
+        self.layer[lane] = header.layer;
+        self.clock[lane] = header.clock;
+        self.step[lane] = header.step;
+        self.weight[lane] = header.weight;
+        self.origin[lane] = header.origin;
+        self.progress[lane] = header.progress;
+        self.span[lane] = header.span;
+    }
+
+    #[inline]
+    pub(crate) fn lane(&self, lane: usize) -> Lane {
+        Lane { header: self.header(lane), words: from_fn(|word| self.words[word][lane]) }
+    }
+
+    #[inline]
+    pub(crate) fn set_lane(&mut self, lane: usize, value: &Lane) {
+        self.set_header(lane, &value.header);
+        for (lanes, word) in self.words.iter_mut().zip(value.words) {
+            lanes[lane] = word;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn vacate(&mut self, lane: usize) {
+        (self.flags[lane], self.layer[lane]) = (0, Header::NO_LAYER);
+    }
+
+    #[inline]
+    pub(crate) fn is_used(&self, lane: usize) -> bool {
+        self.layer[lane] != Header::NO_LAYER
+    }
+
+    /// Whether a lane is active and carries this kind of channel.
+    #[inline]
+    pub(crate) fn is_active(&self, lane: usize, channel: Channel) -> bool {
+        let wanted = ACTIVE | u32::from(Channels::from(channel).0);
+        self.flags[lane] & wanted == wanted
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.layer == [Header::NO_LAYER; LANES]
+    }
+}
+
+/// A lane to edit, wherever it is kept.
+pub(crate) enum LaneMut<'a> {
+    InPlane(&'a mut Plane, usize),
+    /// A clip on a rig, whose one header stands for all joints.
+    Bare(&'a mut Header),
+}
+
+impl LaneMut<'_> {
+    #[inline]
+    pub(crate) fn whole(&self) -> Option<Lane> {
+        match self {
+            Self::InPlane(plane, lane) => Some(plane.lane(*lane)),
+            Self::Bare(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn header(&self) -> Header {
+        match self {
+            Self::InPlane(plane, lane) => plane.header(*lane),
+            Self::Bare(header) => **header,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_header(&mut self, value: &Header) {
+        match self {
+            Self::InPlane(plane, lane) => plane.set_header(*lane, value),
+            Self::Bare(header) => **header = *value,
+        }
+    }
+}
+
+/// Where a new lane goes in a stack with these flags, from the bottom: commits first, in the order
+/// in which they come, tweens and springs beneath everything additive, and the rest on top.
+pub(crate) fn insertion_point(new: u32, mut stack: impl Iterator<Item = u32> + Clone) -> usize {
+    let depth = stack.clone().count();
+    let first_above = if new & COMMIT != 0 {
+        stack.position(|flags| flags & COMMIT == 0)
+    } else if new & (TAKES_OVER | CAPTURES | CHAINED) != 0 {
+        stack.position(|flags| flags & (ADDITIVE | CHAINED | COMMIT) == ADDITIVE)
+    } else {
+        None
+    };
+    first_above.unwrap_or(depth)
+}
+
+/// The stacks of eight targets, bottom first. Each fills its lane from the lowest plane up, without gaps.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stacks(pub(crate) Vec<Plane>);
+
+impl Stacks {
+    /// The planes that hold the stack of one lane.
+    #[inline]
+    pub(crate) fn of(&self, lane: usize) -> impl Iterator<Item = &Plane> + Clone {
+        self.0.iter().take_while(move |plane| plane.is_used(lane))
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, lane: usize, value: &Lane) {
+        let at = insertion_point(value.header.flags, self.of(lane).map(|plane| plane.flags[lane]));
+        let depth = self.of(lane).count();
+        self.grow_past(depth);
+        for level in (at..depth).rev() {
+            let moved = self.0[level].lane(lane);
+            self.0[level + 1].set_lane(lane, &moved);
+        }
+        self.0[at].set_lane(lane, value);
+    }
+
+    /// Gives an empty lane a whole stack.
+    #[inline]
+    pub(crate) fn fill(&mut self, lane: usize, stack: &[Lane]) {
+        for (level, value) in stack.iter().enumerate() {
+            self.grow_past(level);
+            self.0[level].set_lane(lane, value);
+        }
+    }
+
+    /// Removes the entries of one lane that `keep` refuses, and says whether there were any.
+    #[inline]
+    pub(crate) fn retain(&mut self, lane: usize, mut keep: impl FnMut(&Plane) -> bool) -> bool {
+        let (depth, mut kept) = (self.of(lane).count(), 0);
+        for level in 0..depth {
+            if keep(&self.0[level]) {
+                if kept < level {
+                    let moved = self.0[level].lane(lane);
+                    self.0[kept].set_lane(lane, &moved);
+                }
+                kept += 1;
+            }
+        }
+        self.0[kept..depth].iter_mut().for_each(|plane| plane.vacate(lane));
+        while self.0.last().is_some_and(Plane::is_empty) {
+            self.0.truncate(self.0.len() - 1);
+        }
+        kept < depth
+    }
+
+    #[inline]
+    fn grow_past(&mut self, level: usize) {
+        if level == self.0.len() {
+            if level == self.0.capacity() {
+                self.0.reserve_exact(level / 2 + 1);
+            }
+            self.0.push(Plane::EMPTY);
+        }
+    }
+}
