@@ -60,10 +60,9 @@ impl Sampler {
         let name = target.property.name();
         let output = self.output.holding(&format!("{name} keys"), shape, numbers)?;
         let (keys, tracks) = (self.input.count, target.tracks.len());
-        let per_key = tracks * self.interpolation.outputs_per_key();
-        if keys.checked_mul(per_key) != Some(output.count) {
-            let found = output.count;
-            let cause = format_args!("the output count is {found}, but each of {keys} {name} keys needs {per_key}");
+        let (found, needed) = (output.count, keys as u128 * (tracks * self.interpolation.outputs_per_key()) as u128);
+        if found as u128 != needed {
+            let cause = format_args!("the output count is {found}, but {keys} {name} keys need {needed}");
             return Err(self.object.invalid(cause));
         }
         self.input.check_bounds(store)?;

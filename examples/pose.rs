@@ -1,0 +1,144 @@
+//! Prints poses of a glTF model as lines of JSON.
+
+use std::error::Error;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anim_core::{Animator, End, GlobalTransform, InstanceId, Playable, Serial};
+use anim_gltf::{Loader, Model};
+
+const HELP: &str = r#"Prints poses of a .glb or .gltf model, one line of JSON each.
+
+Usage: pose FILE                                     the rest pose
+       pose FILE --animation CLIP [--time T]...      the clip, played once, at each time
+
+Options:
+  --animation CLIP       the index of an animation, or its name
+  --time T               seconds from the start of the clip; 0 if there is none
+  --allow-outside-paths  read buffers that lie outside the model's folder
+  -h, --help             print this text
+
+A line holds:
+  "world"      the world matrix of each node, column-major
+  "visible"    whether each node and all its ancestors are visible
+  "weights"    the morph weights of each node that has some, by node index
+  "baseColor"  the linear RGBA of each animated material, by material index
+  "skins"      the joint matrices of each skin
+
+Warnings and errors go to standard error. The exit status is 1 after an error."#;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+struct Options {
+    file: PathBuf,
+    animation: Option<String>,
+    times: Vec<f32>,
+    allow_outside_paths: bool,
+}
+
+fn main() -> ExitCode {
+    let done = match parse(std::env::args_os().skip(1)) {
+        Ok(Some(options)) => run(&options),
+        Ok(None) => writeln!(io::stdout(), "{HELP}").map_err(Into::into),
+        Err(error) => Err(format!("{error} (see --help)").into()),
+    };
+    match done {
+        // A reader such as `head` may stop early.
+        Err(error) if error.downcast_ref::<io::Error>().is_none_or(|e| e.kind() != io::ErrorKind::BrokenPipe) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// The options, or none if help is asked for.
+fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Option<Options>> {
+    let (mut file, mut animation, mut times, mut allow_outside_paths) = (None, None, Vec::new(), false);
+    while let Some(argument) = arguments.next() {
+        let text = argument.to_string_lossy();
+        let (flag, attached) = text.split_once('=').map_or((&*text, None), |(flag, value)| (flag, Some(value)));
+        let mut value = || {
+            let next = || arguments.next().map(|value| value.to_string_lossy().into_owned());
+            attached.map(String::from).or_else(next).ok_or_else(|| format!("{flag} needs a value"))
+        };
+        match flag {
+            "-h" | "--help" => return Ok(None),
+            "--animation" => animation = Some(value()?),
+            "--time" => {
+                let time = value()?;
+                let seconds = time.parse().ok().filter(|seconds: &f32| seconds.is_finite() && *seconds >= 0.0);
+                times.push(seconds.ok_or_else(|| format!("--time needs seconds, 0 or more, not {time:?}"))?);
+            }
+            "--allow-outside-paths" if attached.is_none() => allow_outside_paths = true,
+            _ if flag.starts_with('-') => return Err(format!("unknown option {text}").into()),
+            _ if file.is_some() => return Err(format!("one FILE is expected, and {text} is a second").into()),
+            _ => file = Some(PathBuf::from(&argument)),
+        }
+    }
+    if animation.is_none() && !times.is_empty() {
+        return Err("--time needs --animation".into());
+    }
+    if times.is_empty() {
+        times.push(0.0);
+    }
+    Ok(Some(Options { file: file.ok_or("FILE is missing")?, animation, times, allow_outside_paths }))
+}
+
+fn run(options: &Options) -> Result<()> {
+    let model = Loader::new().allow_outside_paths(options.allow_outside_paths).load(&options.file)?;
+    for warning in model.warnings() {
+        eprintln!("warning: {warning}");
+    }
+    let choose = |clip: &str| clip.parse().map_or_else(|_| model.clip(clip), |index| model.clip_at(index));
+    let clip = options.animation.as_deref().map(choose).transpose()?;
+
+    for &time in &options.times {
+        let mut animator = Animator::new();
+        let instance = animator.spawn(model.rig())?;
+        if let Some(clip) = clip {
+            animator.play(instance, clip.at_end(End::Hold))?;
+        }
+        animator.tick(time, &Serial)?;
+        writeln!(io::stdout(), "{}", describe(&model, &animator, instance)?)?;
+    }
+    Ok(())
+}
+
+fn describe(model: &Model, animator: &Animator, instance: InstanceId) -> Result<String> {
+    let nodes = 0..model.node_count();
+    let world = matrices(&animator.world_matrices(instance)?[nodes.clone()])?;
+    let visible = join(nodes.clone().map(|node| Ok(animator.joint_visible(instance, node)?.to_string())))?;
+    let mut weights = Vec::new();
+    for node in nodes {
+        let floats = animator.joint_floats(instance, node)?;
+        if !floats.is_empty() {
+            weights.push(format!(r#""{node}":{}"#, numbers(floats)?));
+        }
+    }
+    let weights = weights.join(",");
+    let colors = join(model.material_joints().map(|(material, joint)| {
+        Ok(format!(r#""{material}":{}"#, numbers(&animator.joint_color(instance, joint)?.to_array())?))
+    }))?;
+    let skins = join((0..model.rig().skins().len()).map(|skin| matrices(animator.palette(instance, skin)?)))?;
+    Ok(format!(
+        r#"{{"world":{world},"visible":[{visible}],"weights":{{{weights}}},"baseColor":{{{colors}}},"skins":[{skins}]}}"#
+    ))
+}
+
+fn matrices(matrices: &[GlobalTransform]) -> Result<String> {
+    Ok(format!("[{}]", join(matrices.iter().map(|matrix| numbers(&matrix.to_cols_array())))?))
+}
+
+fn numbers(numbers: &[f32]) -> Result<String> {
+    if !numbers.iter().all(|number| number.is_finite()) {
+        return Err("the pose is too large for 32-bit floats, and JSON has no infinity".into());
+    }
+    Ok(format!("[{}]", join(numbers.iter().map(|number| Ok(format!("{number:?}"))))?))
+}
+
+fn join(items: impl Iterator<Item = Result<String>>) -> Result<String> {
+    Ok(items.collect::<Result<Vec<_>>>()?.join(","))
+}
