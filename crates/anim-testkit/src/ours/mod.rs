@@ -1,6 +1,10 @@
 //! Each scene in anim, through the public API alone and as a user would write it.
 
 mod assets;
+mod crowd;
+mod hud;
+mod props;
+mod signals;
 mod tree;
 
 use anim_batch::Batch;
@@ -16,8 +20,11 @@ use crate::{Engine, Fallible};
 pub fn load(scene: &Scene, threads: usize) -> Fallible<Box<dyn Engine + '_>> {
     let batch = Batch::on(ThreadPoolBuilder::new().num_threads(threads).build()?);
     Ok(match scene {
+        Scene::Crowd(scene) => Box::new(crowd::Crowd::new(scene, batch)?),
+        Scene::Props(scene) => Box::new(props::Props::new(scene, batch)?),
+        Scene::Hud(scene) => Box::new(hud::Hud::new(scene, batch)?),
+        Scene::Signals(scene) => Box::new(signals::Signals::new(scene, batch)?),
         Scene::Tree(scene) => Box::new(tree::Tree::new(scene, batch)),
-        _ => return Err("this scenario needs the animator".into()),
     })
 }
 

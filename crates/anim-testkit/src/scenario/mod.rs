@@ -1,5 +1,8 @@
 //! The one list of scenarios that the benchmarks, the peer comparison and the tests share.
 
+#[cfg(test)]
+mod tests;
+
 use crate::Fallible;
 use crate::scenes::{CrowdScene, HudScene, PropsScene, Scene, SignalsScene, TreeScene};
 
