@@ -29,19 +29,22 @@ impl Signals {
             end += seconds;
             (mask, end)
         });
-        let signals = scene.phases.iter().map(|phase| Signal { time: phase * end, mask: 0 }).collect();
+        let start = |&phase: &f32| Signal { time: phase * end, mask: mask_at(&frames, phase * end) };
+        let signals: Vec<_> = scene.phases.iter().map(start).collect();
         let mut world = World::new();
-        let lamps = scene.lamps.iter().map(|&lamp| world.spawn((lamp, Power(0.0)))).collect();
+        let spawn =
+            |&lamp: &LampData| world.spawn((lamp, Power(f32::from(signals[lamp.signal].mask & lamp.mask != 0))));
+        let lamps = scene.lamps.iter().map(spawn).collect();
         Self { frames: frames.into(), signals, world, lamps }
     }
 }
 
 impl Engine for Signals {
     fn tick(&mut self) -> Fallible {
-        let last = self.frames.len() - 1;
+        let period = self.frames[self.frames.len() - 1].1;
         for signal in &mut self.signals {
-            signal.time = wrap(signal.time + DT, self.frames[last].1);
-            signal.mask = self.frames[self.frames.partition_point(|&(_, end)| end <= signal.time).min(last)].0;
+            signal.time = wrap(signal.time + DT, period);
+            signal.mask = mask_at(&self.frames, signal.time);
         }
         let steps = [-SignalsScene::RATE * DT, SignalsScene::RATE * DT];
         for (lamp, power) in self.world.query_mut::<(&LampData, &mut Power)>() {
@@ -55,4 +58,9 @@ impl Engine for Signals {
     fn results(&self) -> Fallible<Vec<f32>> {
         read_all(&self.world, &self.lamps, |power: &Power| [power.0])
     }
+}
+
+#[inline]
+fn mask_at(frames: &[(u64, f32)], time: f32) -> u64 {
+    frames[frames.partition_point(|&(_, end)| end <= time).min(frames.len() - 1)].0
 }

@@ -4,6 +4,7 @@ use super::DT;
 use crate::Rng;
 
 /// A lamp whose power moves toward 1 while its signal shares a bit with its mask, and otherwise toward 0.
+/// It starts at the one or the other.
 #[derive(Clone, Copy, Debug)]
 pub struct LampData {
     /// An index into the scene's signals.
