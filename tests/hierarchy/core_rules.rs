@@ -30,6 +30,18 @@ fn wide_tree_under_one_root_is_split_into_jobs() {
 }
 
 #[test]
+fn many_scattered_edits_are_split_into_jobs() {
+    let (mut tree, _, children) = fan(50_000);
+    let edited: Vec<_> = children.into_iter().step_by(7).collect();
+    edited.iter().for_each(|&child| tree.set_local(child, at(child.index() as f32 + 1.0)).unwrap());
+    let executor = Recording::default();
+    tree.propagate(&executor);
+    assert!(matches!(executor.take()[..], [jobs] if jobs > 1));
+    assert_eq!(changed(&tree), edited);
+    assert!(tree.changes().all(|(node, world)| *world == at(node.index() as f32 + 1.0).into()));
+}
+
+#[test]
 fn one_edit_of_a_large_tree_is_small_work() {
     let (mut tree, _, children) = fan(50_000);
     let executor = Recording::default();
@@ -122,17 +134,26 @@ fn bad_local_is_refused_or_reported_and_spoils_nothing() {
 
 #[test]
 fn overflowing_world_transform_keeps_its_last_value_and_is_reported() {
-    let (mut tree, root, children) = fan(2);
-    tree.set_local(children[0], at(1e30)).unwrap();
-    tree.set_local(root, Transform::from_scale([3e38; 3])).unwrap();
-    tree.propagate(&Serial);
-    assert_eq!(changed(&tree), [root, children[1]]);
-    assert_eq!(tree.world(children[0]), Ok(at(1.0).into()));
-    assert!(tree.faults().map(|(node, _)| node).eq([children[0]]));
+    // Among many other nodes, the two are packed into a group of their own.
+    for others in [0, 100] {
+        let (mut tree, root, siblings) = fan(others);
+        let parent = tree.insert(at(0.0), Some(root)).unwrap();
+        for sibling in siblings {
+            tree.insert(at(0.0), Some(sibling)).unwrap();
+        }
+        let [far, near] = [(); 2].map(|()| tree.insert(at(1.0), Some(parent)).unwrap());
+        tree.propagate(&Serial);
+        tree.set_local(far, at(1e30)).unwrap();
+        tree.set_local(parent, Transform::from_scale([3e38; 3])).unwrap();
+        tree.propagate(&Serial);
+        assert_eq!(changed(&tree), [parent, near]);
+        assert_eq!(tree.world(far), Ok(at(1.0).into()));
+        assert!(tree.faults().map(|(node, _)| node).eq([far]));
 
-    tree.set_local(root, at(0.0)).unwrap();
-    tree.propagate(&Serial);
-    assert_eq!((tree.world(children[0]), tree.faults().next()), (Ok(at(1e30).into()), None));
+        tree.set_local(parent, at(0.0)).unwrap();
+        tree.propagate(&Serial);
+        assert_eq!((tree.world(far), tree.faults().next()), (Ok(at(1e30).into()), None));
+    }
 }
 
 #[test]

@@ -218,6 +218,19 @@ fn recursive_despawn_sees_untold_links_and_refuses_a_dead_entity() {
 }
 
 #[test]
+fn shuffled_rows_are_read_and_written_like_any_others() {
+    let (mut world, mut scene, entities) = chain::<500>();
+    let mut order = entities;
+    anim_testkit::Rng::new(1).shuffle(&mut order);
+    order.into_iter().for_each(|entity| world.insert_one(entity, "moved").unwrap());
+    for x in [2.0, 3.0] {
+        world.query_mut::<&mut Transform>().into_iter().for_each(|local| *local = at(x));
+        scene.update(&mut world, &Serial);
+        assert!(entities.iter().zip(1..).all(|(&entity, depth)| world_x(&world, entity) == x * depth as f32));
+    }
+}
+
+#[test]
 fn steady_update_does_not_allocate() {
     let (mut world, mut scene, entities) = chain::<300>();
     world.despawn(entities[100]).unwrap();

@@ -25,6 +25,7 @@ pub(super) struct Locations {
     /// The nodes whose next row belongs to the node with the next index. Most do, and so can be read
     /// as slices.
     followed: NodeSet,
+    followed_count: usize,
 }
 
 impl Locations {
@@ -34,9 +35,16 @@ impl Locations {
         let before = std::mem::replace(grown(&mut self.all, index, Location::NOWHERE), location);
         for index in index.saturating_sub(1)..=index {
             let next_row = Location { row: self.all[index].row + 1, ..self.all[index] };
-            self.followed.set(index, self.all.get(index + 1) == Some(&next_row));
+            let is_followed = self.all.get(index + 1) == Some(&next_row);
+            self.followed_count = self.followed_count + usize::from(is_followed) - self.followed.run_from(index, 1);
+            self.followed.set(index, is_followed);
         }
         before
+    }
+
+    /// The number of runs that this many nodes lie in.
+    pub(super) fn run_count(&self, nodes: usize) -> usize {
+        nodes - self.followed_count
     }
 
     /// The archetype of the node with this index, and the rows that hold it and up to `most - 1` that follow it.

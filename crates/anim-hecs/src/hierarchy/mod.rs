@@ -2,6 +2,7 @@
 //!
 //! hecs signals neither edits nor despawns, so each update compares the world with what it saw last.
 
+mod columns;
 mod edit;
 mod error;
 mod link;

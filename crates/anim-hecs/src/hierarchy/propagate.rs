@@ -2,16 +2,13 @@
 
 use std::sync::PoisonError;
 
-use anim_core::{Executor, GlobalTransform, NodeId, Properties, Transform};
+use anim_core::{Executor, GlobalTransform, Properties, Transform};
 use bumpalo::Bump;
 use bumpalo::collections::CollectIn;
 use hecs::{Archetype, Component, Entity, Or, Query, With, World};
 
 use super::link::Node;
-use super::{HierarchyError, Parent, SceneGraph, transform_of};
-
-/// How many locals are lent at a time. Core asks again after a few dozen anyway.
-const READ_RUN: usize = 64;
+use super::{HierarchyError, Parent, SceneGraph, columns};
 
 /// A root without a local has nothing that we could tell it, so its `GlobalTransform` is the host's.
 type Written<'a, L> = With<&'a mut GlobalTransform, Or<&'a L, &'a Parent>>;
@@ -32,34 +29,23 @@ impl<L: Properties + Component> SceneGraph<L> {
 
         let guards = borrow::<&L, _>(world, arena, |archetype| archetype.get::<&L>());
         let locals = &*arena.alloc_slice_fill_iter(guards.iter().map(|guard| guard.as_deref().unwrap_or_default()));
-        let locals_from = |node: NodeId| {
-            let (archetype, rows) = locations.run(node.index(), READ_RUN);
-            locals[archetype].get(rows).unwrap_or_default()
-        };
+        let locals_from = |node| columns::read(locations, locals, node);
         for &node in &self.mirror.arrived {
-            if tree.contains(node) && locals_from(node).is_empty() {
+            if tree.contains(node) && locals_from(node).next().is_none() {
                 tree.set_local(node, Transform::IDENTITY).expect("a live node accepts the identity");
             }
         }
-        tree.set_locals(|node| locals_from(node).iter().inspect(fetch_ahead).map(transform_of), executor);
+        tree.set_locals(locals_from, executor);
         tree.propagate(executor);
         drop(guards);
 
         let mut guards = borrow::<Written<'_, L>, _>(world, arena, |archetype| archetype.get::<&mut GlobalTransform>());
         let globals =
             arena.alloc_slice_fill_iter(guards.iter_mut().map(|guard| guard.as_deref_mut().unwrap_or_default()));
-        let mut next = tree.copy_changes(0, &mut []);
-        while let Some(index) = next {
-            let (archetype, rows) = locations.run(index, usize::MAX);
-            next = match globals[archetype].get_mut(rows.clone()) {
-                Some(globals) => tree.copy_changes(index, globals),
-                None => tree.copy_changes(index + rows.len(), &mut []),
-            };
-        }
+        columns::write(tree, locations, globals);
         for node in self.mirror.arrived.drain(..) {
             let Ok(value) = tree.world(node) else { continue };
-            let (archetype, rows) = locations.run(node.index(), 1);
-            if let Some(global) = globals[archetype].get_mut(rows.start).filter(|global| **global != value) {
+            if let Some(global) = columns::component(locations, globals, node).filter(|global| **global != value) {
                 *global = value;
                 self.also_changed.insert(node);
             }
@@ -100,12 +86,6 @@ impl<L: Properties + Component> SceneGraph<L> {
             }
         }
     }
-}
-
-/// The processor fetches ahead by itself, but not into the next page.
-#[inline(always)]
-fn fetch_ahead<L>(local: &&L) {
-    prefetch_index::prefetch_index(std::slice::from_ref(*local), READ_RUN);
 }
 
 /// One column of each archetype that holds nodes and satisfies `Q`, by the index of the archetype.
