@@ -1,0 +1,16 @@
+//! The importer as a user sees it, on files that the tests build.
+
+mod accessors;
+mod buffers;
+mod differential;
+mod fixture;
+mod keys;
+mod leniency;
+mod limits;
+mod meshopt;
+mod mutation;
+mod nodes;
+mod pointers;
+mod posed;
+mod refusals;
+mod text;
