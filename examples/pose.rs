@@ -101,7 +101,9 @@ fn run(options: &Options) -> Result<()> {
         if let Some(clip) = clip {
             animator.play(instance, clip.at_end(End::Hold))?;
         }
-        animator.tick(time, &Serial)?;
+        if animator.tick(time, &Serial)?.faults > 0 {
+            return Err(format!("the pose at {time} s is too large for 32-bit floats").into());
+        }
         writeln!(io::stdout(), "{}", describe(&model, &animator, instance)?)?;
     }
     Ok(())
@@ -109,34 +111,33 @@ fn run(options: &Options) -> Result<()> {
 
 fn describe(model: &Model, animator: &Animator, instance: InstanceId) -> Result<String> {
     let nodes = 0..model.node_count();
-    let world = matrices(&animator.world_matrices(instance)?[nodes.clone()])?;
+    let world = matrices(&animator.world_matrices(instance)?[nodes.clone()]);
     let visible = join(nodes.clone().map(|node| Ok(animator.joint_visible(instance, node)?.to_string())))?;
     let mut weights = Vec::new();
     for node in nodes {
         let floats = animator.joint_floats(instance, node)?;
         if !floats.is_empty() {
-            weights.push(format!(r#""{node}":{}"#, numbers(floats)?));
+            weights.push(format!(r#""{node}":{}"#, numbers(floats)));
         }
     }
     let weights = weights.join(",");
     let colors = join(model.material_joints().map(|(material, joint)| {
-        Ok(format!(r#""{material}":{}"#, numbers(&animator.joint_color(instance, joint)?.to_array())?))
+        Ok(format!(r#""{material}":{}"#, numbers(&animator.joint_color(instance, joint)?.to_array())))
     }))?;
-    let skins = join((0..model.rig().skins().len()).map(|skin| matrices(animator.palette(instance, skin)?)))?;
+    let skins = join((0..model.rig().skins().len()).map(|skin| Ok(matrices(animator.palette(instance, skin)?))))?;
     Ok(format!(
         r#"{{"world":{world},"visible":[{visible}],"weights":{{{weights}}},"baseColor":{{{colors}}},"skins":[{skins}]}}"#
     ))
 }
 
-fn matrices(matrices: &[GlobalTransform]) -> Result<String> {
-    Ok(format!("[{}]", join(matrices.iter().map(|matrix| numbers(&matrix.to_cols_array())))?))
+fn matrices(matrices: &[GlobalTransform]) -> String {
+    let matrices: Vec<_> = matrices.iter().map(|matrix| numbers(&matrix.to_cols_array())).collect();
+    format!("[{}]", matrices.join(","))
 }
 
-fn numbers(numbers: &[f32]) -> Result<String> {
-    if !numbers.iter().all(|number| number.is_finite()) {
-        return Err("the pose is too large for 32-bit floats, and JSON has no infinity".into());
-    }
-    Ok(format!("[{}]", join(numbers.iter().map(|number| Ok(format!("{number:?}"))))?))
+/// Finite floats print as JSON, with just the digits that tell them apart.
+fn numbers(numbers: &[f32]) -> String {
+    format!("{numbers:?}").replace(' ', "")
 }
 
 fn join(items: impl Iterator<Item = Result<String>>) -> Result<String> {

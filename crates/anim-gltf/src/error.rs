@@ -135,9 +135,10 @@ impl std::error::Error for Error {
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-/// Text from the file, made short and free of control characters so that a message can hold it.
+/// Text from the file, made short, on one line and free of control characters so that a message can hold it.
 pub(crate) fn excerpt(text: &str) -> String {
-    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let words = text.split(|c: char| c == ' ' || c.is_control()).filter(|word| !word.is_empty());
+    let mut chars = words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
     let mut short: String = chars.by_ref().take(160).collect();
     if chars.next().is_some() {
         short.push_str("...");

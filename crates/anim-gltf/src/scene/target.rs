@@ -28,7 +28,8 @@ impl Property {
     }
 
     fn from_path(path: &str) -> Option<Self> {
-        [Self::Translation, Self::Rotation, Self::Scale, Self::Weights].into_iter().find(|known| known.name() == path)
+        let known = [Self::Translation, Self::Rotation, Self::Scale, Self::Weights];
+        known.into_iter().find(|known| known.name().eq_ignore_ascii_case(path.trim()))
     }
 }
 
@@ -70,6 +71,7 @@ impl Scope<'_> {
         match (node, Property::from_path(&path), target.extension("KHR_animation_pointer")?) {
             (Some(node), Some(property), _) => self.node(target.owner(), node.integer()?, property, None, false),
             (_, _, Some(pointer)) => self.pointer(target.owner(), &pointer.need("pointer")?.string()?),
+            (Some(_), None, None) if path.is_empty() => Err(target.owner().invalid("its target has no path")),
             (Some(_), None, None) => Ok(Aim::Other(format!("the path \"{}\" is not supported", excerpt(&path)))),
             (None, _, None) => Ok(Aim::Nothing),
         }

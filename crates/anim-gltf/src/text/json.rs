@@ -62,11 +62,16 @@ impl<'a> Json<'a> {
             .ok_or_else(|| exceeded(self.owner, &format!("entries in {}", self.name), self.list_length))
     }
 
+    /// The text of a number, even if a script has put it in quotes.
+    fn digits(self) -> &'a str {
+        self.text.trim_matches('"')
+    }
+
     /// A count, an offset or an index. glTF lets it be written with a zero fraction or an exponent.
     pub fn integer(self) -> Result<usize> {
         let whole = |number: &f64| number.fract() == 0.0 && (0.0..usize::MAX as f64).contains(number);
-        let from_float = || self.text.parse().ok().filter(whole).map(|number| number as usize);
-        self.text.parse().ok().or_else(from_float).ok_or_else(|| self.is_not("a whole number, 0 or more"))
+        let from_float = || self.digits().parse().ok().filter(whole).map(|number| number as usize);
+        self.digits().parse().ok().or_else(from_float).ok_or_else(|| self.is_not("a whole number, 0 or more"))
     }
 
     /// An index into a list of `count` things.
@@ -75,8 +80,11 @@ impl<'a> Json<'a> {
     }
 
     pub fn floats(self) -> Result<Vec<f32>> {
-        let finite = |item: Self| item.text.parse().ok().filter(|number: &f32| number.is_finite());
-        self.list()?.into_iter().map(finite).collect::<Option<_>>().ok_or_else(|| self.is_not("finite numbers"))
+        let finite = |(at, item): (usize, Self)| {
+            let number = item.digits().parse().ok().filter(|number: &f32| number.is_finite());
+            number.ok_or_else(|| self.owner.invalid(format_args!("{}[{at}] is not a finite number", self.name)))
+        };
+        self.list()?.into_iter().enumerate().map(finite).collect()
     }
 
     pub fn vector<const N: usize>(self) -> Result<[f32; N]> {

@@ -56,7 +56,7 @@ fn nodes_must_form_trees_with_meaningful_transforms() {
         ("/nodes", json!([{"children": [1]}, {}, {"children": [1]}]), Object::Node(1), "two parents, nodes 0 and 2"),
         ("/nodes/1/rotation", json!([0, 0, 0, 0]), Object::Node(1), "zero length"),
         ("/nodes/1/translation", json!([1, 2]), Object::Node(1), "translation must be 3 numbers"),
-        ("/nodes/1/scale", json!([1, 1e39, null]), Object::Node(1), "scale must be finite"),
+        ("/nodes/1/scale", json!([1, 1e39, null]), Object::Node(1), "scale[1] is not a finite number"),
         ("/nodes/1", json!(5), Object::Node(1), "must be an object"),
     ];
     assert_each_invalid(&File::slide(), edits);
@@ -93,6 +93,7 @@ fn keys_must_have_the_type_and_count_of_their_target() {
         ("/accessors/1/componentType", json!(5130), Object::Accessor(1), "5130"),
         ("/accessors/1/type", json!("VEC4"), Object::Accessor(1), "must be VEC3, not VEC4"),
         ("/animations/0/channels/0/target/path", json!("rotation"), Object::Accessor(1), "must be VEC4, not VEC3"),
+        ("/animations/0/channels/0/target/path", Value::Null, Object::Channel(0, 0), "no path"),
         ("/accessors/1/count", json!(2), Object::Sampler(0, 0), "output count is 2"),
         (interpolation, json!("CUBICSPLINE"), Object::Sampler(0, 0), "3 translation keys need 9"),
         (interpolation, json!("CATMULLROM"), Object::Sampler(0, 0), "CATMULLROM"),

@@ -77,7 +77,12 @@ fn extras_may_hold_what_no_number_or_string_can() {
 #[test]
 fn nan_is_refused_where_animation_needs_the_number() {
     let text = File::slide().with("/nodes/1/scale", json!([1, "@", 1])).gltf().replace("\"@\"", "NaN");
-    assert_refusal(&from_bytes(text).unwrap_err(), ErrorKind::Invalid, Object::Node(1), "scale must be finite");
+    assert_refusal(
+        &from_bytes(text).unwrap_err(),
+        ErrorKind::Invalid,
+        Object::Node(1),
+        "scale[1] is not a finite number",
+    );
 }
 
 #[test]
