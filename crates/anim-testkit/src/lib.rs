@@ -3,6 +3,7 @@
 //! A [`Scenario`] makes one of the [`scenes`]. [`plain`] and [`ours`] each load it as an [`Engine`], and
 //! a [`race`] checks that engines agree and times them.
 
+mod body;
 mod engine;
 pub mod executors;
 pub mod ours;
@@ -13,6 +14,7 @@ mod rng;
 mod scenario;
 pub mod scenes;
 
+pub use body::Body;
 pub use engine::{Engine, Fallible, TOLERANCE, agree, exit_code};
 pub use rng::Rng;
 pub use scenario::Scenario;

@@ -1,0 +1,95 @@
+//! A steady tick allocates nothing, and churn does not grow memory. The counting allocator needs this binary to itself.
+
+use allocation_counter::measure;
+use anim_batch::{Batch, rayon::ThreadPoolBuilder};
+use anim_core::glam::Vec3;
+use anim_core::*;
+use anim_testkit::{Body, Fallible};
+
+struct Scene {
+    anim: Animator,
+    ids: Vec<TargetId>,
+    bodies: Vec<Body>,
+}
+
+impl Scene {
+    fn idle(count: usize) -> Fallible<Self> {
+        let (mut anim, bodies) = (Animator::new(), vec![Body::PLAIN; count]);
+        let ids = bodies.iter().map(|body| anim.register(body, Ownership::SHARED)).collect::<Result<_, _>>()?;
+        Ok(Self { anim, ids, bodies })
+    }
+
+    /// Props with procedural motion and lamps, and spawned and bound rigs that loop through markers.
+    fn busy(groups: usize) -> Fallible<Self> {
+        let mut scene = Self::idle(groups * 4)?;
+        let rig = Rig::builder().joint(Body::PLAIN.joint("root")).joint(Body::PLAIN.joint("tip").parent(0));
+        let rig = rig.skin(Skin::new([0, 1], [GlobalTransform::IDENTITY; 2])).build()?;
+        let path = Curve::linear([(0.0, Vec3::ZERO), (0.25, Vec3::X)])?;
+        let clip = Clip::builder().position(1, path.clone()).float(0, 1, path.map(|at| at.x)).marker("step", 0.125);
+        let (clip, on, anim) = (clip.build()?, SignalMask::from_bits(1), &mut scene.anim);
+        let signal = anim.add_signal(Signal::new(&SignalClip::new([on, SignalMask::NONE])?).period(0.25))?;
+        let steps = Sequence::new().then(Tween::to(Color::RED, 0.125)).then(Tween::to(Color::BLUE, 0.125));
+        for group in scene.ids.chunks(4) {
+            anim.play(group[0], Tween::to(Value::position(Vec3::Y), 0.25).ping_pong_forever())?;
+            anim.play(group[0], Shake::endless(Value::position(Vec3::ONE)))?;
+            anim.play(group[0], steps.clone().looping())?;
+            anim.play(group[1], Lamp::float(signal, on, 0, 0.0, 1.0).rate(16.0))?;
+            for instance in [anim.spawn(&rig)?, anim.bind(&rig, &group[2..])?] {
+                anim.play(instance, clip.looping())?;
+                anim.cross_fade(instance, clip.ping_pong_forever(), 100.0)?;
+                anim.play(instance, Spin::new(Vec3::Z, 1.0))?;
+            }
+        }
+        Ok(scene)
+    }
+
+    fn frame(&mut self, executor: &dyn Executor) -> Result<Report, Error> {
+        self.anim.tick(1.0 / 16.0, executor)?;
+        self.anim.apply([Segment::new(&self.ids, &mut self.bodies[..])], executor)
+    }
+
+    /// The allocations that the calling thread makes in 16 frames with deltas, after a warm-up.
+    fn steady_allocations(&mut self, executor: &dyn Executor) -> u64 {
+        let mut run = || {
+            let mut events = 0;
+            for frame in 0..16 {
+                let delta = Delta::new().angle(frame as f32).tint(Color::RED, 0.5).floats(&[(1, 0.5)]);
+                self.ids.iter().skip(1).step_by(4).for_each(|&id| self.anim.set_delta(id, &delta).unwrap());
+                assert!(self.frame(executor).unwrap().written >= self.ids.len());
+                assert_eq!(self.anim.changed_palettes().count(), 1);
+                events += self.anim.events().len();
+            }
+            assert!(events > self.ids.len());
+        };
+        run();
+        measure(run).count_total
+    }
+}
+
+#[test]
+fn steady_tick_does_not_allocate() -> Fallible {
+    assert_eq!(Scene::busy(1500)?.steady_allocations(&Serial), 0);
+
+    let batch = Batch::on(ThreadPoolBuilder::new().num_threads(2).build()?);
+    let [small, large] = [1500, 6000].map(|groups| Scene::busy(groups).unwrap().steady_allocations(&batch));
+    // Rayon boxes each hand-over, and now and then adds a block to its queue.
+    assert!(small > 0 && large <= small + 16, "{small} allocations, and {large} for four times as many targets");
+    Ok(())
+}
+
+#[test]
+fn starting_and_finishing_tweens_does_not_grow_memory() -> Fallible {
+    let mut scene = Scene::idle(10_000)?;
+    let mut run = |ticks| {
+        for tick in 0..ticks {
+            let tween = Tween::to(Value::position(Vec3::X * tick as f32), 1.0 / 32.0);
+            scene.ids.iter().try_for_each(|&id| scene.anim.play(id, tween).map(drop)).unwrap();
+            scene.frame(&Serial).unwrap();
+            assert_eq!((scene.anim.events().len(), scene.anim.layer_count()), (10_000, 0));
+            assert_eq!(scene.bodies[9_999].local.position.x, tick as f32);
+        }
+    };
+    run(4);
+    assert_eq!(measure(|| run(1000)).bytes_current, 0);
+    Ok(())
+}

@@ -1,0 +1,12 @@
+//! Curves, clips, rigs, blending, procedural motion, time and events, on props and on both kinds of rig instance.
+
+mod bad_input;
+mod blending;
+mod curves;
+mod rigs;
+mod scale;
+mod sequences;
+mod springs;
+mod stage;
+mod time;
+mod tweens;

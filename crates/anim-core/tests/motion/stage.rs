@@ -1,0 +1,187 @@
+//! One animated thing, kept in each of the three ways in which a host can keep it.
+
+use anim_core::glam::{Quat, Vec3};
+use anim_core::*;
+use anim_testkit::Body;
+
+pub type Outcome<T = ()> = Result<T, Error>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Host {
+    Prop,
+    Spawned,
+    Bound,
+}
+
+#[derive(Clone)]
+pub struct Stage {
+    pub anim: Animator,
+    pub subject: Subject,
+    /// The host's values. A spawned instance has none.
+    pub bodies: Vec<Body>,
+    pub ids: Vec<TargetId>,
+    log: Vec<String>,
+}
+
+fn on(hosts: &[Host], rig: &Rig, test: impl Fn(&mut Stage) -> Outcome) -> Outcome {
+    hosts.iter().try_for_each(|&host| {
+        println!("as {host:?}");
+        test(&mut Stage::new(host, rig)?)
+    })
+}
+
+fn lone(base: impl Into<Body>) -> Outcome<Rig> {
+    Rig::builder().joint(base.into().joint("root")).build()
+}
+
+/// Runs a test on a prop, and on the only joint of a spawned and of a bound rig.
+pub fn everywhere(base: impl Into<Body>, test: impl Fn(&mut Stage) -> Outcome) -> Outcome {
+    on(&[Host::Prop, Host::Spawned, Host::Bound], &lone(base)?, test)
+}
+
+/// Runs a test where the host keeps the value.
+pub fn on_targets(base: impl Into<Body>, test: impl Fn(&mut Stage) -> Outcome) -> Outcome {
+    on(&[Host::Prop, Host::Bound], &lone(base)?, test)
+}
+
+pub fn on_rigs(rig: &Rig, test: impl Fn(&mut Stage) -> Outcome) -> Outcome {
+    on(&[Host::Spawned, Host::Bound], rig, test)
+}
+
+impl Stage {
+    pub fn new(host: Host, rig: &Rig) -> Outcome<Self> {
+        let mut anim = Animator::new();
+        let bodies: Vec<_> = rig.joints().iter().filter(|_| host != Host::Spawned).map(Body::of_joint).collect();
+        let ids = bodies.iter().map(|body| anim.register(body, Ownership::SHARED)).collect::<Outcome<Vec<_>>>()?;
+        let subject = match host {
+            Host::Prop => ids[0].into(),
+            Host::Spawned => anim.spawn(rig)?.into(),
+            Host::Bound => anim.bind(rig, &ids)?.into(),
+        };
+        anim.pose(&Serial);
+        Ok(Self { anim, subject, bodies, ids, log: Vec::new() })
+    }
+
+    pub fn play(&mut self, motion: impl Into<Motion>) -> Outcome<LayerId> {
+        self.anim.play(self.subject, motion)
+    }
+
+    pub fn cross_fade(&mut self, motion: impl Into<Motion>, seconds: f64) -> Outcome<LayerId> {
+        self.anim.cross_fade(self.subject, motion, seconds)
+    }
+
+    pub fn tick(&mut self, dt: f64) -> Outcome<&mut Self> {
+        self.anim.tick(dt, &Serial)?;
+        self.anim.apply([Segment::new(&self.ids, &mut self.bodies[..])], &Serial)?;
+        for event in self.anim.events() {
+            assert_eq!(event.subject(), self.subject);
+            let name = event.marker().map_or_else(|| format!("{:?}", event.kind()), str::to_owned);
+            let tag = if event.tag() == 0 { String::new() } else { format!("#{}", event.tag()) };
+            let count = if event.count() == 1 { String::new() } else { format!("*{}", event.count()) };
+            self.log.push(name + &tag + &count);
+        }
+        Ok(self)
+    }
+
+    pub fn ticks(&mut self, count: usize, dt: f64) -> Outcome<&mut Self> {
+        (0..count).try_for_each(|_| self.tick(dt).map(drop))?;
+        Ok(self)
+    }
+
+    /// The x after each of some ticks.
+    pub fn trace<const N: usize>(&mut self, dt: f64) -> Outcome<[f32; N]> {
+        let mut trace = [0.0; N];
+        trace.iter_mut().try_for_each(|x| self.tick(dt).map(|stage| *x = stage.x()))?;
+        Ok(trace)
+    }
+
+    /// The events since the last call, each as `name#tag*count`.
+    pub fn events(&mut self) -> String {
+        std::mem::take(&mut self.log).join(" ")
+    }
+
+    /// How many channels or instances the latest tick changed.
+    pub fn changes(&self) -> usize {
+        self.anim.changes().count() + self.anim.changed_instances().count()
+    }
+
+    /// The values of a root joint.
+    pub fn joint(&self, joint: usize) -> Body {
+        let (Subject::Instance(id), true) = (self.subject, self.bodies.is_empty()) else { return self.bodies[joint] };
+        Body {
+            local: self.anim.world_matrices(id).unwrap()[joint].compute_transform(),
+            color: self.anim.joint_color(id, joint).unwrap(),
+            visible: self.anim.joint_visible(id, joint).unwrap(),
+            floats: self.anim.joint_floats(id, joint).unwrap().try_into().unwrap(),
+        }
+    }
+
+    pub fn body(&self) -> Body {
+        self.joint(0)
+    }
+
+    pub fn local(&self) -> Transform {
+        self.body().local
+    }
+
+    pub fn x(&self) -> f32 {
+        self.local().position.x
+    }
+
+    #[track_caller]
+    pub fn assert_rotation(&self, expected: Quat) {
+        let found = self.local().rotation;
+        let near = found.abs_diff_eq(expected, 2e-6) || found.abs_diff_eq(-expected, 2e-6);
+        assert!(near, "the rotation is {found}, not {expected}");
+    }
+}
+
+#[track_caller]
+pub fn assert_near(found: f32, expected: f64) {
+    assert!((f64::from(found) - expected).abs() <= 2e-6 * expected.abs().max(1.0), "{found} is not {expected}");
+}
+
+#[track_caller]
+pub fn assert_all_near<const N: usize>(found: impl Into<[f32; N]>, expected: [f64; N]) {
+    for (found, expected) in found.into().into_iter().zip(expected) {
+        assert_near(found, expected);
+    }
+}
+
+pub fn about(axis: Vec3, degrees: f32) -> Quat {
+    let (sine, cosine) = (f64::from(degrees).to_radians() / 2.0).sin_cos();
+    Quat::from_array((axis * sine as f32).extend(cosine as f32).into())
+}
+
+pub fn rz(degrees: f32) -> Quat {
+    about(Vec3::Z, degrees)
+}
+
+pub fn at(x: f32) -> Transform {
+    Transform::from_position([x, 0.0, 0.0])
+}
+
+pub fn x(x: f32) -> Value {
+    Value::position([x, 0.0, 0.0])
+}
+
+/// A clip whose x runs from 0 at a rate of 10 a second.
+pub fn ramp(seconds: f32, markers: &[(&str, f32)]) -> Outcome<Clip> {
+    let keys = Curve::linear([(0.0, Vec3::ZERO), (seconds, Vec3::X * 10.0 * seconds)])?;
+    markers.iter().fold(Clip::builder().position(0, keys), |clip, &(name, time)| clip.marker(name, time)).build()
+}
+
+/// A clip of one second that stays on a value.
+pub fn still(value: impl Into<Value>) -> Outcome<Clip> {
+    let clip = Clip::builder().duration(1.0);
+    match value.into() {
+        Value::Position(value) => clip.position(0, Curve::constant(value)?),
+        Value::Rotation(value) => clip.rotation(0, Curve::constant(value)?),
+        Value::Scale(value) => clip.scale(0, Curve::constant(value)?),
+        Value::Color(value) => clip.color(0, Curve::constant(value)?),
+        Value::Visibility(value) => clip.visibility(0, Curve::constant(value)?),
+        Value::Float(index, value) => clip.float(0, index, Curve::constant(value)?),
+        other => panic!("{other:?} is not one channel"),
+    }
+    .build()
+}
