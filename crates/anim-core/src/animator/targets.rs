@@ -26,6 +26,12 @@ impl Animator {
         self.stores.targets.register_again(id, host, ownership)
     }
 
+    /// Picks up the channels that the host has gained, under these policies, and drops those that it has
+    /// lost. Unlike [`register_again`](Self::register_again) it leaves the others and their deltas alone.
+    pub fn sync_channels(&mut self, id: TargetId, host: &impl Properties, ownership: Ownership) -> Result<()> {
+        self.stores.targets.sync_channels(id, host, ownership)
+    }
+
     /// Restores what is driven, and forgets the target and its layers. Its colour slots stay
     /// registered, and are restored by the next apply.
     pub fn unregister(&mut self, id: TargetId, host: &mut impl Properties) -> Result<()> {
@@ -110,6 +116,11 @@ impl Animator {
     /// How many targets are registered.
     pub fn target_count(&self) -> usize {
         self.stores.targets.len()
+    }
+
+    /// Every registered target.
+    pub fn targets(&self) -> impl Iterator<Item = TargetId> {
+        self.stores.targets.ids()
     }
 
     /// What the latest apply wrote, in the order in which the rows were lent.

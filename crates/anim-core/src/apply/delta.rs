@@ -102,8 +102,9 @@ impl<'a> Delta<'a> {
         Self { floats: offsets, ..self }
     }
 
+    /// The error that handing it in would give, for a host that checks a batch before it hands in any.
     #[inline]
-    pub(super) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         match self.turn {
             Some(Turn::About(axis, radians)) => {
                 finite("the axis or angle of a delta", &[axis[0], axis[1], axis[2], radians])?;

@@ -196,6 +196,24 @@ impl Targets {
         self.readings.iter().rev().for_each(|(channel, cell)| page.set_cell(row % ROWS, *channel, cell));
     }
 
+    pub(crate) fn sync_channels(&mut self, id: TargetId, host: &impl Properties, ownership: Ownership) -> Result<()> {
+        let row = self.row_of(id)?;
+        self.read_bases(host, ownership)?;
+        let (page, row) = (&mut self.pages[row / ROWS], row % ROWS);
+        for channel in (0..page.columns.len()).map(Channel::of_code) {
+            if page.cell(row, channel).is_some() && read(host, channel).is_none() {
+                page.columns[channel.code()].clear(row);
+                page.touch(row);
+            }
+        }
+        for (channel, cell) in &self.readings {
+            if page.cell(row, *channel).is_none() {
+                page.set_cell(row, *channel, cell);
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn register(&mut self, host: &impl Properties, ownership: Ownership) -> Result<TargetId> {
         self.read_bases(host, ownership)?;
         let id = self.admit()?;

@@ -180,6 +180,11 @@ impl Options {
 }
 
 impl Motion {
+    /// Whether it is a clip or has a joint mask, and so is meant for a rig where there is a choice.
+    pub fn names_joints(&self) -> bool {
+        self.options.mask.is_some() || matches!(self.source, Ok(Source::Clip(_)))
+    }
+
     #[inline]
     pub(super) fn of(source: Result<Source>) -> Self {
         Self { source, options: Options::DEFAULT }
