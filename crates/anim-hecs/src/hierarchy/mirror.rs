@@ -36,13 +36,18 @@ impl<L: Properties + Component> SceneGraph<L> {
     /// Catches up with spawns, despawns and edits of [`Parent`], so that the look-ups are current. It
     /// touches no transform. [`update`](Self::update) starts with this.
     pub fn sync(&mut self, world: &mut World) {
+        if self.settle_demand(world) { self.sync_as::<L>(world) } else { self.sync_links(world) }
+    }
+
+    /// Entities that have a `Local` are given a `GlobalTransform`.
+    pub(super) fn sync_as<Local: Component>(&mut self, world: &mut World) {
         let Self { links, mirror, also_changed, .. } = self;
         links.refused.clear();
         loop {
-            for entity in mirror.find::<Newcomer<'_, L>>(world) {
-                links.adopt::<L>(world, entity);
+            for entity in mirror.find::<Newcomer<'_, Local>>(world) {
+                links.adopt::<Local>(world, entity);
             }
-            for entity in mirror.find::<BareChild<'_, L>>(world) {
+            for entity in mirror.find::<BareChild<'_, Local>>(world) {
                 world.insert_one(entity, GlobalTransform::IDENTITY).expect("the entity was just found");
             }
             if !mirror.compare(world, links) {
@@ -54,7 +59,7 @@ impl<L: Properties + Component> SceneGraph<L> {
                 links.release(node);
             }
             // Adopting a parent moves it to another archetype.
-            if !links.link::<L>(world) {
+            if !links.link::<Local>(world) {
                 break;
             }
         }

@@ -5,6 +5,7 @@
 mod columns;
 mod edit;
 mod error;
+mod lazy;
 mod link;
 mod locations;
 mod mirror;
@@ -20,6 +21,7 @@ use anim_core::{Error, GlobalTransform, Hierarchy, NodeId, Properties, SimdLevel
 use bumpalo::Bump;
 pub use error::HierarchyError;
 use hecs::{Component, Entity};
+use lazy::Demand;
 use link::Links;
 use mirror::Mirror;
 use node_set::NodeSet;
@@ -60,6 +62,7 @@ pub struct SceneGraph<L = Transform> {
     has_new_offsets: bool,
     /// Holds the borrowed columns during an update. The mutex only makes it `Sync`, and is never locked.
     arena: Mutex<Bump>,
+    demand: Demand,
     local: PhantomData<fn() -> L>,
 }
 
@@ -78,6 +81,7 @@ impl<L> Default for SceneGraph<L> {
             also_changed: NodeSet::default(),
             has_new_offsets: false,
             arena: Mutex::default(),
+            demand: Demand::Always,
             local: PhantomData,
         }
     }
@@ -140,6 +144,16 @@ impl<L: Properties + Component> SceneGraph<L> {
         let others = self.also_changed.indices().map(|index| self.links.entity_at(index));
         let others = others.filter_map(|entity| Some((entity, self.world_transform(entity)?)));
         latest.map(|(node, world)| (self.entity(node), *world)).chain(others)
+    }
+
+    /// Whether [`propagate_offsets`](Self::propagate_offsets) would make a pass.
+    pub(crate) fn has_new_offsets(&self) -> bool {
+        self.has_new_offsets
+    }
+
+    /// The entities that the latest pass moved.
+    pub(crate) fn latest_changes(&self) -> impl Iterator<Item = Entity> {
+        self.tree().changes().map(|(node, _)| self.entity(node))
     }
 
     /// Fills `entities` with those that, since the last call, have joined, got another parent, gained

@@ -21,6 +21,11 @@ impl<L: Properties + Component> SceneGraph<L> {
     /// [`faults`](Self::faults) and [`orphans`](Self::orphans).
     pub fn update(&mut self, world: &mut World, executor: &dyn Executor) {
         self.sync(world);
+        self.update_synced(world, executor);
+    }
+
+    /// The rest of an update, in a world whose shape has not changed since a sync.
+    pub(crate) fn update_synced(&mut self, world: &mut World, executor: &dyn Executor) {
         self.also_changed.clear();
         self.has_new_offsets = false;
         let arena = self.arena.get_mut().unwrap_or_else(PoisonError::into_inner);

@@ -1,0 +1,50 @@
+//! The entity and the ownership of each target.
+
+use anim_core::{Ownership, TargetId};
+use hecs::Entity;
+
+/// The table grows by this many at a time, so it has next to no spare room.
+const CHUNK: usize = 512;
+
+#[derive(Clone, Debug)]
+struct Chunk {
+    entities: Box<[Option<Entity>]>,
+    /// A single one while all agree, as neighbours mostly do.
+    ownerships: Vec<Ownership>,
+}
+
+/// By the index of the target.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Owners(Vec<Chunk>);
+
+impl Owners {
+    /// The entity of a target that is known to be live.
+    #[inline]
+    pub(crate) fn entity(&self, id: TargetId) -> Option<Entity> {
+        self.0.get(id.index() / CHUNK)?.entities[id.index() % CHUNK]
+    }
+
+    /// The ownership of a target that has an entity.
+    pub(crate) fn ownership(&self, id: TargetId) -> Ownership {
+        let ownerships = &self.0[id.index() / CHUNK].ownerships;
+        ownerships[id.index() % ownerships.len()]
+    }
+
+    pub(crate) fn set(&mut self, id: TargetId, entity: Entity, ownership: Ownership) {
+        while self.0.len() <= id.index() / CHUNK {
+            self.0.push(Chunk { entities: vec![None; CHUNK].into(), ownerships: vec![ownership] });
+        }
+        let Chunk { entities, ownerships } = &mut self.0[id.index() / CHUNK];
+        entities[id.index() % CHUNK] = Some(entity);
+        if ownerships[..] != [ownership] {
+            ownerships.resize(CHUNK, ownerships[0]);
+            ownerships[id.index() % CHUNK] = ownership;
+        }
+    }
+
+    pub(crate) fn remove(&mut self, id: TargetId) {
+        if let Some(chunk) = self.0.get_mut(id.index() / CHUNK) {
+            chunk.entities[id.index() % CHUNK] = None;
+        }
+    }
+}
