@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use anim_core::Executor;
 pub use rayon;
@@ -46,29 +47,65 @@ impl Batch {
     }
 }
 
+/// The most shares that the indices are dealt into. Any further threads start on the share of another.
+const MAX_SHARES: usize = 64;
+/// How long the caller polls for the last jobs of the others before it lets rayon put it to sleep,
+/// from which it would wake later than they finish.
+const PATIENCE: Duration = Duration::from_micros(200);
+
 impl Executor for Batch {
     fn for_each(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
-        let helpers = self.threads().min(count).saturating_sub(1);
-        if helpers == 0 {
+        let threads = self.threads().min(count);
+        if threads <= 1 {
             return (0..count).for_each(job);
         }
-        let next = AtomicUsize::new(0);
-        let drain = || {
-            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                .take_while(|&index| index < count)
-                .for_each(job);
+        let work = Work {
+            job,
+            count,
+            threads,
+            taken: [const { AtomicUsize::new(0) }; MAX_SHARES],
+            finished: AtomicUsize::new(0),
         };
         match &self.pool {
-            Some(pool) => pool.in_place_scope(|scope| share(scope, helpers, &drain)),
-            None => rayon::in_place_scope(|scope| share(scope, helpers, &drain)),
+            Some(pool) => pool.in_place_scope(|scope| work.lead(scope)),
+            None => rayon::in_place_scope(|scope| work.lead(scope)),
         }
     }
 }
 
-/// Runs `drain` on the calling thread and on `helpers` threads of the pool.
-fn share<'scope>(scope: &Scope<'scope>, helpers: usize, drain: &'scope (dyn Fn() + Sync)) {
-    for _ in 0..helpers {
-        scope.spawn(move |_| drain());
+/// Each thread starts on a share of the indices of its own, so that from tick to tick it finds the
+/// same data in its cache, and then helps with the others.
+struct Work<'a> {
+    job: &'a (dyn Fn(usize) + Sync),
+    count: usize,
+    threads: usize,
+    /// How many indices of each share have been taken.
+    taken: [AtomicUsize; MAX_SHARES],
+    /// How many of the pool's threads have found nothing more to do.
+    finished: AtomicUsize,
+}
+
+impl Work<'_> {
+    fn lead<'scope>(&'scope self, scope: &Scope<'scope>) {
+        for thread in 1..self.threads {
+            scope.spawn(move |_| {
+                self.drain(thread);
+                self.finished.fetch_add(1, Ordering::Relaxed);
+            });
+        }
+        self.drain(0);
+        let since = Instant::now();
+        while self.finished.load(Ordering::Relaxed) < self.threads - 1 && since.elapsed() < PATIENCE {
+            std::hint::spin_loop();
+        }
     }
-    drain();
+
+    fn drain(&self, thread: usize) {
+        let shares = self.threads.min(MAX_SHARES);
+        for share in (thread..thread + shares).map(|share| share % shares) {
+            let (start, end) = (self.count * share / shares, self.count * (share + 1) / shares);
+            let indices = std::iter::repeat_with(|| start + self.taken[share].fetch_add(1, Ordering::Relaxed));
+            indices.take_while(|&index| index < end).for_each(self.job);
+        }
+    }
 }

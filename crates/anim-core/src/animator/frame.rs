@@ -13,7 +13,10 @@ use crate::host::{Columns, Segment, SplitColumns};
 use crate::motion::End;
 use crate::sample::JointSampler;
 use crate::stack::Lane;
-use crate::support::{Executor, LayerId};
+use crate::support::{Executor, Handle, LayerId};
+
+/// How many layers are asked for from memory at once.
+const BATCH: usize = 16;
 
 /// Lists that keep their room from one use to the next.
 #[derive(Clone, Debug, Default)]
@@ -113,9 +116,13 @@ impl Animator {
         let mut due = core::mem::take(&mut self.scratch.due);
         due.clear();
         self.schedule.collect(&self.clocks, &mut due);
-        due.iter().for_each(|&slot| self.put_on_agenda(slot));
+        for (index, &slot) in due.iter().enumerate() {
+            due.get(index + BATCH).into_iter().for_each(|&later| self.layers.prefetch(later));
+            self.put_on_agenda(slot);
+        }
         self.play_agenda();
-        for &slot in &due {
+        for (index, &slot) in due.iter().enumerate() {
+            self.prefetch_lanes(&due, index, |&slot| slot);
             if self.is_live(slot) {
                 self.report(slot, None);
                 if self.layers[slot].fade().is_some_and(|fade| fade.is_over(&self.clocks)) {
@@ -141,7 +148,9 @@ impl Animator {
     fn switch_lamps(&mut self) {
         let mut switches = core::mem::take(&mut self.scratch.switches);
         self.signals.advance(&self.clocks, |lamp, on| switches.push((lamp, on)));
-        for (lamp, on) in switches.drain(..) {
+        switches.iter().for_each(|(lamp, _)| self.layers.prefetch(lamp.slot()));
+        for (index, &(lamp, on)) in switches.iter().enumerate() {
+            self.prefetch_lanes(&switches, index, |(lamp, _)| lamp.slot());
             if let Ok(slot) = self.layers.find(lamp) {
                 let layer = &mut self.layers[slot];
                 let before = self.clocks[layer.clock].before;
@@ -149,7 +158,23 @@ impl Animator {
                 self.refresh(slot);
             }
         }
+        switches.clear();
         self.scratch.switches = switches;
+    }
+
+    /// Asks for the memory of a list of layers, a batch ahead of a walk over it that has come to `index`.
+    #[inline]
+    fn prefetch_lanes<T>(&self, layers: &[T], index: usize, slot_of: impl Fn(&T) -> u32) {
+        if index % BATCH == 0 {
+            let (mut targets, mut count) = ([0; BATCH], 0);
+            for slot in layers.iter().skip(index + BATCH).take(BATCH).map(slot_of) {
+                self.layers.prefetch_handle(slot);
+                if let Some(layer) = self.layers.get(slot).filter(|layer| !layer.owner.is_instance()) {
+                    (targets[count], count) = (layer.owner.slot(), count + 1);
+                }
+            }
+            self.stores.targets.prefetch_stacks(&targets[..count]);
+        }
     }
 
     /// Notes the first change that a layer makes to its stack in this tick, if any.

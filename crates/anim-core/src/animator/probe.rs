@@ -26,13 +26,13 @@ impl Stores {
         frame: &Frame<'_>,
     ) -> Probe<'a> {
         dispatch!(frame.level, s => {
-            let (mut value, lane) = match site {
+            let (mut base, lane) = match site {
                 Site::Target(target) => {
                     let (stacks, lane) = self.targets.stacks(target);
                     let mut progress = Progress::NONE;
                     sampler.samples.reset(stacks.0.len());
                     for (level, plane) in stacks.of(lane).enumerate().filter(|(_, plane)| plane.is_active(lane, channel)) {
-                        progress.measure_apart(s, plane, frame);
+                        progress.measure(s, plane, frame);
                         by_width!(channel, N => sample_plane::<_, N>(s, (level, plane, &progress), channel, frame, &mut sampler.samples));
                     }
                     (Block::<4>::splat(self.targets.standing(target, channel).base), lane)
@@ -48,10 +48,10 @@ impl Stores {
                 }
             };
             let samples = sampler.samples.as_slice();
-            by_width!(channel, N => commit::<_, N>(s, channel.algebra(), samples, 1 << lane, &mut value.0));
-            let base = value.lane(lane);
-            by_width!(channel, N => blend::<_, N>(s, channel.algebra(), samples, pass, &mut value.0));
-            Probe { samples, lane, base, value: value.lane(lane) }
+            by_width!(channel, N => commit::<_, N>(s, channel.algebra(), samples, 1 << lane, &mut base.0));
+            let mut result = Block::<4>::ZERO;
+            by_width!(channel, N => blend::<_, N>(s, channel.algebra(), samples, pass, &base.0, &mut result.0));
+            Probe { samples, lane, base: base.lane(lane), value: result.lane(lane) }
         })
     }
 }

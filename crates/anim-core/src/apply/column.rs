@@ -8,10 +8,11 @@ use super::page::{BLOCKS, ROWS};
 use crate::blend::add;
 use crate::channel::{Channel, Raw, by_width};
 use crate::simd::{Block, LANES, Lanes, SimdLevel, Wide, dispatch};
+use crate::support::prefetch;
 
 /// A value for each row as the host has it, so that no transposing is needed to compare or to copy it.
 #[derive(Clone, Debug)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(super) struct Rows(pub(super) [Raw; ROWS]);
 
 impl Rows {
@@ -20,6 +21,12 @@ impl Rows {
     #[inline(always)]
     pub(super) fn block(&self, block: usize) -> &[Raw; LANES] {
         &self.0.as_chunks().0[block]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, block: usize) {
+        prefetch(&self.0, block * LANES);
+        prefetch(&self.0, block * LANES + LANES / 2);
     }
 
     #[inline(always)]
@@ -57,6 +64,7 @@ impl Change {
 
 /// Each `u64` has a bit for each row. Storage comes with the first row that needs it.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(super) struct Column {
     /// The rows whose policy is not Off.
     pub(super) registered: u64,
@@ -83,6 +91,35 @@ pub(super) struct Column {
     pub(super) record: Option<Box<Rows>>,
     /// The deltas of the rows in `changed`.
     pub(super) changes: Option<Box<Rows>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Storage<'a> {
+    values: &'a [Lanes],
+    record: Option<&'a Rows>,
+    changes: Option<&'a Rows>,
+}
+
+impl Storage<'_> {
+    /// Starts to load what the gate of one block needs.
+    #[inline(always)]
+    pub(super) fn prefetch_last(&self, block: usize, width: usize) {
+        prefetch(self.values, block * width);
+        prefetch(self.values, (block + 1) * width - 1);
+        if let Some(record) = self.record {
+            record.prefetch(block);
+        }
+    }
+
+    /// Starts to load the bases and the deltas of one block.
+    #[inline(always)]
+    pub(super) fn prefetch_base(&self, block: usize, width: usize) {
+        prefetch(self.values, (BLOCKS + block) * width);
+        prefetch(self.values, (BLOCKS + block + 1) * width - 1);
+        if let Some(changes) = self.changes {
+            changes.prefetch(block);
+        }
+    }
 }
 
 /// One row of a column.
@@ -125,11 +162,20 @@ impl Column {
         self.firm & self.yielding
     }
 
-    /// The last applied values and the bases of one block.
+    /// The last applied values and the bases, by block.
     #[inline(always)]
-    pub(super) fn block_mut(&mut self, block: usize, width: usize) -> (&mut [Lanes], &mut [Lanes]) {
-        let (last, base) = self.values.split_at_mut(BLOCKS * width);
-        (&mut last[block * width..][..width], &mut base[block * width..][..width])
+    pub(super) fn blocks_mut<const N: usize>(&mut self) -> &mut [[[Lanes; N]; BLOCKS]; 2] {
+        self.values.as_chunks_mut().0.as_chunks_mut().0.first_chunk_mut().expect("a column with rows has values")
+    }
+
+    /// Where its storage is, for asking for it ahead of time.
+    #[inline(always)]
+    pub(super) fn storage(&self) -> Storage<'_> {
+        Storage {
+            values: &self.values,
+            record: self.record.as_deref().filter(|_| self.reading != 0),
+            changes: self.changes.as_deref().filter(|_| self.changed != 0),
+        }
     }
 
     #[inline]
@@ -157,9 +203,10 @@ impl Column {
         if self.values.is_empty() {
             self.values = vec![Lanes::ZERO; 2 * BLOCKS * width].into();
         }
-        let (last, base) = self.block_mut(row / LANES, width);
-        for axis in 0..width {
-            (last[axis][row % LANES], base[axis][row % LANES]) = (cell.last[axis], cell.base[axis]);
+        for (block, value) in [(row / LANES, cell.last), (BLOCKS + row / LANES, cell.base)] {
+            for (lanes, value) in self.values[block * width..][..width].iter_mut().zip(value) {
+                lanes[row % LANES] = value;
+            }
         }
         if cell.policy != Policy::Exclusive {
             self.record.get_or_insert_with(|| Box::new(Rows::ZERO)).0[row] = cell.record;

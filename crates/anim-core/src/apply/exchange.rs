@@ -1,18 +1,19 @@
-//! Reading and writing the host's rows: the only code of a frame that is generic over its types.
+//! One apply: cutting the lent rows into jobs, and taking each page through its steps.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::column::Column;
-use super::kernel::{Scratch, Task};
+use super::kernel::{Scratch, by_channel};
+use super::lent::Host;
 use super::page::{Page, ROWS};
 use super::{Fault, FaultKind, Report, Targets};
-use crate::channel::{Channel, Raw};
+use crate::channel::Channel;
 use crate::error::Result;
-use crate::host::{Columns, Segment, SplitColumns, read, write};
+use crate::host::{Columns, Segment, SplitColumns};
 use crate::sample::Frame;
-use crate::support::{Executor, Lock, ones, run_jobs};
+use crate::support::{ADDRESSED_JOBS, Executor, Lock, ones, run_jobs};
 
-/// A job takes about ten microseconds.
+/// A job takes at least some ten microseconds.
 const PAGES_PER_JOB: usize = 32;
 /// With less to do than this, waking another thread costs more than it saves.
 const MIN_PARALLEL_PAGES: usize = 64;
@@ -40,20 +41,17 @@ impl Targets {
         executor: &dyn Executor,
     ) -> Result<Report> {
         let busy = self.prepare(segments)?;
-        let count = self
-            .spans
-            .iter()
-            .filter(|span| span.segment.is_some())
-            .map(|span| span.rows.div_ceil(PAGES_PER_JOB * ROWS));
+        let size = PAGES_PER_JOB.max(self.pages.len() / (ADDRESSED_JOBS / 2));
+        let count = self.spans.iter().filter(|span| span.segment.is_some()).map(|span| span.rows.div_ceil(size * ROWS));
         let count = if busy < MIN_PARALLEL_PAGES { 1 } else { count.sum() };
         let jobs = lent_pages(&mut self.pages, &self.spans, segments).flat_map(|whole| {
             let mut rest = Some(whole);
             core::iter::from_fn(move || {
                 let (pages, columns) = rest.take()?;
-                if pages.len() <= PAGES_PER_JOB {
+                if pages.len() <= size {
                     return Some((pages, columns));
                 }
-                let (pages, columns) = (pages.split_at_mut(PAGES_PER_JOB), columns.split_rows(PAGES_PER_JOB * ROWS));
+                let (pages, columns) = (pages.split_at_mut(size), columns.split_rows(size * ROWS));
                 rest = Some((pages.1, columns.1));
                 Some((pages.0, columns.0))
             })
@@ -109,119 +107,42 @@ fn lent_pages<'a, 'ids, C: Columns>(
     })
 }
 
-fn work<C: Columns>(workers: &Lock<Vec<Worker>>, pages: &mut [Page], mut columns: C, pass: &Pass<'_>) {
+fn work<C: Columns>(workers: &Lock<Vec<Box<Worker>>>, pages: &mut [Page], mut columns: C, pass: &Pass<'_>) {
     let mut worker = None;
-    for (index, page) in pages.iter_mut().enumerate().filter(|(_, page)| page.is_busy()) {
+    for index in 0..pages.len() {
+        let [page, rest @ ..] = &mut pages[index..] else { break };
+        rest.get(1).filter(|later| later.is_busy()).into_iter().for_each(Page::prefetch_index);
+        if !page.is_busy() {
+            continue;
+        }
         let worker = worker.get_or_insert_with(|| workers.with(Vec::pop).unwrap_or_default());
         let (due, mut host) = (page.due(pass.tick), Host { columns: &mut columns, first: index * ROWS });
+        let next = rest.first().filter(|next| next.is_busy());
         worker.scratch.plan(page, due, &pass.frame);
-        host.gather(page, worker);
-        worker.scratch.evaluate(page, &pass.frame);
-        host.scatter(page, worker.scratch.tasks());
+        for task in worker.scratch.tasks().iter_mut().filter(|task| task.read != 0) {
+            by_channel!(task.code, host.gather(page, task, &mut worker.faults));
+        }
+        host.prefetch(next.map_or(0, |next| next.stale | next.watched));
+        worker.scratch.evaluate(page, next, &pass.frame);
+        let whole = host.write_transforms(page, worker.scratch.tasks());
+        for task in worker.scratch.tasks() {
+            let column = &mut page.columns[task.code];
+            let left = column.written & if task.code <= Channel::Scale.code() { !whole } else { u64::MAX };
+            if left != 0 {
+                by_channel!(task.code, host.write(task, left));
+            }
+        }
+        // One channel's setter may touch another's value, so nothing is read back before all is written.
+        for task in worker.scratch.tasks() {
+            let column = &mut page.columns[task.code];
+            if column.written & column.reading != 0 {
+                by_channel!(task.code, host.read_back(column, task));
+            }
+        }
         worker.finish(page, due);
     }
     if let Some(worker) = worker {
         workers.with(|workers| workers.push(worker));
-    }
-}
-
-/// Runs `$body` with `$channel` as a constant where it can be one, so that the accessors inline.
-macro_rules! by_channel {
-    ($code:expr, $channel:ident => $body:expr) => {
-        by_channel!($code, $channel => $body, Position Rotation Scale Color Visibility)
-    };
-    ($code:expr, $channel:ident => $body:expr, $($fixed:ident)*) => {
-        match Channel::of_code($code) {
-            $(Channel::$fixed => {
-                let $channel = Channel::$fixed;
-                $body
-            })*
-            $channel @ Channel::Float(_) => $body,
-        }
-    };
-}
-
-/// The host's rows for one page.
-struct Host<'a, C> {
-    columns: &'a mut C,
-    first: usize,
-}
-
-/// Visits the rows of a set, by counting if it has them all.
-#[inline(always)]
-fn each_row(rows: u64, mut visit: impl FnMut(usize)) {
-    if rows == u64::MAX {
-        for row in 0..ROWS {
-            visit(row);
-        }
-    } else {
-        for row in ones(rows) {
-            visit(row % ROWS);
-        }
-    }
-}
-
-#[inline(always)]
-fn same_bits(a: &Raw, b: &Raw) -> bool {
-    bytemuck::cast::<Raw, u128>(*a) == bytemuck::cast::<Raw, u128>(*b)
-}
-
-impl<C: Columns> Host<'_, C> {
-    /// Brings the records up to date, and notes where the host has written.
-    #[inline]
-    fn gather(&mut self, page: &mut Page, worker: &mut Worker) {
-        for task in worker.scratch.tasks().iter_mut().filter(|task| task.read != 0) {
-            let Some(record) = &mut page.columns[task.code].record else { continue };
-            by_channel!(task.code, channel => each_row(task.read, #[inline(always)] |row| {
-                match read(&self.columns.row(self.first + row), channel) {
-                    Some(live) if same_bits(&live, &record.0[row]) => {}
-                    Some(live) if channel.check_live(live).is_ok() => {
-                        task.values.0[row] = core::mem::replace(&mut record.0[row], live);
-                        task.outside |= 1 << row;
-                    }
-                    live => {
-                        task.unusable |= 1 << row;
-                        let subject = page.ids[row].into();
-                        worker.faults.extend(live.map(|_| Fault { kind: FaultKind::BadHostValue, subject, channel: Some(channel) }));
-                    }
-                }
-            }));
-        }
-    }
-
-    /// Writes, and reads back what the host made of it.
-    #[inline]
-    fn scatter(&mut self, page: &mut Page, tasks: &[Task]) {
-        // Whole transforms go row by row, which visits each of the host's structs once.
-        let mut whole = 0;
-        if let ([position, rotation, scale, ..], [p, r, s, ..]) = (tasks, &page.columns[..])
-            && scale.code == Channel::Scale.code()
-        {
-            whole = p.written & r.written & s.written;
-            each_row(
-                whole,
-                #[inline(always)]
-                |row| {
-                    let mut host = self.columns.row(self.first + row);
-                    write(&mut host, Channel::Position, &position.values.0[row]);
-                    write(&mut host, Channel::Rotation, &rotation.values.0[row]);
-                    write(&mut host, Channel::Scale, &scale.values.0[row]);
-                },
-            );
-        }
-        for task in tasks {
-            let left =
-                page.columns[task.code].written & if task.code <= Channel::Scale.code() { !whole } else { u64::MAX };
-            by_channel!(task.code, channel => each_row(left, #[inline(always)] |row| {
-                write(&mut self.columns.row(self.first + row), channel, &task.values.0[row]);
-            }));
-        }
-        for task in tasks {
-            let Column { written, reading, record: Some(record), .. } = &mut page.columns[task.code] else { continue };
-            by_channel!(task.code, channel => each_row(*written & *reading, #[inline(always)] |row| {
-                record.0[row] = read(&self.columns.row(self.first + row), channel).unwrap_or(task.values.0[row]);
-            }));
-        }
     }
 }
 

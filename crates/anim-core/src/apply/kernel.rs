@@ -6,16 +6,14 @@
 use alloc::vec::Vec;
 
 use super::adopt::{Outside, adopt};
-use super::column::{Column, Rows};
-use super::page::{BLOCKS, Page, lanes_of};
-use crate::blend::{Pass, Samples, add, blend, commit};
-use crate::channel::{Algebra, Channel};
-use crate::sample::{Frame, Progress, sample_plane, tween};
-use crate::simd::{Block, LANES, Lanes, Mask, Simd, Wide, dispatch, outline};
-use crate::stack::{Plane, Stacks};
-
-/// Under Hold and Correct, a position or scale this near to the live one counts as the same.
-const EPSILON: f32 = 1e-5;
+use super::column::{Column, Rows, Storage};
+use super::gate::gate;
+use super::page::{BLOCKS, Page, blocks_of, each_block, lanes_of};
+use super::resolve::{PageLayers, PageSampler, Values};
+use crate::channel::Channel;
+use crate::sample::Frame;
+use crate::simd::{Simd, dispatch, outline};
+use crate::stack::Stacks;
 
 /// One channel of the page in hand. Each `u64` has a bit for each row.
 #[derive(Clone, Debug)]
@@ -39,8 +37,8 @@ pub(super) struct Task {
 pub(super) struct Scratch {
     tasks: Vec<Task>,
     task_count: usize,
-    progress: Vec<Progress>,
-    samples: Samples,
+    sampler: PageSampler,
+    values: Values,
 }
 
 impl Scratch {
@@ -72,91 +70,90 @@ impl Scratch {
         }
     }
 
-    /// Leaves the values to write in the tasks, and the rows to write in the columns.
-    pub(super) fn evaluate(&mut self, page: &mut Page, frame: &Frame<'_>) {
+    /// Leaves the values to write in the tasks, and the rows to write in the columns. Meanwhile it
+    /// asks for the memory of the page that comes `next`.
+    pub(super) fn evaluate(&mut self, page: &mut Page, next: Option<&Page>, frame: &Frame<'_>) {
         let mut rows = 0;
         for task in self.tasks() {
             task.rows |= task.outside;
             rows |= task.rows;
         }
         if rows != 0 {
-            dispatch!(frame.level, s => self.evaluate_rows(s, page, rows, frame));
+            dispatch!(frame.level, s => self.evaluate_rows(s, page, blocks_of(rows), next, frame));
         }
     }
 
     #[inline(always)]
-    fn evaluate_rows<S: Simd>(&mut self, s: S, page: &mut Page, rows: u64, frame: &Frame<'_>) {
-        let (mut starts, mut count) = ([0; BLOCKS], 0);
-        for (block, start) in starts.iter_mut().enumerate().filter(|(block, _)| lanes_of(rows, *block) != 0) {
-            *start = count;
-            for plane in &page.stacks[block].0 {
-                if self.progress.len() == count {
-                    self.progress.push(Progress::NONE);
-                }
-                self.progress[count].measure(s, plane, frame);
-                count += 1;
-            }
-        }
-        let (stacks, progress, samples) = (&mut page.stacks, &self.progress[..], &mut self.samples);
-        let mut layers = PageLayers { stacks, unseen: page.unseen, progress, starts, samples, frame };
+    fn evaluate_rows<S: Simd>(&mut self, s: S, page: &mut Page, blocks: u8, next: Option<&Page>, frame: &Frame<'_>) {
+        let mut layers = self.sampler.measure(s, page, blocks, next, frame);
         for task in self.tasks[..self.task_count].iter_mut().filter(|task| task.rows != 0) {
             let column = &mut page.columns[task.code];
-            // A copy for each of the common channels, in which all that depends on the channel folds away.
+            let ahead = next.and_then(|next| next.columns.get(task.code)).map(Column::storage).unwrap_or_default();
+            let (stacks, values) = (&mut page.stacks, &mut self.values);
             match Channel::of_code(task.code) {
-                Channel::Position => run::<S, 3, 0>(s, column, task, &mut layers),
-                Channel::Rotation => run::<S, 4, 1>(s, column, task, &mut layers),
-                Channel::Scale => run::<S, 3, 2>(s, column, task, &mut layers),
-                Channel::Color => run::<S, 4, 3>(s, column, task, &mut layers),
-                Channel::Visibility | Channel::Float(_) => run::<S, 1, ANY_CODE>(s, column, task, &mut layers),
+                Channel::Position => run::<S, 3, 0>(s, column, ahead, task, stacks, &mut layers, values),
+                Channel::Rotation => run::<S, 4, 1>(s, column, ahead, task, stacks, &mut layers, values),
+                Channel::Scale => run::<S, 3, 2>(s, column, ahead, task, stacks, &mut layers, values),
+                Channel::Color => run::<S, 4, 3>(s, column, ahead, task, stacks, &mut layers, values),
+                _ => run::<S, 1, ANY_CODE>(s, column, ahead, task, stacks, &mut layers, values),
             }
         }
     }
 }
 
+/// The loops over a page have a copy for the code of each common channel, in which all that depends
+/// on the channel folds away. This one stands for visibility or a float.
 const ANY_CODE: usize = usize::MAX;
 
-/// The stacks of a page, ready to be sampled.
-struct PageLayers<'a> {
-    stacks: &'a mut [Stacks; BLOCKS],
-    unseen: u64,
-    progress: &'a [Progress],
-    /// Where the planes of each block start in `progress`.
-    starts: [usize; BLOCKS],
-    samples: &'a mut Samples,
-    frame: &'a Frame<'a>,
+impl Task {
+    #[inline(always)]
+    pub(super) fn channel<const CODE: usize>(&self) -> Channel {
+        match CODE {
+            ANY_CODE => Channel::of_code(self.code.max(Channel::Visibility.code())),
+            FLOAT_CODE => Channel::Float((self.code - Channel::FIXED) as u16),
+            _ => Channel::of_code(CODE),
+        }
+    }
 }
 
+/// Stands for whichever float the task has.
+pub(super) const FLOAT_CODE: usize = Channel::FIXED;
+
+/// `by_channel!(code, host.method(..))` calls the method's copy for a channel.
+macro_rules! by_channel {
+    ($code:expr, $host:ident.$method:ident $arguments:tt) => {
+        match $code {
+            0 => $host.$method::<0> $arguments,
+            1 => $host.$method::<1> $arguments,
+            2 => $host.$method::<2> $arguments,
+            3 => $host.$method::<3> $arguments,
+            4 => $host.$method::<4> $arguments,
+            _ => $host.$method::<{ $crate::apply::kernel::FLOAT_CODE }> $arguments,
+        }
+    };
+}
+pub(super) use by_channel;
+
+/// Takes one channel through the stages. Each stage is a short loop over the blocks, whose rounds
+/// the processor can overlap; taking each block through all stages would leave it waiting.
 #[inline(never)]
 fn run<S: Simd, const N: usize, const CODE: usize>(
     s: S,
     column: &mut Column,
+    ahead: Storage<'_>,
     task: &mut Task,
+    stacks: &mut [Stacks; BLOCKS],
     layers: &mut PageLayers<'_>,
+    values: &mut Values,
 ) {
     outline!(s, {
-        let channel = Channel::of_code(if CODE == ANY_CODE { task.code } else { CODE });
-        let driven = column.carried | column.changed;
-        let usable = task.rows & !task.unusable;
-        let adopting = usable & column.yielding & (task.outside | !column.latch);
-        let correcting = if N == 3 { column.reading & !column.yielding } else { 0 };
-        let ending = correcting & (column.exact | !driven & (column.latch | column.commits));
-        let gate =
-            Gate { usable, reading: column.reading, lenient: correcting & !ending, forced: task.outside | ending };
-
-        for block in 0..BLOCKS {
-            if lanes_of(task.rows, block) == 0 {
-                continue;
-            }
-            if lanes_of(adopting, block) != 0 {
-                take_outside_writes::<S, N>(s, channel, block, adopting, column, task, layers);
-            }
-            let value = resolve::<S, N>(s, channel, block, task.rows, column, layers);
-            gate.pass(s, block, value, column, task);
+        let channel = task.channel::<CODE>();
+        let adopting = task.rows & !task.unusable & column.yielding & (task.outside | !column.latch);
+        if adopting != 0 {
+            take_outside_writes::<S, N>(s, channel, adopting, column, task, stacks, layers.unseen);
         }
-
-        let owed = task.unusable & (column.latch | column.commits);
-        column.latch = column.latch & !task.rows | task.rows & (driven | owed);
-        column.exact &= !usable;
+        layers.resolve::<S, N>(s, channel, task.rows, (column, ahead), stacks, values);
+        gate::<S, N>(s, values, column, ahead, task);
     });
 }
 
@@ -164,139 +161,18 @@ fn run<S: Simd, const N: usize, const CODE: usize>(
 fn take_outside_writes<S: Simd, const N: usize>(
     s: S,
     channel: Channel,
-    block: usize,
     rows: u64,
     column: &mut Column,
     task: &Task,
-    layers: &mut PageLayers<'_>,
+    stacks: &mut [Stacks; BLOCKS],
+    unseen: u64,
 ) {
-    let Some(live) = column.record.as_ref().map(|record| *record.block(block)) else { return };
-    let (written, gained) = (lanes_of(rows & column.latch, block), lanes_of(rows & !column.latch, block));
-    let follow = lanes_of(column.following(), block);
-    let outside = Outside { channel, written, gained, follow, before: task.values.block(block), live: &live };
-    adopt::<S, N>(
-        s,
-        &outside,
-        column.block_mut(block, N).1,
-        &mut layers.stacks[block].0,
-        lanes_of(layers.unseen, block),
-    );
-}
-
-/// The base with the stack and the delta on top.
-#[inline(always)]
-fn resolve<S: Simd, const N: usize>(
-    s: S,
-    channel: Channel,
-    block: usize,
-    rows: u64,
-    column: &mut Column,
-    layers: &mut PageLayers<'_>,
-) -> Wide<S, N> {
-    let (lanes, algebra) = (lanes_of(rows, block), channel.algebra());
-    let (carried, commits) = (lanes_of(column.carried, block) & lanes, lanes_of(column.commits, block) & lanes);
-    let base = column.block_mut(block, N).1;
-    let (planes, progress) = (&layers.stacks[block].0[..], &layers.progress[layers.starts[block]..]);
-    let mut value = match (planes, progress) {
-        _ if carried | commits == 0 => Wide::load(s, base),
-        // The base stays out of the cache when one tween replaces it.
-        ([plane], [progress, ..]) if progress.plain && algebra != Algebra::Switch => {
-            let value = tween(s, plane, progress, channel);
-            if carried == lanes { value } else { value.or(Mask::of(s, carried), Wide::load(s, base)) }
-        }
-        _ => {
-            let mut value = Block::ZERO;
-            blend_stacks::<S, N>(
-                s,
-                channel,
-                (planes, progress),
-                commits,
-                base,
-                &mut value,
-                layers.samples,
-                layers.frame,
-            );
-            Wide::load(s, &value.0)
-        }
-    };
-    let changed = lanes_of(column.changed, block) & lanes;
-    if let Some(changes) = column.changes.as_ref().filter(|_| changed != 0) {
-        let mut change = Wide::from_rows(s, changes.block(block));
-        let angles = lanes_of(column.angles, block) & changed;
-        if algebra == Algebra::Rotation && angles != 0 {
-            change = Wide::about(change.resize(), change.0[3]).or(Mask::of(s, angles), change);
-        }
-        value = add(algebra, value, change.resize()).or(Mask::of(s, changed), value);
-    }
-    value
-}
-
-#[inline(always)]
-#[expect(clippy::too_many_arguments, reason = "the borrows come from two structs that the caller has split")]
-fn blend_stacks<S: Simd, const N: usize>(
-    s: S,
-    channel: Channel,
-    (planes, progress): (&[Plane], &[Progress]),
-    commits: u8,
-    base: &mut [Lanes],
-    value: &mut Block<N>,
-    samples: &mut Samples,
-    frame: &Frame<'_>,
-) {
-    samples.reset(planes.len());
-    for (level, (plane, progress)) in planes.iter().zip(progress).enumerate() {
-        sample_plane::<S, N>(s, (level, plane, progress), channel, frame, samples);
-    }
-    if commits != 0 {
-        commit::<S, N>(s, channel.algebra(), samples.as_slice(), commits, base);
-    }
-    Wide::<S, N>::load(s, base).store(&mut value.0);
-    blend::<S, N>(s, channel.algebra(), samples.as_slice(), Pass::Result, &mut value.0);
-}
-
-/// The rule by which each row is written.
-struct Gate {
-    usable: u64,
-    /// Compared with the live value, and not only with the last applied one.
-    reading: u64,
-    /// Compared within [`EPSILON`].
-    lenient: u64,
-    /// Written if they differ from the live value, even though our own has not moved.
-    forced: u64,
-}
-
-impl Gate {
-    #[inline(always)]
-    fn pass<S: Simd, const N: usize>(
-        &self,
-        s: S,
-        block: usize,
-        value: Wide<S, N>,
-        column: &mut Column,
-        task: &mut Task,
-    ) {
-        let (usable, finite) = (lanes_of(self.usable, block), value.is_finite().lanes());
-        let lanes = usable & finite;
-        task.spoilt |= u64::from(usable & !finite) << (block * LANES);
-
-        let last = column.block_mut(block, N).0;
-        let previous = Wide::<S, N>::load(s, last);
-        let mut write = lanes & !value.same_bits(previous).lanes();
-        if lanes == u8::MAX { value } else { value.or(Mask::of(s, lanes), previous) }.store(last);
-
-        let reading = lanes_of(self.reading, block) & lanes;
-        if let Some(record) = column.record.as_ref().filter(|_| reading != 0) {
-            let live = Wide::from_rows(s, record.block(block)).resize();
-            let mut same = value.same_bits(live).lanes();
-            if N == 3 && lanes_of(self.lenient, block) != 0 {
-                same |=
-                    (value - live).dot(value - live).below(EPSILON * EPSILON).lanes() & lanes_of(self.lenient, block);
-            }
-            write = (write | reading & lanes_of(self.forced, block)) & !(reading & same);
-        }
-        if write != 0 {
-            column.written |= u64::from(write) << (block * LANES);
-            *task.values.block_mut(block) = value.resize().to_rows();
-        }
+    for block in each_block(blocks_of(rows)) {
+        let Some(live) = column.record.as_ref().map(|record| *record.block(block)) else { return };
+        let (written, gained) = (lanes_of(rows & column.latch, block), lanes_of(rows & !column.latch, block));
+        let follow = lanes_of(column.following(), block);
+        let outside = Outside { channel, written, gained, follow, before: task.values.block(block), live: &live };
+        let [_, bases] = column.blocks_mut::<N>();
+        adopt::<S, N>(s, &outside, &mut bases[block], &mut stacks[block].0, lanes_of(unseen, block));
     }
 }

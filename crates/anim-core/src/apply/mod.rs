@@ -7,13 +7,16 @@ mod adopt;
 mod column;
 mod delta;
 mod exchange;
+mod gate;
 mod groups;
 mod kernel;
+mod lent;
 mod mirror;
 mod operations;
 mod ownership;
 mod page;
 mod report;
+mod resolve;
 mod targets;
 
 pub use delta::Delta;

@@ -8,7 +8,7 @@ use crate::advance::{Cadence, Clocks, Layers};
 use crate::channel::{Channel, Channels};
 use crate::simd::{Flags, LANES, Simd};
 use crate::stack::{ACTIVE, CLIP, COMMIT, FRESH, Lane, MOVING, Plane, SETTLED, Stacks, word};
-use crate::support::{TargetId, ones};
+use crate::support::{TargetId, ones, prefetch, prefetch_all};
 
 pub(super) const ROWS: usize = 64;
 pub(super) const BLOCKS: usize = ROWS / LANES;
@@ -17,6 +17,20 @@ pub(super) const BLOCKS: usize = ROWS / LANES;
 #[inline(always)]
 pub(super) fn lanes_of(rows: u64, block: usize) -> u8 {
     (rows >> (block * LANES)) as u8
+}
+
+/// The blocks that have any of a set of rows.
+#[inline(always)]
+pub(super) fn blocks_of(rows: u64) -> u8 {
+    const LOW: u64 = u64::from_ne_bytes([0x7F; 8]);
+    let top_bits = (((rows & LOW) + LOW) | rows) & !LOW;
+    (top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+}
+
+/// The indices in a set of blocks.
+#[inline(always)]
+pub(super) fn each_block(blocks: u8) -> impl Iterator<Item = usize> {
+    ones(blocks).map(|block| block % BLOCKS)
 }
 
 /// Each `u64` but `clocks` has a bit for each row. They come first, since an idle page shows nothing else.
@@ -136,6 +150,15 @@ impl Page {
         }
     }
 
+    /// Starts to load what leads to the rest of the page.
+    #[inline]
+    pub(super) fn prefetch_index(&self) {
+        prefetch_all(&self.stacks);
+        for column in self.columns.iter().take(2 * Channel::FIXED) {
+            (0..2).for_each(|line| prefetch(core::slice::from_ref(&column.registered), 8 * line));
+        }
+    }
+
     /// Empties a row.
     pub(super) fn vacate(&mut self, row: usize) {
         self.columns.iter_mut().for_each(|column| column.clear(row));
@@ -194,7 +217,7 @@ impl Page {
             column.carried &= !edited;
             column.commits &= !edited;
         }
-        for block in (0..BLOCKS).filter(|&block| lanes_of(edited, block) != 0) {
+        for block in each_block(blocks_of(edited)) {
             let rows = |lanes: u8| u64::from(lanes) << (block * LANES) & edited;
             for plane in &self.stacks[block].0 {
                 let flags = Flags::load(s, &plane.flags);

@@ -1,5 +1,6 @@
 //! The store of all targets: finding a row, filling it and emptying it.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::column::{Cell, Change, has_bit};
@@ -15,7 +16,7 @@ use crate::error::{Result, at_most};
 use crate::host::{Properties, read};
 use crate::simd::LANES;
 use crate::stack::{LaneMut, Plane, Stacks};
-use crate::support::{Handle, Lock, MAX_HANDLES, Tag, TargetId, ones, push_tight};
+use crate::support::{Handle, Lock, MAX_HANDLES, Tag, TargetId, ones, prefetch, push_tight};
 
 const NO_ROW: u32 = u32::MAX;
 
@@ -44,7 +45,7 @@ pub(crate) struct Targets {
     pub(crate) clocks_moved: u64,
     pub(crate) faults: Vec<Fault>,
     pub(super) luggage: [Luggage; 2],
-    pub(super) workers: Lock<Vec<Worker>>,
+    pub(super) workers: Lock<Vec<Box<Worker>>>,
     readings: Vec<(Channel, Cell)>,
 }
 
@@ -133,10 +134,27 @@ impl Targets {
     /// Edits the lanes that one layer has in a target's stack.
     #[inline]
     pub(crate) fn edit_lanes(&mut self, slot: u32, layer: u32, mut edit: impl FnMut(LaneMut<'_>)) {
-        self.edit_stack(slot, |stacks, lane| {
-            let planes = stacks.0.iter_mut().filter(|plane| plane.layer[lane] == layer);
-            planes.map(|plane| edit(LaneMut::InPlane(plane, lane))).count() != 0
-        });
+        let (page, row) = self.place_mut(slot);
+        let lane = row % LANES;
+        for plane in page.stacks[row / LANES].0.iter_mut().filter(|plane| plane.layer[lane] == layer) {
+            let flags = plane.flags[lane];
+            edit(LaneMut::InPlane(plane, lane));
+            page.stale |= 1 << row;
+            page.edited |= u64::from(plane.flags[lane] != flags) << row;
+        }
+    }
+
+    /// Starts to load what editing the stacks of these targets will touch. Each round needs what
+    /// the one before has asked for, and waits for all its targets at once instead of one by one.
+    #[inline]
+    pub(crate) fn prefetch_stacks(&self, slots: &[u32]) {
+        slots.iter().for_each(|&slot| prefetch(&self.rows, slot as usize));
+        for (page, row) in slots.iter().map(|&slot| self.place(slot)) {
+            prefetch(core::slice::from_ref(&page.stale), 0);
+            prefetch(&page.ids, row);
+            prefetch(&page.stacks, row / LANES);
+        }
+        slots.iter().flat_map(|&slot| self.stacks(slot).0.0.first()).for_each(Plane::prefetch_headers);
     }
 
     pub(crate) fn standing(&self, slot: u32, channel: Channel) -> Standing {

@@ -29,45 +29,55 @@ impl Pass {
     }
 }
 
-/// Turns `value` from the base into the result of the stack.
+/// [`combine`] as a function of its own.
 #[inline(never)]
 pub(crate) fn blend<S: Simd, const N: usize>(
     s: S,
     algebra: Algebra,
     samples: &[Sample],
     pass: Pass,
+    base: &[Lanes],
     value: &mut [Lanes],
 ) {
-    outline!(s, {
-        let mut x = Wide::<S, N>::load(s, value);
-        let switch = N == 1 && algebra == Algebra::Switch;
-        if !switch {
-            x = mix(s, algebra, samples, pass, x);
+    outline!(s, combine::<S, N>(s, algebra, samples, pass, Wide::load(s, base)).store(value));
+}
+
+/// The result of a stack over a base.
+#[inline(always)]
+pub(crate) fn combine<S: Simd, const N: usize>(
+    s: S,
+    algebra: Algebra,
+    samples: &[Sample],
+    pass: Pass,
+    mut x: Wide<S, N>,
+) -> Wide<S, N> {
+    let switch = N == 1 && algebra == Algebra::Switch;
+    if !switch {
+        x = mix(s, algebra, samples, pass, x);
+    }
+    for sample in samples {
+        let lanes = pass.lanes(sample) & if switch { u8::MAX } else { !sample.mix };
+        if lanes == 0 {
+            continue;
         }
-        for sample in samples {
-            let lanes = pass.lanes(sample) & if switch { u8::MAX } else { !sample.mix };
-            if lanes == 0 {
-                continue;
-            }
-            let (v, w) = (Wide::<S, N>::load(s, &sample.value.0), F::load(s, &sample.weight));
-            if switch {
-                let shown = Wide::splat(s, [1.0; 4]).only(!v.0[0].below(0.5));
-                x = shown.or(Mask::of(s, lanes) & !w.below(0.5), x);
-                continue;
-            }
-            let (adding, covering) = (lanes & sample.additive, lanes & !sample.additive);
-            let partial = !w.equals(1.0).lanes();
-            if covering != 0 {
-                let covered = if covering & partial == 0 { v } else { between(algebra, x, v, w.at_most(1.0)) };
-                x = covered.or(Mask::of(s, covering), x);
-            }
-            if adding != 0 {
-                let change = if adding & partial == 0 { v } else { scaled(s, algebra, v, w) };
-                x = add(algebra, x, change).or(Mask::of(s, adding), x);
-            }
+        let (v, w) = (Wide::<S, N>::load(s, &sample.value.0), F::load(s, &sample.weight));
+        if switch {
+            let shown = Wide::splat(s, [1.0; 4]).only(!v.0[0].below(0.5));
+            x = shown.or(Mask::of(s, lanes) & !w.below(0.5), x);
+            continue;
         }
-        x.store(value);
-    });
+        let (adding, covering) = (lanes & sample.additive, lanes & !sample.additive);
+        let partial = !w.equals(1.0).lanes();
+        if covering != 0 {
+            let covered = if covering & partial == 0 { v } else { between(algebra, x, v, w.at_most(1.0)) };
+            x = covered.or(Mask::of(s, covering), x);
+        }
+        if adding != 0 {
+            let change = if adding & partial == 0 { v } else { scaled(s, algebra, v, w) };
+            x = add(algebra, x, change).or(Mask::of(s, adding), x);
+        }
+    }
+    x
 }
 
 /// Folds the samples that commit into `base`, from the bottom up, where that leaves it finite.
@@ -82,8 +92,9 @@ pub(crate) fn commit<S: Simd, const N: usize>(
     outline!(s, {
         for sample in samples.iter().filter(|sample| Pass::Commit.lanes(sample) & lanes != 0) {
             let old = Wide::<S, N>::load(s, base);
-            blend::<S, N>(s, algebra, core::slice::from_ref(sample), Pass::Commit, base);
-            let mut new = Wide::<S, N>::load(s, base);
+            let mut blended = [Lanes::ZERO; N];
+            blend::<S, N>(s, algebra, core::slice::from_ref(sample), Pass::Commit, base, &mut blended);
+            let mut new = Wide::<S, N>::load(s, &blended);
             if N == 4 && algebra == Algebra::Rotation {
                 // Turn upon turn would otherwise drift from unit length.
                 new = new.normalize().or(Mask::of(s, Pass::Commit.lanes(sample) & sample.additive), new);

@@ -5,5 +5,5 @@
 mod combine;
 mod samples;
 
-pub(crate) use combine::{Pass, add, blend, commit};
+pub(crate) use combine::{Pass, add, blend, combine, commit};
 pub(crate) use samples::{Sample, Samples};

@@ -1,10 +1,11 @@
 //! Many values of the host's, lent in one go.
 
 use core::fmt;
+use core::ops::Range;
 
 use super::Properties;
 use crate::error::{Result, same_length};
-use crate::support::TargetId;
+use crate::support::{TargetId, prefetch};
 
 /// Rows of the host's values, in whatever layout it keeps them.
 ///
@@ -55,6 +56,13 @@ pub trait Columns {
     fn mismatch(&self, expected: usize) -> Option<usize> {
         self.row_count().filter(|&count| count != expected)
     }
+
+    /// A hint that these rows will be wanted soon, for columns that can ask the processor to load
+    /// them. They may reach past the last row. By default it does nothing.
+    #[inline(always)]
+    fn prefetch(&self, rows: Range<usize>) {
+        let _ = rows;
+    }
 }
 
 /// Columns that can be cut in two and sent to other threads, so that they are written in parallel.
@@ -77,6 +85,11 @@ impl<T: Properties> Columns for &mut [T] {
     #[inline(always)]
     fn row(&mut self, index: usize) -> &mut T {
         &mut self[index]
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, rows: Range<usize>) {
+        rows.step_by((64 / size_of::<T>().max(1)).max(1)).for_each(|row| prefetch(self, row));
     }
 }
 
@@ -106,6 +119,13 @@ impl<C: Columns> Columns for Option<C> {
     fn mismatch(&self, expected: usize) -> Option<usize> {
         self.as_ref()?.mismatch(expected)
     }
+
+    #[inline(always)]
+    fn prefetch(&self, rows: Range<usize>) {
+        if let Some(columns) = self {
+            columns.prefetch(rows);
+        }
+    }
 }
 
 impl<C: SplitColumns> SplitColumns for Option<C> {
@@ -133,6 +153,12 @@ impl<A: Columns, B: Columns> Columns for (A, B) {
 
     fn mismatch(&self, expected: usize) -> Option<usize> {
         self.0.mismatch(expected).or(self.1.mismatch(expected))
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, rows: Range<usize>) {
+        self.0.prefetch(rows.clone());
+        self.1.prefetch(rows);
     }
 }
 

@@ -28,13 +28,12 @@ pub(super) fn ease<S: Simd>(
     let x = x + both.keep(x);
 
     let (square, back) = (x * x, both.select(x.constant(BACK[1]), x.constant(BACK[0])));
-    let mut y = flags.are(FAMILY, family::QUAD).select(square, x);
-    y = flags.are(FAMILY, family::CUBIC).select(square * x, y);
-    y = flags.are(FAMILY, family::QUART).select(square * square, y);
-    y = flags.are(FAMILY, family::QUINT).select(square * square * x, y);
-    y = flags.are(FAMILY, family::BACK).select(square * (x + back * (x - 1.0)), y);
-    y = flags.are(FAMILY, family::SINE).select(1.0 - ((1.0 - x) * 0.5).sin_pi_near(), y);
-    let rare = (flags.all(family::COSTLY) & !flags.are(FAMILY, family::SINE)).lanes() & lanes;
+    let low = flags.are(FAMILY, 0).keep(x).merge(flags.are(FAMILY, family::QUAD).keep(square));
+    let middle = flags.are(FAMILY, family::CUBIC).keep(x).merge(flags.are(FAMILY, family::QUART).keep(square));
+    let high = flags.are(FAMILY, family::QUINT).keep(square * x);
+    let high = high.merge(flags.are(FAMILY, family::BACK).keep(x + back * (x - 1.0)));
+    let mut y = low + square * middle.merge(high);
+    let rare = flags.all(family::COSTLY).lanes() & lanes;
     if rare != 0 {
         let mut values = x.store();
         ease_rare(s, words, rare, &mut values, bezier);
@@ -49,6 +48,10 @@ pub(super) fn ease<S: Simd>(
 fn ease_rare<S: Simd>(s: S, words: &[u32; LANES], lanes: u8, values: &mut Lanes, bezier: &dyn Fn(usize) -> [f32; 4]) {
     outline!(s, {
         let (flags, x) = (Flags::load(s, words), F::load(s, values));
+        let (sine, sines) = (1.0 - ((1.0 - x) * 0.5).sin_pi_near(), flags.are(FAMILY, family::SINE));
+        if lanes & !sines.lanes() == 0 {
+            return *values = sine.store();
+        }
         let growth = (x * 10.0 - 10.0).exp2();
         let mut y = flags.are(FAMILY, family::CIRC).select(1.0 - ((1.0 - x) * (1.0 + x)).at_least(0.0).sqrt(), growth);
 
@@ -69,7 +72,7 @@ fn ease_rare<S: Simd>(s: S, words: &[u32; LANES], lanes: u8, values: &mut Lanes,
             ones(curved).for_each(|lane| points[lane] = bezier(lane));
             y = Mask::of(s, curved).select(bezier_at(Wide::from_rows(s, &points), x), y);
         }
-        *values = y.store();
+        *values = sines.select(sine, y).store();
     });
 }
 

@@ -80,7 +80,7 @@ impl JointSampler {
             if let Body::Planes(planes) = &entry.body {
                 *index = entry.plane_index(block);
                 if let Some(index) = *index {
-                    progress.measure_apart(s, &planes[index].1, frame);
+                    progress.measure(s, &planes[index].1, frame);
                 }
             }
         }

@@ -8,7 +8,7 @@ mod planes;
 
 pub(crate) use joints::{Cursor, JointSampler};
 pub(crate) use keys::{SpanCache, sample_group};
-pub(crate) use planes::{Progress, sample_plane, tween};
+pub(crate) use planes::{Progress, sample_plane, tween, tween_weights};
 
 use crate::advance::{Clocks, Layers};
 use crate::simd::SimdLevel;

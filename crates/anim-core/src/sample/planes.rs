@@ -13,55 +13,82 @@ use crate::support::ones;
 
 /// What the channels of a plane share: how far each lane has come.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Progress {
+    /// Whether every active lane is a tween that replaces the value outright.
+    pub(crate) plain: bool,
+    /// The active lanes that are not clips.
+    timed: u8,
     /// For tweens: the eased progress.
     pub(crate) eased: Lanes,
+    /// The progress before easing, and how much of it has come since the origin of the timing.
+    raw: Lanes,
+    gained: Lanes,
     /// For the displacing kinds: the value.
     displaced: Block<4>,
     /// For clips: the time.
     times: [i64; LANES],
-    /// Whether every active lane is a tween that replaces the value outright.
-    pub(crate) plain: bool,
 }
 
 impl Progress {
-    pub(crate) const NONE: Self = Self { eased: Lanes::ZERO, displaced: Block::ZERO, times: [0; LANES], plain: false };
+    pub(crate) const NONE: Self = Self {
+        plain: false,
+        timed: 0,
+        eased: Lanes::ZERO,
+        raw: Lanes::ZERO,
+        gained: Lanes::ZERO,
+        displaced: Block::ZERO,
+        times: [0; LANES],
+    };
 
+    /// Reads the clocks. Each of the two halves of a measurement is one long chain of results, so a
+    /// loop over many planes does best to take them in turn.
     #[inline(always)]
-    pub(crate) fn measure<S: Simd>(&mut self, s: S, plane: &Plane, frame: &Frame<'_>) {
+    pub(crate) fn time<S: Simd>(&mut self, s: S, plane: &Plane, frame: &Frame<'_>) {
         let flags = Flags::load(s, &plane.flags);
         let active = flags.all(ACTIVE).lanes();
         let whole = flags.are(TWEEN | ADDITIVE | COMMIT, TWEEN) & F::load(s, &plane.weight).equals(1.0);
         self.plain = active & !whole.lanes() == 0;
         let clips = if self.plain { 0 } else { flags.all(CLIP).lanes() & active };
+        self.timed = active & !clips;
         if clips != 0 {
             self.time_clips(plane, clips, frame);
         }
-        if active == clips {
-            return;
-        }
-
-        let mut now = [frame.clocks.now(plane.clock[0]) as i32; LANES];
-        if plane.clock != [plane.clock[0]; LANES] {
-            ones(active).for_each(|lane| now[lane] = frame.clocks.now(plane.clock[lane]) as i32);
-        }
+        let now = if plane.clock == [plane.clock[0]; LANES] {
+            [frame.clocks.now(plane.clock[0]) as i32; LANES]
+        } else {
+            plane.clock.map(|clock| frame.clocks.now(clock) as i32)
+        };
         let gained = F::difference(s, &now, &plane.origin) / F::load(s, &plane.span);
         let u = F::load(s, &plane.progress) + gained;
+        (self.raw, self.gained, self.eased) = (u.store(), gained.store(), u.above(0.0).keep(u).at_most(1.0).store());
+    }
+
+    /// Turns the times into eased progress and displacements.
+    #[inline(always)]
+    pub(crate) fn shape<S: Simd>(&mut self, s: S, plane: &Plane, frame: &Frame<'_>) {
+        if self.timed == 0 {
+            return;
+        }
         let bezier = |lane: usize| frame.layers[plane.layer[lane]].bezier(plane.step[lane]);
-        let eased = ease(s, &plane.flags, active, u.above(0.0).keep(u).at_most(1.0), &bezier);
+        let eased = ease(s, &plane.flags, self.timed, F::load(s, &self.eased), &bezier);
         self.eased = eased.store();
 
-        let displacing = if self.plain { 0 } else { flags.any(DISPLACING).lanes() & active };
+        let flags = Flags::load(s, &plane.flags);
+        let displacing = if self.plain { 0 } else { flags.any(DISPLACING).lanes() & self.timed };
         if displacing != 0 {
-            let progress = flags.all(TURN).select(eased, u).store();
-            displace(s, plane, displacing, &progress, &gained.store(), &mut self.displaced);
+            let progress = flags.all(TURN).select(eased, F::load(s, &self.raw)).store();
+            displace(s, plane, displacing, &progress, &self.gained, &mut self.displaced);
         }
     }
 
-    /// [`measure`](Self::measure) as a function of its own, for the callers that are seldom hot.
+    /// Both halves, for one plane.
     #[inline(never)]
-    pub(crate) fn measure_apart<S: Simd>(&mut self, s: S, plane: &Plane, frame: &Frame<'_>) {
-        outline!(s, self.measure(s, plane, frame));
+    pub(crate) fn measure<S: Simd>(&mut self, s: S, plane: &Plane, frame: &Frame<'_>) {
+        outline!(s, {
+            self.time(s, plane, frame);
+            self.shape(s, plane, frame);
+        });
     }
 
     #[inline(never)]
@@ -78,13 +105,25 @@ impl Progress {
     }
 }
 
-/// One channel of the plane's tweens.
+/// The slerp weights of the plane's tweens.
 #[inline(always)]
-pub(crate) fn tween<S: Simd, const N: usize>(s: S, plane: &Plane, progress: &Progress, channel: Channel) -> Wide<S, N> {
-    let ([from, to], t) = (word::ends(channel), F::load(s, &progress.eased));
+pub(crate) fn tween_weights<S: Simd>(s: S, plane: &Plane, eased: &Lanes) -> Wide<S, 2> {
+    Wide::slerp_weights(F::load(s, &plane.words[word::ARC]), F::load(s, eased))
+}
+
+/// One channel of the plane's tweens. Only a rotation needs the `weights`.
+#[inline(always)]
+pub(crate) fn tween<S: Simd, const N: usize>(
+    s: S,
+    plane: &Plane,
+    eased: &Lanes,
+    weights: Wide<S, 2>,
+    channel: Channel,
+) -> Wide<S, N> {
+    let ([from, to], t) = (word::ends(channel), F::load(s, eased));
     let (from, to) = (Wide::<S, N>::load(s, &plane.words[from..]), Wide::<S, N>::load(s, &plane.words[to..]));
     if N == 4 && channel == Channel::Rotation {
-        from.resize().slerp_by(to.resize(), F::load(s, &plane.words[word::ARC]), t).resize()
+        from.resize().slerp_with(to.resize(), F::load(s, &plane.words[word::ARC]), t, weights).resize()
     } else {
         from.lerp(to, t)
     }
@@ -114,7 +153,9 @@ pub(crate) fn sample_plane<S: Simd, const N: usize>(
         if clips != lanes {
             let mut value = Wide::<S, N>::load(s, &progress.displaced.0);
             if lanes & flags.all(TWEEN).lanes() != 0 {
-                value = tween(s, plane, progress, channel).or(flags.all(TWEEN), value);
+                let rotation = N == 4 && channel == Channel::Rotation;
+                let weights = if rotation { tween_weights(s, plane, &progress.eased) } else { value.resize() };
+                value = tween(s, plane, &progress.eased, weights, channel).or(flags.all(TWEEN), value);
             }
             value.store(&mut sample.value.0);
         }

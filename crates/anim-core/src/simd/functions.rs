@@ -27,13 +27,16 @@ const EXP2: [f32; 7] = [1.0, core::f32::consts::LN_2, 0.2402265, 0.05550327, 0.0
 const ROUNDER: f32 = 12_582_912.0;
 
 impl<S: Simd> F<S> {
+    /// Summed in pairs, which waits half as long for its own results as Horner's rule does. The
+    /// constant comes last, so that it is rounded only once.
     #[inline(always)]
     fn polynomial<const N: usize>(self, coefficients: [f32; N]) -> Self {
-        let mut sum = self.constant(coefficients[N - 1]);
-        for power in (0..N - 1).rev() {
-            sum = sum * self + coefficients[power];
+        let square = self * self;
+        let mut sum = self * coefficients[N - 1] + coefficients[N - 2];
+        for pair in (0..N / 2 - 1).rev() {
+            sum = sum * square + (self * coefficients[2 * pair + 2] + coefficients[2 * pair + 1]);
         }
-        sum
+        sum * self + coefficients[0]
     }
 
     /// `sin(πx)` for `|x| ≤ 1/2`.
@@ -45,9 +48,13 @@ impl<S: Simd> F<S> {
     /// `sin(πx)` for `|x| < 2²²`. Beyond that the result is some number between -1 and 1.
     #[inline(always)]
     pub(crate) fn sin_pi(self) -> Self {
+        // The reduction would leave these as they are.
+        if self.abs().above(0.5).lanes() == 0 {
+            return self.sin_pi_near();
+        }
         let rounded = self + ROUNDER;
         let rest = self - (rounded - ROUNDER);
-        rest.abs().below(0.75).keep(rest).sin_pi_near().flip_by(Self::of_bits(rounded.bits() << 31))
+        (!rest.abs().above(0.75)).keep(rest).sin_pi_near().flip_by(Self::of_bits(rounded.bits() << 31))
     }
 
     /// `cos(πx)`, exactly 1 at 0.

@@ -94,6 +94,10 @@ impl<S: Simd, const N: usize> Wide<S, N> {
     #[inline(always)]
     pub(crate) fn dot(self, other: Self) -> F<S> {
         let products = self * other;
+        if N == 4 {
+            let [x, y, z, w] = products.resize().0;
+            return (x + y) + (z + w);
+        }
         let mut sum = products.0[0];
         for axis in 1..N {
             sum = sum + products.0[axis];
@@ -112,11 +116,12 @@ impl<S: Simd, const N: usize> Wide<S, N> {
 
     #[inline(always)]
     pub(crate) fn is_finite(self) -> Mask<S> {
-        let mut finite = self.0[0].abs().below(f32::INFINITY);
+        // `x * 0` is a zero, or else NaN.
+        let mut poison = self.0[0] * 0.0;
         for axis in 1..N {
-            finite = finite & self.0[axis].abs().below(f32::INFINITY);
+            poison = poison.merge(self.0[axis] * 0.0);
         }
-        finite
+        poison.equals(0.0)
     }
 
     /// Exact at both ends, and constant between equal values.
@@ -176,10 +181,21 @@ impl<S: Simd> Wide<S, 4> {
     /// shorter arc leads to `-to`. Exact at both ends, and `t` may lie outside them.
     #[inline(always)]
     pub(crate) fn slerp_by(self, to: Self, angle: F<S>, t: F<S>) -> Self {
+        self.slerp_with(to, angle, t, Wide::slerp_weights(angle, t))
+    }
+
+    /// The slow half of [`slerp_by`](Self::slerp_by), for loops that do it for many blocks first.
+    #[inline(always)]
+    pub(crate) fn slerp_weights(angle: F<S>, t: F<S>) -> Wide<S, 2> {
         let arc = angle.abs();
-        let scale = 1.0 / arc.sin_pi_near();
-        let between = self * (((1.0 - t) * arc).sin_pi() * scale) + to * ((t * angle).sin_pi() * scale);
-        to.or(t.equals(1.0), self.or((t * arc).equals(0.0), between))
+        Wide([((1.0 - t) * arc).sin_pi(), (t * angle).sin_pi()]) * (1.0 / arc.sin_pi_near())
+    }
+
+    #[inline(always)]
+    pub(crate) fn slerp_with(self, to: Self, angle: F<S>, t: F<S>, weights: Wide<S, 2>) -> Self {
+        let between = self * weights.0[0] + to * weights.0[1];
+        let (at_start, at_end) = ((t * angle).equals(0.0), t.equals(1.0));
+        if (at_start | at_end).lanes() == 0 { between } else { to.or(at_end, self.or(at_start, between)) }
     }
 
     /// Slerp along the shorter arc.

@@ -6,6 +6,7 @@ use core::array::from_fn;
 use super::{ACTIVE, ADDITIVE, CAPTURES, CHAINED, COMMIT, Header, Lane, TAKES_OVER, word};
 use crate::channel::{Channel, Channels};
 use crate::simd::{LANES, Lanes};
+use crate::support::prefetch;
 
 /// The fields are those of [`Header`] and [`Lane`]. Lanes need have nothing in common.
 #[derive(Clone, Debug)]
@@ -72,6 +73,25 @@ impl Plane {
         for (lanes, word) in self.words.iter_mut().zip(value.words) {
             lanes[lane] = word;
         }
+    }
+
+    /// Starts to load the headers.
+    #[inline(always)]
+    pub(crate) fn prefetch_headers(&self) {
+        (0..4).for_each(|line| prefetch(&self.flags, 16 * line));
+    }
+
+    /// Starts to load the words of a tween of this channel. With the headers and all three
+    /// channels of a transform, that makes each line of the plane once.
+    #[inline(always)]
+    pub(crate) fn prefetch_words(&self, channel: Channel) {
+        let words: &[usize] = match channel {
+            Channel::Position => &[1, 3, 5],
+            Channel::Scale => &[15, 17, 19, 20],
+            Channel::Rotation | Channel::Color => &[7, 9, 11, 13],
+            Channel::Visibility | Channel::Float(_) => &[word::START, word::ORIGIN],
+        };
+        words.iter().for_each(|&word| prefetch(&self.words, word));
     }
 
     #[inline]

@@ -38,21 +38,27 @@ impl Executor for Serial {
     }
 }
 
+/// How many jobs of one call can be told apart by their index.
+pub(crate) const ADDRESSED_JOBS: usize = 128;
+
 /// Runs `work` on each of the `count` items of `jobs`, inline if there is only one.
 ///
-/// Each call by the executor takes the next item, whatever its index. That hands out `&mut` borrows
-/// without allocating, and makes repeated and skipped indices harmless. A job must leave its results
-/// in what it borrows, so that their order is that of the items.
+/// The first items wait in slots, so that a thread that gets the same indices on every tick finds its
+/// data in its own cache. Any further index takes the next item. That hands out `&mut` borrows without
+/// allocating, and makes repeated and skipped indices harmless. A job must leave its results in what
+/// it borrows, so that their order is that of the items.
 pub(crate) fn run_jobs<I>(executor: &dyn Executor, count: usize, jobs: I, work: impl Fn(I::Item) + Sync)
 where
-    I: Iterator + Send,
+    I: Iterator<Item: Send> + Send,
 {
-    let queue = Lock::new(jobs.fuse());
-    let run_next = || queue.with(Iterator::next).map(&work).is_some();
-    if count > 1 {
-        executor.for_each(count, &|_| {
-            run_next();
-        });
+    let mut jobs = jobs.fuse();
+    if count <= 1 {
+        return jobs.for_each(work);
     }
-    while run_next() {}
+    let slots: [_; ADDRESSED_JOBS] = core::array::from_fn(|_| Lock::new(jobs.next()));
+    let queue = Lock::new(jobs);
+    let take =
+        |index: usize| slots.get(index).map_or_else(|| queue.with(Iterator::next), |slot| slot.with(Option::take));
+    executor.for_each(count, &|index| take(index).into_iter().for_each(&work));
+    slots.into_iter().filter_map(Lock::into_inner).chain(queue.into_inner()).for_each(work);
 }

@@ -13,6 +13,13 @@ impl<T> Lock<T> {
         Self(Mutex::new(value))
     }
 
+    pub(crate) fn into_inner(self) -> T {
+        let value = self.0.into_inner();
+        #[cfg(feature = "std")]
+        let value = value.unwrap_or_else(PoisonError::into_inner);
+        value
+    }
+
     pub(crate) fn with<R>(&self, body: impl FnOnce(&mut T) -> R) -> R {
         let guard = self.0.lock();
         #[cfg(feature = "std")]

@@ -9,10 +9,10 @@ mod prefetch;
 mod slab;
 
 pub(crate) use bits::ones;
-pub(crate) use executor::run_jobs;
+pub(crate) use executor::{ADDRESSED_JOBS, run_jobs};
 pub use executor::{Executor, Serial};
 pub use handle::{ClockId, InstanceId, LayerId, SignalId, TargetId};
 pub(crate) use handle::{Handle, MAX_HANDLES, Tag, handle};
 pub(crate) use lock::Lock;
-pub(crate) use prefetch::{prefetch, prefetch_item};
+pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_item};
 pub(crate) use slab::{Slab, push_tight};

@@ -18,3 +18,9 @@ pub(crate) fn prefetch_item<T: Pod>(list: &[T], index: usize) {
     prefetch::<u8>(cast_slice(list), start);
     prefetch::<u8>(cast_slice(list), start + size_of::<T>() - 1);
 }
+
+/// Asks for the start of each item, or of one item in each cache line if they are small.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(list: &[T]) {
+    (0..list.len()).step_by((64 / size_of::<T>()).max(1)).for_each(|index| prefetch(list, index));
+}

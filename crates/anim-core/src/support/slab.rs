@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
-use super::{Handle, MAX_HANDLES, Tag};
+use super::{Handle, MAX_HANDLES, Tag, prefetch};
 use crate::error::{Result, at_most};
 
 /// Pushes with a sixteenth of spare room instead of up to as much again. The cost is still
@@ -92,6 +92,19 @@ impl<H: Handle, T> Slab<H, T> {
     #[inline]
     pub(crate) fn get(&self, slot: u32) -> Option<&T> {
         self.values.get(slot as usize)?.as_ref()
+    }
+
+    /// Starts to load a value.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, slot: u32) {
+        prefetch(&self.values, slot as usize);
+        prefetch(&self.values, slot as usize + 1);
+    }
+
+    /// Starts to load what makes the handle of a slot.
+    #[inline(always)]
+    pub(crate) fn prefetch_handle(&self, slot: u32) {
+        prefetch(&self.generations, slot as usize);
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (u32, &mut T)> {

@@ -11,7 +11,7 @@ use crate::apply::{Fault, FaultKind, Report};
 use crate::math::GlobalTransform;
 use crate::sample::{Frame, JointSampler};
 use crate::simd::{LANES, Lanes, Simd, dispatch};
-use crate::support::{Executor, run_jobs};
+use crate::support::{Executor, prefetch_all, run_jobs};
 
 /// A job takes some tens of microseconds.
 const JOINTS_PER_JOB: usize = 2048;
@@ -122,6 +122,12 @@ impl Worker {
         }
         let mut changed = 0;
         for (lane, &(_, index)) in members.iter().enumerate() {
+            let Seat { world, palette, .. } = &job.seats[index];
+            // The matrices are stored in eight streams at once, which the processor does not foresee.
+            prefetch_matrices(&job.world[world.start - world_start..][..world.len()]);
+            prefetch_matrices(&job.palettes[palette.start - palette_start..][..palette.len()]);
+            job.seats.get(index + 4).into_iter().for_each(|seat| seat.prefetch_stack());
+            job.seats.get(index + 2).into_iter().for_each(|seat| seat.prefetch_layers(frame));
             let Some(instance) = &mut job.seats[index].instance else { continue };
             write_locals(s, instance, lane, &mut self.locals, &mut self.sampler, frame, &mut self.faults);
             let looks_changed =
@@ -150,6 +156,26 @@ impl Worker {
             if outcome.spoilt >> lane & 1 == 1 {
                 self.faults.push(Fault { kind: FaultKind::NotFinite, subject: instance.id.into(), channel: None });
             }
+        }
+    }
+}
+
+/// Asks for as many matrices as eight instances can keep in the cache together.
+#[inline(always)]
+fn prefetch_matrices(matrices: &[GlobalTransform]) {
+    prefetch_all::<[f32; 4]>(bytemuck::cast_slice(&matrices[..matrices.len().min(128)]));
+}
+
+impl Seat {
+    #[inline(always)]
+    fn prefetch_stack(&self) {
+        self.instance.iter().for_each(|instance| prefetch_all(&instance.stack.0));
+    }
+
+    #[inline(always)]
+    fn prefetch_layers(&self, frame: &Frame<'_>) {
+        for entry in self.instance.iter().flat_map(|instance| &instance.stack.0) {
+            frame.layers.prefetch(entry.header.layer);
         }
     }
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::Instance;
 use crate::apply::{Fault, FaultKind};
 use crate::asset::{ClipData, JointBlocks};
-use crate::blend::{Pass, blend, commit};
+use crate::blend::{Pass, combine, commit};
 use crate::channel::{Channel, by_width};
 use crate::sample::{Cursor, Frame, JointSampler};
 use crate::simd::{Block, LANES, Lanes, Mask, Simd, Wide, dispatch, outline};
@@ -143,16 +143,9 @@ fn settle<S: Simd, const N: usize>(
     out: &mut [Lanes],
 ) -> bool {
     let base = base.channel(block, channel);
-    Wide::<S, N>::load(s, base).store(out);
-    if sampler.samples.as_slice().is_empty() {
-        return false;
-    }
-    blend::<S, N>(s, channel.algebra(), sampler.samples.as_slice(), Pass::Result, out);
-    let value = Wide::<S, N>::load(s, out);
+    let value = combine::<S, N>(s, channel.algebra(), sampler.samples.as_slice(), Pass::Result, Wide::load(s, base));
     let spoilt = value.is_finite().lanes() != u8::MAX;
-    if spoilt {
-        value.or(value.is_finite(), Wide::load(s, base)).store(out);
-    }
+    if spoilt { value.or(value.is_finite(), Wide::load(s, base)) } else { value }.store(out);
     spoilt
 }
 

@@ -1,0 +1,166 @@
+//! From the bases of a page to its values: the stacks, and then the deltas.
+
+use alloc::vec::Vec;
+
+use super::column::{Column, Storage};
+use super::page::{BLOCKS, Page, blocks_of, each_block, lanes_of};
+use crate::blend::{Pass, Samples, add, blend, commit};
+use crate::channel::{Algebra, Channel};
+use crate::sample::{Frame, Progress, sample_plane, tween, tween_weights};
+use crate::simd::{Lanes, Mask, Simd, Wide};
+use crate::stack::{Plane, Stacks};
+
+/// The value of one channel for each block of a page.
+pub(super) type Values = [[Lanes; 4]; BLOCKS];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct PageSampler {
+    /// Level by level, and within each level block by block.
+    progress: Vec<[Progress; BLOCKS]>,
+    samples: Samples,
+}
+
+/// The stacks of a page, ready to be sampled.
+pub(super) struct PageLayers<'a> {
+    pub(super) unseen: u64,
+    /// The blocks whose one plane holds only tweens that replace the value outright.
+    plain: u8,
+    sampler: &'a mut PageSampler,
+    /// The lowest planes of the next page, where it has work.
+    ahead: [&'a Plane; BLOCKS],
+    frame: &'a Frame<'a>,
+}
+
+impl PageSampler {
+    /// Works out how far the planes of some blocks have come.
+    #[inline(always)]
+    pub(super) fn measure<'a, S: Simd>(
+        &'a mut self,
+        s: S,
+        page: &Page,
+        blocks: u8,
+        next: Option<&'a Page>,
+        frame: &'a Frame<'a>,
+    ) -> PageLayers<'a> {
+        let mut ahead = [&Plane::EMPTY; BLOCKS];
+        for block in each_block(next.map_or(0, |next| blocks_of(next.stale))) {
+            let Some(plane) = next.and_then(|next| next.stacks[block].0.first()) else { continue };
+            ahead[block] = plane;
+            // The loops below ask for the others, a few lines at a time.
+            if blocks >> block & 1 == 0 {
+                plane.prefetch_headers();
+                plane.prefetch_words(Channel::Visibility);
+            }
+        }
+
+        let (mut level, mut plain) = (0, 0);
+        let mut left =
+            each_block(blocks).fold(0, |left, block| left | u8::from(!page.stacks[block].0.is_empty()) << block);
+        while left != 0 {
+            if self.progress.len() == level {
+                self.progress.push([Progress::NONE; BLOCKS]);
+            }
+            let (progress, mut deeper) = (&mut self.progress[level], 0);
+            for block in each_block(left) {
+                let planes = &page.stacks[block].0;
+                progress[block].time(s, &planes[level], frame);
+                deeper |= u8::from(planes.len() > level + 1) << block;
+                plain |= u8::from(planes.len() == 1 && progress[block].plain) << block;
+            }
+            for block in each_block(left) {
+                ahead[block].prefetch_headers();
+                progress[block].shape(s, &page.stacks[block].0[level], frame);
+            }
+            (level, left) = (level + 1, deeper);
+        }
+        PageLayers { unseen: page.unseen, plain, sampler: self, ahead, frame }
+    }
+}
+
+impl PageLayers<'_> {
+    /// Commits, and then sets the `values` of the blocks that have any of `rows`.
+    #[inline(always)]
+    pub(super) fn resolve<S: Simd, const N: usize>(
+        &mut self,
+        s: S,
+        channel: Channel,
+        rows: u64,
+        (column, ahead): (&mut Column, Storage<'_>),
+        stacks: &[Stacks; BLOCKS],
+        values: &mut Values,
+    ) {
+        let (algebra, carried, commits) = (channel.algebra(), column.carried & rows, column.commits & rows);
+        let layered = blocks_of(carried | commits);
+        let plain = if algebra == Algebra::Switch { 0 } else { layered & self.plain };
+        if let (Some(progress), true) = (self.sampler.progress.first(), plain != 0) {
+            if algebra == Algebra::Rotation {
+                for block in each_block(plain) {
+                    tween_weights(s, &stacks[block].0[0], &progress[block].eased).store(&mut values[block]);
+                }
+            }
+            for block in each_block(plain) {
+                self.ahead[block].prefetch_words(channel);
+                let weights = Wide::load(s, &values[block]);
+                tween::<S, N>(s, &stacks[block].0[0], &progress[block].eased, weights, channel)
+                    .store(&mut values[block]);
+            }
+        }
+
+        // The base stays out of the cache where one tween replaces it.
+        let [_, bases] = column.blocks_mut::<N>();
+        for block in each_block(plain & blocks_of(rows & !carried)) {
+            let tweened = Mask::of(s, lanes_of(carried, block));
+            Wide::<S, N>::load(s, &values[block]).or(tweened, Wide::load(s, &bases[block])).store(&mut values[block]);
+        }
+        for block in each_block(blocks_of(rows) & !layered) {
+            ahead.prefetch_base(block, N);
+            Wide::<S, N>::load(s, &bases[block]).store(&mut values[block]);
+        }
+        for block in each_block(layered & !plain) {
+            ahead.prefetch_base(block, N);
+            self.ahead[block].prefetch_words(channel);
+            self.blend::<S, N>(
+                s,
+                channel,
+                (block, &stacks[block].0),
+                lanes_of(commits, block),
+                &mut bases[block],
+                &mut values[block],
+            );
+        }
+
+        let (changed, Some(changes)) = (column.changed & rows, &column.changes) else { return };
+        for block in each_block(blocks_of(changed)) {
+            let mut change = Wide::from_rows(s, changes.block(block));
+            let angles = lanes_of(column.angles & changed, block);
+            if algebra == Algebra::Rotation && angles != 0 {
+                change = Wide::about(change.resize(), change.0[3]).or(Mask::of(s, angles), change);
+            }
+            let value = Wide::<S, N>::load(s, &values[block]);
+            add(algebra, value, change.resize())
+                .or(Mask::of(s, lanes_of(changed, block)), value)
+                .store(&mut values[block]);
+        }
+    }
+
+    #[inline(never)]
+    fn blend<S: Simd, const N: usize>(
+        &mut self,
+        s: S,
+        channel: Channel,
+        (block, planes): (usize, &[Plane]),
+        commits: u8,
+        base: &mut [Lanes; N],
+        value: &mut [Lanes; 4],
+    ) {
+        let PageSampler { progress, samples } = &mut *self.sampler;
+        samples.reset(planes.len());
+        for (level, (plane, progress)) in planes.iter().zip(&*progress).enumerate() {
+            sample_plane::<S, N>(s, (level, plane, &progress[block]), channel, self.frame, samples);
+        }
+        if commits != 0 {
+            commit::<S, N>(s, channel.algebra(), samples.as_slice(), commits, base);
+        }
+        blend::<S, N>(s, channel.algebra(), samples.as_slice(), Pass::Result, base, value);
+    }
+}
