@@ -21,7 +21,7 @@ impl Animator {
 
     /// Restores what is driven and then reads the bases again, so that an animated value never
     /// becomes one. This also changes the policies, and picks up channels that the host has gained
-    /// or lost. The id, the layers and the slots stay.
+    /// or lost. The id, the layers, the deltas and the slots stay.
     pub fn register_again(&mut self, id: TargetId, host: &mut impl Properties, ownership: Ownership) -> Result<()> {
         self.stores.targets.register_again(id, host, ownership)
     }

@@ -219,11 +219,11 @@ impl Column {
         set_bit(&mut self.exact, row, cell.exact);
     }
 
-    /// Forgets a row's policy, latch and delta.
+    /// Forgets a row's policy and latch.
     #[inline]
     pub(super) fn clear(&mut self, row: usize) {
-        let Self { registered, reading, yielding, firm, latch, exact, changed, .. } = self;
-        for bits in [registered, reading, yielding, firm, latch, exact, changed] {
+        let Self { registered, reading, yielding, firm, latch, exact, .. } = self;
+        for bits in [registered, reading, yielding, firm, latch, exact] {
             set_bit(bits, row, false);
         }
     }

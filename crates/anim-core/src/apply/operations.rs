@@ -72,8 +72,8 @@ impl Targets {
         registered.try_for_each(|channel| read(host, channel).map_or(Ok(()), |live| channel.check_live(live)))
     }
 
-    /// Gives the driven channels their base back, and with `idle_too` the Hold and Exclusive ones.
-    /// As in an apply, a write of the host's is adopted or followed first.
+    /// Gives the driven channels their base back, and with `idle_too` the Hold and Exclusive ones, and then
+    /// drops the deltas. As in an apply, a write of the host's is adopted or followed first.
     pub(crate) fn restore(&mut self, slot: u32, host: &mut impl Properties, idle_too: bool) {
         self.each_cell(slot, host, Channels::ALL, |host, channel, cell, live| {
             if cell.latch || idle_too && matches!(cell.policy, Policy::Hold | Policy::Exclusive) {
@@ -81,8 +81,10 @@ impl Targets {
                 *cell = Cell { record: impose(host, channel, live, base), ..Cell::at_rest(cell.policy, base) };
             }
         });
-        let (page, row) = self.place_mut(slot);
-        page.columns.iter_mut().for_each(|column| set_bit(&mut column.changed, row, false));
+        if idle_too {
+            let (page, row) = self.place_mut(slot);
+            page.columns.iter_mut().for_each(|column| set_bit(&mut column.changed, row, false));
+        }
     }
 
     pub(crate) fn register_again(

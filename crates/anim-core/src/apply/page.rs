@@ -161,7 +161,10 @@ impl Page {
 
     /// Empties a row.
     pub(super) fn vacate(&mut self, row: usize) {
-        self.columns.iter_mut().for_each(|column| column.clear(row));
+        for column in &mut self.columns {
+            column.clear(row);
+            set_bit(&mut column.changed, row, false);
+        }
         self.stacks[row / LANES].retain(row % LANES, |_| false);
         self.set_cadence(row, Cadence::ALWAYS);
         self.ids[row] = TargetId::default();
