@@ -42,7 +42,7 @@ impl Targets {
     }
 
     /// Checks the lengths and the ids, and that the live values of the `read` channels could be bases.
-    /// Then visits every row that has an id.
+    /// Then visits the first row of each id.
     pub(crate) fn each_lent<C: Columns>(
         &mut self,
         segments: &mut [Segment<'_, C>],
@@ -50,16 +50,20 @@ impl Targets {
         mut visit: impl FnMut(&mut Self, u32, &mut C::Row<'_>),
     ) -> Result<()> {
         let lent = |ids: &[TargetId], row: usize| Some(ids[row]).filter(|id| id.bits() != 0);
+        self.awaited.resize(self.rows.len(), false);
         for segment in segments.iter_mut() {
             segment.check()?;
             let Segment { ids, columns: Some(columns) } = segment else { continue };
             for (row, id) in (0..ids.len()).filter_map(|row| Some((row, lent(ids, row)?))) {
                 self.check_live(self.find(id)?, &columns.row(row), read)?;
+                self.awaited[id.index()] = true;
             }
         }
         for (ids, mut columns) in segments.iter_mut().filter_map(Segment::take) {
             for (row, id) in (0..ids.len()).filter_map(|row| Some((row, lent(ids, row)?))) {
-                visit(self, id.slot(), &mut columns.row(row));
+                if core::mem::take(&mut self.awaited[id.index()]) {
+                    visit(self, id.slot(), &mut columns.row(row));
+                }
             }
         }
         Ok(())

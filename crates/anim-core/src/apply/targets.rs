@@ -47,6 +47,8 @@ pub(crate) struct Targets {
     pub(super) luggage: [Luggage; 2],
     pub(super) workers: Lock<Vec<Box<Worker>>>,
     readings: Vec<(Channel, Cell)>,
+    /// By slot, within an operation: lent to it, and not yet visited.
+    pub(super) awaited: Vec<bool>,
 }
 
 /// One channel of a target, for the stages that look at a single one.
@@ -75,6 +77,7 @@ impl Targets {
             luggage: Default::default(),
             workers: Lock::default(),
             readings: Vec::new(),
+            awaited: Vec::new(),
         }
     }
 
