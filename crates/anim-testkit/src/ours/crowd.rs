@@ -1,9 +1,12 @@
-//! A crowd of rig instances.
+//! A crowd of rig instances, and one with an entity for each joint.
 
 use anim_batch::Batch;
-use anim_core::{Animator, Blend, Clip, InstanceId, LayerId, Motion, Playable};
+use anim_core::{Animator, Blend, Clip, GlobalTransform, InstanceId, LayerId, Motion, Playable, Rig};
+use anim_hecs::WorldAnimator;
+use hecs::{Entity, World};
 
 use super::{clip, columns, rig};
+use crate::engine::read_all;
 use crate::scenes::{CrowdScene, DT, LayerData};
 use crate::{Engine, Fallible};
 
@@ -18,11 +21,7 @@ pub(super) struct Crowd<'a> {
 
 impl<'a> Crowd<'a> {
     pub(super) fn new(scene: &'a CrowdScene, batch: Batch) -> Fallible<Self> {
-        if scene.entities {
-            return Err("this needs the hecs systems".into());
-        }
-        let rig = rig(&scene.joints)?;
-        let clips: Vec<_> = scene.clips.iter().map(|data| clip(&rig, data)).collect::<Result<_, _>>()?;
+        let (rig, clips) = assets(scene)?;
         let mut animator = Animator::new();
         let (mut instances, mut layers) = (Vec::new(), Vec::new());
         for character in &scene.characters {
@@ -58,6 +57,45 @@ impl Engine for Crowd<'_> {
         }
         Ok(results)
     }
+}
+
+pub(super) struct Entities {
+    batch: Batch,
+    animator: WorldAnimator,
+    world: World,
+    joints: Vec<Entity>,
+}
+
+impl Entities {
+    pub(super) fn new(scene: &CrowdScene, batch: Batch) -> Fallible<Self> {
+        let (rig, clips) = assets(scene)?;
+        let (mut animator, mut world, mut joints) = (WorldAnimator::new(), World::new(), Vec::new());
+        for character in &scene.characters {
+            let root = world.spawn((character.place, GlobalTransform::IDENTITY));
+            joints.extend(animator.spawn_nodes(&mut world, root, &rig)?);
+            for layer in &character.layers {
+                animator.play(&mut world, root, motion(scene, &clips, layer))?;
+            }
+        }
+        Ok(Self { batch, animator, world, joints })
+    }
+}
+
+impl Engine for Entities {
+    fn tick(&mut self) -> Fallible {
+        self.animator.update(&mut self.world, DT, &self.batch)?;
+        Ok(())
+    }
+
+    fn results(&self) -> Fallible<Vec<f32>> {
+        read_all(&self.world, &self.joints, columns)
+    }
+}
+
+fn assets(scene: &CrowdScene) -> Fallible<(Rig, Vec<Clip>)> {
+    let rig = rig(&scene.joints)?;
+    let clips = scene.clips.iter().map(|data| clip(&rig, data)).collect::<Result<_, _>>()?;
+    Ok((rig, clips))
 }
 
 fn motion(scene: &CrowdScene, clips: &[Clip], layer: &LayerData) -> Motion {

@@ -20,6 +20,7 @@ use crate::{Engine, Fallible};
 pub fn load(scene: &Scene, threads: usize) -> Fallible<Box<dyn Engine + '_>> {
     let batch = Batch::on(ThreadPoolBuilder::new().num_threads(threads).build()?);
     Ok(match scene {
+        Scene::Crowd(scene) if scene.entities => Box::new(crowd::Entities::new(scene, batch)?),
         Scene::Crowd(scene) => Box::new(crowd::Crowd::new(scene, batch)?),
         Scene::Props(scene) => Box::new(props::Props::new(scene, batch)?),
         Scene::Hud(scene) => Box::new(hud::Hud::new(scene, batch)?),

@@ -1,7 +1,8 @@
 //! Tweens on the entities of a hecs world.
 
 use anim_batch::Batch;
-use anim_core::{Animator, Ease, Motion, Ownership, Playable, Segment, TargetId, Transform, Tween};
+use anim_core::{Ease, Motion, Ownership, Playable, Tween};
+use anim_hecs::WorldAnimator;
 use hecs::{Entity, World};
 
 use crate::engine::read_locals;
@@ -11,7 +12,7 @@ use crate::{Engine, Fallible};
 pub(super) struct Props<'a> {
     scene: &'a PropsScene,
     batch: Batch,
-    animator: Animator,
+    animator: WorldAnimator,
     world: World,
     entities: Vec<Entity>,
     replacements: Vec<(usize, Prop)>,
@@ -19,7 +20,7 @@ pub(super) struct Props<'a> {
 
 impl<'a> Props<'a> {
     pub(super) fn new(scene: &'a PropsScene, batch: Batch) -> Fallible<Self> {
-        let (animator, world) = (Animator::new(), World::new());
+        let (animator, world) = (WorldAnimator::new(), World::new());
         let mut props = Self { scene, batch, animator, world, entities: Vec::new(), replacements: Vec::new() };
         props.entities = scene.props.iter().map(|prop| props.spawn(prop)).collect::<Fallible<_>>()?;
         scene.shuffle(&mut props.world, &props.entities)?;
@@ -28,11 +29,12 @@ impl<'a> Props<'a> {
 
     fn spawn(&mut self, prop: &Prop) -> Fallible<Entity> {
         let ownership = if self.scene.shared { Ownership::SHARED } else { Ownership::EXCLUSIVE };
-        let target = self.animator.register(&prop.from, ownership)?;
+        let entity = self.world.spawn((prop.from,));
+        self.animator.register(&mut self.world, entity, ownership)?;
         if self.scene.playing {
-            self.animator.play(target, tween(prop))?;
+            self.animator.play(&mut self.world, entity, tween(prop))?;
         }
-        Ok(self.world.spawn((prop.from, target)))
+        Ok(entity)
     }
 }
 
@@ -44,14 +46,10 @@ impl Engine for Props<'_> {
 
     fn tick(&mut self) -> Fallible {
         for (index, prop) in std::mem::take(&mut self.replacements) {
-            self.animator.forget(*self.world.get::<&TargetId>(self.entities[index])?)?;
             self.world.despawn(self.entities[index])?;
             self.entities[index] = self.spawn(&prop)?;
         }
-        self.animator.advance(DT)?;
-        let props = self.world.archetypes().find(|archetype| !archetype.is_empty()).ok_or("no props")?;
-        let (ids, mut locals) = props.get::<&TargetId>().zip(props.get::<&mut Transform>()).ok_or("no columns")?;
-        self.animator.apply([Segment::new(&ids, &mut *locals)], &self.batch)?;
+        self.animator.update(&mut self.world, DT, &self.batch)?;
         Ok(())
     }
 

@@ -1,7 +1,8 @@
 //! Lamps that drive a float component of the host's.
 
 use anim_batch::Batch;
-use anim_core::{Animator, Lamp, Ownership, Properties, Segment, Signal, SignalClip, SignalMask, TargetId};
+use anim_core::{Color, Lamp, Ownership, Properties, Signal, SignalClip, SignalMask, Transform};
+use anim_hecs::{Visible, WorldAnimator};
 use hecs::{Entity, World};
 
 use crate::engine::read_all;
@@ -24,27 +25,25 @@ impl Properties for Power {
 
 pub(super) struct Signals {
     batch: Batch,
-    animator: Animator,
+    animator: WorldAnimator<Transform, Color, Visible, Power>,
     world: World,
     lamps: Vec<Entity>,
 }
 
 impl Signals {
     pub(super) fn new(scene: &SignalsScene, batch: Batch) -> Fallible<Self> {
-        let (mut animator, mut world) = (Animator::new(), World::new());
+        let (mut animator, mut world) = (WorldAnimator::default(), World::new());
         let clip =
             SignalClip::timed(SignalsScene::FRAMES.map(|(mask, seconds)| (SignalMask::from_bits(mask), seconds)))?;
-        let add = |&phase: &f32| animator.add_signal(Signal::new(&clip).phase(phase));
+        let add = |&phase: &f32| animator.core_mut().add_signal(Signal::new(&clip).phase(phase));
         let signals: Vec<_> = scene.phases.iter().map(add).collect::<Result<_, _>>()?;
         let mut lamps = Vec::with_capacity(scene.lamps.len());
         for lamp in &scene.lamps {
-            let target = animator.register(&Power(0.0), Ownership::EXCLUSIVE)?;
-            animator.play(
-                target,
-                Lamp::float(signals[lamp.signal], SignalMask::from_bits(lamp.mask), 0, 0.0, 1.0)
-                    .rate(SignalsScene::RATE),
-            )?;
-            lamps.push(world.spawn((Power(0.0), target)));
+            let entity = world.spawn((Power(0.0),));
+            let follow = Lamp::float(signals[lamp.signal], SignalMask::from_bits(lamp.mask), 0, 0.0, 1.0);
+            animator.register(&mut world, entity, Ownership::EXCLUSIVE)?;
+            animator.play(&mut world, entity, follow.rate(SignalsScene::RATE))?;
+            lamps.push(entity);
         }
         Ok(Self { batch, animator, world, lamps })
     }
@@ -52,10 +51,7 @@ impl Signals {
 
 impl Engine for Signals {
     fn tick(&mut self) -> Fallible {
-        self.animator.advance(DT)?;
-        let lamps = self.world.archetypes().find(|archetype| !archetype.is_empty()).ok_or("no lamps")?;
-        let (ids, mut powers) = lamps.get::<&TargetId>().zip(lamps.get::<&mut Power>()).ok_or("no columns")?;
-        self.animator.apply([Segment::new(&ids, &mut *powers)], &self.batch)?;
+        self.animator.update(&mut self.world, DT, &self.batch)?;
         Ok(())
     }
 
