@@ -49,6 +49,23 @@ fn slot_is_in_one_group_at_a_time() {
 }
 
 #[test]
+fn leaving_slot_keeps_a_tint_of_its_own() {
+    let mut many = tinted();
+    many.set_delta(0, dim(0.5));
+    many.set_delta(1, dim(4.0));
+    many.set_slots(0, &[]);
+    assert_eq!(many.reds(), [0.5, 2.0, 0.25, 0.125]);
+}
+
+#[test]
+fn slots_of_a_slot_are_not_reached() {
+    let mut many = tinted();
+    many.set_delta(0, dim(0.5));
+    many.set_slots(1, &[3]);
+    assert_eq!(many.reds(), [0.5, 0.25, 0.125, 0.125]);
+}
+
+#[test]
 fn only_the_color_reaches_the_slots() {
     let mut many = tinted();
     many.anim.play(many.ids[0], Tween::by(Value::uniform_scale(2.0), 1.0)).unwrap();

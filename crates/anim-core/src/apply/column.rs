@@ -39,14 +39,15 @@ impl Rows {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Change {
     pub(super) value: Raw,
-    /// The value is a unit axis and a number of turns, which the kernel makes a quaternion of.
-    pub(super) is_angle: bool,
+    /// A marked rotation is a unit axis and a number of turns, which the kernel makes a quaternion of.
+    /// A marked tint was handed down by the target's group.
+    pub(super) marked: bool,
 }
 
 impl Change {
     #[inline(always)]
     pub(super) fn of(value: Raw) -> Self {
-        Self { value, is_angle: false }
+        Self { value, marked: false }
     }
 
     /// The change as a value of its channel, and `value` with it on top, both as the kernel has them.
@@ -54,7 +55,8 @@ impl Change {
         let (mut change, mut result) = (Block::<4>::ZERO, Block::<4>::ZERO);
         dispatch!(SimdLevel::baseline(), s => {
             let raw = Wide::<_, 4>::splat(s, self.value);
-            let wide = if self.is_angle { Wide::about(raw.resize(), raw.0[3]) } else { raw };
+            let is_angle = self.marked && channel == Channel::Rotation;
+            let wide = if is_angle { Wide::about(raw.resize(), raw.0[3]) } else { raw };
             wide.store(&mut change.0);
             by_width!(channel, N => add::<_, N>(channel.algebra(), Wide::splat(s, value), wide.resize()).store(&mut result.0));
         });
@@ -82,7 +84,7 @@ pub(super) struct Column {
     /// The next value is an end value, which no epsilon may swallow.
     pub(super) exact: u64,
     pub(super) changed: u64,
-    pub(super) angles: u64,
+    pub(super) marks: u64,
     /// Written by the latest apply, if the page says that the row was.
     pub(super) written: u64,
     /// The last applied values of each block, and then the bases.
@@ -231,13 +233,13 @@ impl Column {
     #[inline]
     pub(super) fn change(&self, row: usize) -> Option<Change> {
         let changes = self.changes.as_ref().filter(|_| has_bit(self.changed, row))?;
-        Some(Change { value: changes.0[row], is_angle: has_bit(self.angles, row) })
+        Some(Change { value: changes.0[row], marked: has_bit(self.marks, row) })
     }
 
     #[inline(always)]
     pub(super) fn set_change(&mut self, row: usize, change: Change) {
         self.changes.get_or_insert_with(|| Box::new(Rows::ZERO)).0[row] = change.value;
         self.changed |= 1 << row;
-        set_bit(&mut self.angles, row, change.is_angle);
+        set_bit(&mut self.marks, row, change.marked);
     }
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Targets;
-use super::column::set_bit;
+use super::column::{Change, set_bit};
 use crate::channel::Channel;
 use crate::support::{Handle, TargetId};
 
@@ -40,9 +40,8 @@ impl Targets {
         }
         self.groups[id.index()].root = Some((root, self.groups[root as usize].slots.len() as u32));
         self.groups[root as usize].slots.push(id);
-        let (page, row) = self.place(root);
-        if let Some(tint) = page.columns.get(Channel::Color.code()).and_then(|column| column.change(row)) {
-            self.set_tint(id.slot(), tint);
+        if let Some(tint) = self.standing(root, Channel::Color).delta.filter(|tint| !tint.marked) {
+            self.set_tint(id.slot(), Change { marked: true, ..tint });
         }
     }
 
@@ -57,7 +56,7 @@ impl Targets {
             self.groups[moved.index()].root = Some((root, index));
         }
         self.edit_stack(slot, |stacks, lane| stacks.retain(lane, |plane| is_own(plane.layer[lane])));
-        if self.standing(root, Channel::Color).delta.is_some() {
+        if self.standing(slot, Channel::Color).delta.is_some_and(|tint| tint.marked) {
             let (page, row) = self.place_mut(slot);
             set_bit(&mut page.column_mut(Channel::Color.code()).changed, row, false);
         }

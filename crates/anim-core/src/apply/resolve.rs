@@ -132,7 +132,7 @@ impl PageLayers<'_> {
         let (changed, Some(changes)) = (column.changed & rows, &column.changes) else { return };
         for block in each_block(blocks_of(changed)) {
             let mut change = Wide::from_rows(s, changes.block(block));
-            let angles = lanes_of(column.angles & changed, block);
+            let angles = lanes_of(column.marks & changed, block);
             if algebra == Algebra::Rotation && angles != 0 {
                 change = Wide::about(change.resize(), change.0[3]).or(Mask::of(s, angles), change);
             }

@@ -332,7 +332,7 @@ impl Targets {
         if let Some(tint) = delta.color_change() {
             self.set_tint(slot, tint);
             for index in 0..self.slots_of(slot).len() {
-                self.set_tint(self.slots_of(slot)[index].slot(), tint);
+                self.set_tint(self.slots_of(slot)[index].slot(), Change { marked: true, ..tint });
             }
         }
     }
