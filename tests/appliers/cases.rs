@@ -62,7 +62,7 @@ fn position_that_is_off_is_never_touched() {
     one.anim.resync([Segment::one(&one.id, &mut one.host)]).unwrap();
     one.anim.register_again(one.id, &mut one.host, Ownership::HUD).unwrap();
     one.anim.unregister(one.id, &mut one.host).unwrap();
-    assert_eq!(one.host.reads.get(), !Channels::POSITION);
+    assert_eq!(one.host.reads.take(), !Channels::POSITION);
     assert_eq!(one.host.writes, [Channel::Scale]);
 }
 

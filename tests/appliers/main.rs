@@ -5,6 +5,7 @@ mod cases;
 mod groups;
 mod hosts;
 mod jobs;
+mod model;
 mod operations;
 mod policies;
 mod signals;

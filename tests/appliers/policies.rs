@@ -111,7 +111,7 @@ fn tick_never_reads_an_exclusive_channel() {
     one.anim.play(one.id, Tween::to(Value::uniform_scale(3.0), 0.5)).unwrap();
     one.drive(dim(0.5).offset([1.0; 3]).angle(1.0).visible(false).floats(&[(0, 1.0)]));
     assert_eq!([one.tick(1.0).written, one.tick(1.0).written], [6, 0]);
-    assert_eq!(one.host.reads.get(), Channels::NONE);
+    assert_eq!(one.host.reads.take(), Channels::NONE);
 }
 
 #[test]
@@ -201,7 +201,7 @@ fn idle_color_is_never_touched_and_gains_a_drive_from_the_live_one() {
     one.host.live.color = RED;
     one.host.reads.take();
     assert_eq!(one.apply().written, 0);
-    assert!(!one.host.reads.get().contains(Channel::Color));
+    assert!(!one.host.reads.take().contains(Channel::Color));
     one.drive(dim(0.5));
     assert_eq!(one.host.live.color, [0.5, 0.0, 0.0, 1.0]);
 }

@@ -1,6 +1,6 @@
 //! A host value that notes every access, and an animator with one of them.
 
-use std::cell::Cell;
+use std::sync::Mutex;
 
 use anim_core::glam::Quat;
 use anim_core::{Animator, Channel, Channels, Delta, Ownership, Policy, Properties, Report, Segment, Serial, TargetId};
@@ -48,13 +48,29 @@ impl Default for Values {
     }
 }
 
+/// The channels whose getters have been called.
+#[derive(Debug, Default)]
+pub struct Reads(Mutex<Channels>);
+
+impl Reads {
+    pub fn take(&self) -> Channels {
+        std::mem::take(&mut self.0.lock().unwrap())
+    }
+}
+
+impl Clone for Reads {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(*self.0.lock().unwrap()))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Spy {
     pub live: Values,
     pub lacks: Channels,
     /// Keeps colours as bytes, and rotations with a positive w.
     pub lossy: bool,
-    pub reads: Cell<Channels>,
+    pub reads: Reads,
     pub writes: Vec<Channel>,
 }
 
@@ -70,7 +86,7 @@ impl Spy {
     }
 
     fn get<T>(&self, channel: Channel, value: T) -> Option<T> {
-        self.reads.set(self.reads.get() | channel.into());
+        *self.reads.0.lock().unwrap() |= channel.into();
         (!self.lacks.contains(channel)).then_some(value)
     }
 

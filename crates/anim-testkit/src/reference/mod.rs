@@ -1,4 +1,5 @@
-//! Naive models in f64 that share no arithmetic with the kernels.
+//! Naive models that share no arithmetic with the kernels.
 
+pub mod applier;
 pub mod motions;
 pub mod tree;
