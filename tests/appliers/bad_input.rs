@@ -190,7 +190,7 @@ fn overflow_is_reported_and_not_written() {
 fn closure_that_gives_nan_is_reported_and_not_written() {
     let curve = Curve::<Vec3>::from_fn(0.0..=4.0, |t| [if t == 2.0 { f32::NAN } else { t }, 0.0, 0.0]).unwrap();
     let mut one = One::new(Ownership::SHARED);
-    let layer = one.anim.play(one.id, &Clip::builder().position(0, curve).build().unwrap()).unwrap();
+    let layer = one.anim.play(one.id, Clip::builder().position(0, curve).build().unwrap()).unwrap();
     let seen = [1.0; 3].map(|dt| (one.tick(dt).faults, one.host.live.position[0]));
     assert_eq!(seen, [(0, 1.0), (1, 1.0), (0, 3.0)]);
     one.anim.stop(layer).unwrap();
