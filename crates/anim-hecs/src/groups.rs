@@ -5,7 +5,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use anim_core::{Channel, Channels, Ownership, Properties, TargetId};
+use anim_core::{Channel, Channels, Ownership, Policy, Properties, TargetId};
 use hecs::{Entity, EntityRef, With, World};
 
 use crate::targets::Kinds;
@@ -33,10 +33,6 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    pub(crate) fn mark(&mut self, id: TargetId) {
-        self.marked.extend(self.in_use.then_some(id));
-    }
-
     fn is_foreign(&self, entity: EntityRef<'_>) -> bool {
         self.is_foreign.as_ref().is_some_and(|is_foreign| is_foreign(entity))
     }
@@ -146,7 +142,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         let ownership = Ownership::default().with(Channels::COLOR, policy);
         let (mut ahead, mut slots) = (take(&mut self.groups.entities), take(&mut self.groups.slots));
         ahead.clear();
-        if policy != anim_core::Policy::Off {
+        if policy != Policy::Off {
             ahead.extend(self.scene.children(root));
         }
         let mut visited = 0;
@@ -154,18 +150,18 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
             visited += 1;
             let Some(row) = world.entity(entity).ok().filter(|&row| !self.groups.is_foreign(row)) else { continue };
             ahead.extend(self.scene.children(entity));
-            if row.has::<ColorGroup>() {
-                self.groups.marked.extend(self.target(world, entity));
-            }
-            if row.has::<KeepColor>() || Kinds::<L, C, V, F>::with_row(row, |row| row.color().is_none()) {
-                continue;
-            }
-            match self.with_target(world, entity, ownership, |_, id| Ok(id)) {
-                Ok(slot) => slots.push(slot),
-                Err(error) => {
-                    self.faults.push((entity, EntityFault::Refused(error)));
-                    self.groups.marked.push(group);
+            let is_group = row.has::<ColorGroup>();
+            if !row.has::<KeepColor>() && Kinds::<L, C, V, F>::with_row(row, |row| row.color().is_some()) {
+                match self.with_target(world, entity, ownership, |_, id| Ok(id)) {
+                    Ok(slot) => slots.push(slot),
+                    Err(error) => {
+                        self.faults.push((entity, EntityFault::Refused(error)));
+                        self.groups.marked.push(group);
+                    }
                 }
+            }
+            if is_group {
+                self.groups.marked.extend(self.target(world, entity));
             }
         }
         self.core.set_slots(group, &slots).expect("the descendants are live, and each comes once");

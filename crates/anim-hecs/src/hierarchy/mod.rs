@@ -146,6 +146,13 @@ impl<L: Properties + Component> SceneGraph<L> {
         latest.map(|(node, world)| (self.entity(node), *world)).chain(others)
     }
 
+    /// Lists an entity in [`take_restructured`](Self::take_restructured), for a change that no sync can see.
+    pub(crate) fn mark_restructured(&mut self, entity: Entity) {
+        if let Some(node) = self.links.node(entity) {
+            self.links.restructured.insert(node);
+        }
+    }
+
     /// Whether [`propagate_offsets`](Self::propagate_offsets) would make a pass.
     pub(crate) fn has_new_offsets(&self) -> bool {
         self.has_new_offsets

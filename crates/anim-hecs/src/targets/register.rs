@@ -18,7 +18,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         };
         Kinds::<L, C, V, F>::with_row(find(world, entity)?, |row| self.core.register_again(id, row, ownership))?;
         self.owners.set(id, entity, ownership);
-        self.groups.mark(id);
+        self.scene.mark_restructured(entity);
         Ok(id)
     }
 
@@ -83,6 +83,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         let result = call(&mut self.core, id).inspect_err(|_| _ = self.core.forget(id))?;
         Kinds::<L, C, V, F>::shape_of(row).mark(world, entity, id);
         self.owners.set(id, entity, ownership);
+        // It may have been unregistered since the last frame, and so be back in the same archetype.
+        self.scene.mark_restructured(entity);
         Ok(result)
     }
 
