@@ -167,6 +167,12 @@ impl Animator {
         Ok(self.stores.targets.slots_of(self.stores.targets.find(group)?))
     }
 
+    /// The group that a target is a slot of, if any.
+    pub fn group_of(&self, slot: TargetId) -> Result<Option<TargetId>> {
+        let targets = &self.stores.targets;
+        Ok(targets.root_of(targets.find(slot)?).map(|root| targets.handle(root)))
+    }
+
     /// Whether a tint or a layer will drive a target's colour at the next apply. The slots of a group
     /// need collecting only then.
     pub fn is_color_driven(&self, id: TargetId) -> Result<bool> {
