@@ -9,7 +9,7 @@ use anim_core::{Channel, Channels, Ownership, Policy, Properties, TargetId};
 use hecs::{Entity, EntityRef, With, World};
 
 use crate::targets::Kinds;
-use crate::{Animatable, ColorGroup, EntityFault, KeepColor, WorldAnimator, any};
+use crate::{Animatable, ColorGroup, EntityFault, KeepColor, Parent, WorldAnimator, any};
 
 type Predicate = dyn Fn(EntityRef<'_>) -> bool + Send + Sync;
 
@@ -114,6 +114,9 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         self.scene.take_restructured(&mut changed);
         self.groups.climbed.clear();
         for &start in &changed {
+            if self.scene.parent(start).is_none() && world.satisfies::<&Parent>(start) {
+                self.disband_above_orphan(world, start);
+            }
             let mut next = Some(start);
             while let Some(entity) = next.filter(|&entity| self.groups.climb(entity)) {
                 match self.target(world, entity) {
@@ -125,6 +128,18 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
             }
         }
         self.groups.entities = changed;
+    }
+
+    /// The target of a despawned root is freed only after the apply, which would tint its slots once more.
+    fn disband_above_orphan(&mut self, world: &World, orphan: Entity) {
+        for entity in [orphan].into_iter().chain(self.scene.descendants(orphan)) {
+            let group = self.target(world, entity).and_then(|slot| self.core.group_of(slot).ok()?);
+            if let Some(group) = group
+                && self.entity(group).is_none_or(|root| self.target(world, root) != Some(group))
+            {
+                self.core.set_slots(group, &[]).expect("a live target may have no slots");
+            }
+        }
     }
 
     /// Returns whether it has walked the subtree.
