@@ -129,11 +129,12 @@ impl Clip {
     /// A builder that holds everything of this clip, to add markers or curves to a copy.
     pub fn to_builder(&self) -> ClipBuilder {
         let ClipData { duration, tracks, markers, additive, name, rig, .. } = &*self.0;
+        let cut_short = tracks.iter().any(|track| track.track.end() > *duration);
         ClipBuilder {
             tracks: tracks.clone(),
             markers: markers.clone(),
             at_least: *duration,
-            duration: None,
+            duration: cut_short.then_some(*duration),
             additive: *additive,
             name: name.clone(),
             rig: rig.clone(),

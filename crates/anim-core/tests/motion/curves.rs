@@ -112,6 +112,16 @@ fn baking_keeps_a_jump() -> Outcome {
 }
 
 #[test]
+fn copies_of_a_clip_that_was_cut_short_keep_its_duration() -> Outcome {
+    let rig = Rig::builder().joint(Joint::new("root")).build()?;
+    let clip = Clip::builder_for(&rig).position(0, Curve::linear([(0.0, Vec3::ZERO), (2.0, Vec3::X)])?);
+    let clip = clip.duration(1.0).build()?;
+    let copies = [clip.additive(&rig.rest_pose())?, clip.retarget(&rig)?, clip.to_builder().marker("M", 0.5).build()?];
+    assert_eq!(copies.map(|copy| copy.duration()), [1.0; 3]);
+    Ok(())
+}
+
+#[test]
 fn clip_lasts_until_its_last_key_or_marker_unless_told() -> Outcome {
     let clip = ramp(2.0, &[])?;
     assert_eq!(clip.duration(), 2.0);
