@@ -45,7 +45,9 @@ impl Timeline {
 
     #[inline]
     pub(crate) fn clamp(&self, position: i64) -> i64 {
-        self.total().map_or(position.clamp(-FOREVER, FOREVER), |total| position.clamp(0, total))
+        // Endless repeats of no length go nowhere.
+        let reach = if self.duration == 0 { 0 } else { FOREVER };
+        self.total().map_or(position.clamp(-reach, reach), |total| position.clamp(0, total))
     }
 
     /// The leg of a clamped position. The boundary between two belongs to the one that comes next.

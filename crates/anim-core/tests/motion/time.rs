@@ -85,6 +85,15 @@ fn zero_length_clip_stays_finite() -> Outcome {
 }
 
 #[test]
+fn loop_of_no_length_stays_at_time_zero() -> Outcome {
+    everywhere(Body::PLAIN, |s| {
+        let layer = s.play(Wave::new(x(1.0), 1.0).lasting(0.0).looping().delay(0.125))?;
+        assert_eq!((s.trace(0.25)?, s.anim.layer_time(layer)?), ([0.0; 3], 0.0));
+        Ok(())
+    })
+}
+
+#[test]
 fn tiny_loop_does_not_iterate_per_wrap() -> Outcome {
     everywhere(Body::PLAIN, |s| {
         let clip = ramp(1e-6, &[("M", 5e-7)])?;
