@@ -4,8 +4,7 @@ use super::sites::Site;
 use super::{Animator, frame_of};
 use crate::advance::{Timing, state};
 use crate::blend::{Pass, Sample};
-use crate::channel::{Channel, Channels, Raw, pad};
-use crate::math::quat;
+use crate::channel::{Channel, Channels, Raw};
 use crate::motion::spring_velocity;
 use crate::stack::{
     ACTIVE, CAPTURES, CHANNELS, COMMIT, FRESH, Lane, LaneMut, ON_BASE, PENDING, SPRING, TAKES_OVER, word,
@@ -137,13 +136,7 @@ impl Animator {
         let Some(old) = latest else { return [0.0; 4] };
         let (seconds, pace) = Timing::new(&self.layers[old.header.layer], &self.clocks).pace(old.header.step);
         let factor = (pace / f64::from(self.layers[new.header.layer].speed)) as f32;
-        let [x, y, z, w] = spring_velocity(&old, seconds).map(|axis| axis * factor);
-        if channel != Channel::Rotation {
-            return [x, y, z, w];
-        }
-        // The displacement of a rotation is measured in the frame of its goal.
-        let goals = [new, &old].map(|lane| lane.get(word::ORIGIN, 4));
-        pad(quat::rotate(quat::mul(quat::conjugate(goals[0]), goals[1]), [x, y, z]))
+        spring_velocity(&old, seconds, new).map(|axis| axis * factor)
     }
 
     /// Takes a channel from each other layer that is tweening it or springing it at a site.

@@ -73,6 +73,23 @@ fn rotation_spring_takes_the_shorter_arc() -> Outcome {
 }
 
 #[test]
+fn rotation_spring_keeps_its_velocity_toward_a_goal_on_another_axis() -> Outcome {
+    everywhere(Body::PLAIN, |s| {
+        s.play(Spring::to(Value::rotation(rz(120.0))).frequency(2.0))?;
+        let before = s.tick(0.499)?.local().rotation;
+        let now = s.tick(0.001)?.local().rotation;
+        s.play(Spring::to(Value::rotation(about(Vec3::X, 100.0))).frequency(2.0))?;
+        let after = s.tick(0.001)?.local().rotation;
+        let [old, new] = [(before, now), (now, after)].map(|(a, b)| {
+            let step = b * a.inverse();
+            step.xyz() * 2000.0 * step.w.signum()
+        });
+        assert!(old.length() > 1.0 && old.distance(new) < 0.02, "from {old} to {new} radians a second");
+        Ok(())
+    })
+}
+
+#[test]
 fn springs_and_tweens_take_over_from_each_other() -> Outcome {
     everywhere(Body::PLAIN, |s| {
         s.play(Tween::to(x(4.0), 1.0).tag(1))?;
