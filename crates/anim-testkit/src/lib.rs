@@ -6,9 +6,11 @@
 mod body;
 mod engine;
 pub mod executors;
+pub mod medley;
 pub mod ours;
 pub mod plain;
 pub mod race;
+pub mod random;
 pub mod reference;
 mod rng;
 mod scenario;

@@ -3,6 +3,8 @@
 mod bad_input;
 mod blending;
 mod curves;
+mod invariants;
+mod model;
 mod rigs;
 mod scale;
 mod sequences;

@@ -128,6 +128,7 @@ impl Mode {
         match self {
             _ if duration == 0.0 => 0.0,
             Self::Once => (if speed < 0.0 { duration + travelled } else { travelled }).clamp(0.0, duration),
+            Self::Loop if speed < 0.0 => duration - (-travelled).rem_euclid(duration),
             Self::Loop => travelled.rem_euclid(duration),
             Self::PingPong => duration - (travelled.rem_euclid(2.0 * duration) - duration).abs(),
         }

@@ -116,7 +116,7 @@ fn through_local(local: &Transform, point: Point) -> Point {
     std::array::from_fn(|axis| turned[axis] / (x * x + y * y + z * z + w * w) + f64::from(position[axis]))
 }
 
-fn hamilton([ax, ay, az, aw]: [f64; 4], [bx, by, bz, bw]: [f64; 4]) -> [f64; 4] {
+pub(super) fn hamilton([ax, ay, az, aw]: [f64; 4], [bx, by, bz, bw]: [f64; 4]) -> [f64; 4] {
     [
         aw * bx + ax * bw + ay * bz - az * by,
         aw * by - ax * bz + ay * bw + az * bx,

@@ -1,0 +1,129 @@
+//! What holds for any script, bit for bit.
+
+use std::sync::Arc;
+
+use anim_core::*;
+use anim_testkit::Rng;
+use anim_testkit::random::{Actor, Repertoire, Role, Troupe, pick};
+
+use crate::stage::Outcome;
+
+type Part = (Role, Arc<Repertoire>, u64);
+
+/// Props, and spawned and bound rigs of two sizes, in a random order.
+fn parts(seed: u64, count: u64) -> Outcome<Vec<Part>> {
+    let mut rng = Rng::new(seed);
+    let (one, three, ten) =
+        (Repertoire::new(&mut rng, 1)?, Repertoire::new(&mut rng, 3)?, Repertoire::new(&mut rng, 10)?);
+    let (one, rigs) = (Arc::new(one), [three, ten].map(Arc::new));
+    let part = |index| match pick(&mut rng, &[Role::Prop, Role::Prop, Role::Spawned, Role::Bound]) {
+        Role::Prop => (Role::Prop, one.clone(), seed * count + index),
+        role => (role, pick(&mut rng, &rigs), seed * count + index),
+    };
+    Ok((0..count).map(part).collect())
+}
+
+fn assemble(parts: &[Part]) -> Outcome<(Troupe, Vec<Actor>)> {
+    let mut troupe = Troupe::new()?;
+    let actors = parts.iter().map(|(role, repertoire, seed)| {
+        let ownership = if seed % 2 == 0 { Ownership::SHARED } else { Ownership::EXCLUSIVE };
+        troupe.add(*role, &repertoire.rig, ownership).inspect(|actor| troupe.cast(actor, repertoire, *seed))
+    });
+    let actors = actors.collect::<Outcome<_>>()?;
+    troupe.frame(0.0, &Serial)?;
+    Ok((troupe, actors))
+}
+
+type Happening = (Subject, u64, String);
+
+/// Runs some ticks, and gives their events with counts expanded, and whether there was any count.
+fn run(troupe: &mut Troupe, ticks: &[f64]) -> Outcome<(Vec<Happening>, bool)> {
+    let (mut events, mut counted) = (Vec::new(), false);
+    for &dt in ticks {
+        troupe.frame(dt, &Serial)?;
+        for event in troupe.anim.events() {
+            let happening = (event.subject(), event.tag(), format!("{:?} {:?}", event.kind(), event.marker()));
+            events.extend(std::iter::repeat_n(happening, event.count() as usize));
+            counted |= event.count() > 1;
+        }
+    }
+    Ok((events, counted))
+}
+
+#[test]
+fn any_split_of_a_span_gives_the_same_bits_and_events() -> Outcome {
+    // Spans are cut at whole samples of this rate, which the clock counts exactly.
+    const RATE: usize = 48_000;
+    let mut ordered = 0;
+    for seed in 0..400 {
+        let (mut whole, actors) = assemble(&parts(seed, 4)?)?;
+        let (mut split, mut rng) = (whole.clone(), Rng::new(seed));
+        for round in 0..8 {
+            let eighths = pick(&mut rng, &[1, 2, 3, 8, 20]);
+            let mut cuts: Vec<_> = (0..1 + rng.below(8))
+                .map(
+                    |_| if rng.chance(0.5) { rng.below(eighths + 1) * RATE / 8 } else { rng.below(eighths * RATE / 8) },
+                )
+                .chain([0, eighths * RATE / 8])
+                .collect();
+            cuts.sort_unstable();
+            let ticks: Vec<_> = cuts.windows(2).map(|pair| (pair[1] - pair[0]) as f64 / RATE as f64).collect();
+            for _ in 0..3 {
+                whole.act(0.7).and(split.act(0.7))?;
+            }
+            let (mut once, counted) = run(&mut whole, &[eighths as f64 / 8.0])?;
+            let (mut often, _) = run(&mut split, &ticks)?;
+            let context = format!("seed {seed}, round {round}, ticks {ticks:?}");
+            for actor in &actors {
+                assert_eq!(whole.bits(actor)?, split.bits(actor)?, "{actor:?}, {context}");
+            }
+            // A count stands for events that others may have come between.
+            if counted {
+                once.sort();
+                often.sort();
+            }
+            assert_eq!(once, often, "{context}");
+            ordered += if counted { 0 } else { once.len() };
+        }
+    }
+    assert!(ordered > 10_000, "only {ordered} events were compared in order");
+    Ok(())
+}
+
+#[test]
+fn stopping_everything_gives_each_base_back() -> Outcome {
+    let (mut troupe, actors) = assemble(&parts(1, 300)?)?;
+    let (at_rest, mut rng) = (troupe.clone(), Rng::new(1));
+    troupe.commits = false;
+    let moved = |troupe: &Troupe| actors.iter().filter(|actor| troupe.bits(actor) != at_rest.bits(actor)).count();
+    for _ in 0..4 {
+        for _ in 0..12 {
+            troupe.act(0.7)?;
+            troupe.frame(rng.range(0.0, 0.4).into(), &Serial)?;
+        }
+        assert!(moved(&troupe) > 270);
+        actors.iter().try_for_each(|actor| troupe.anim.stop_all(actor.subject))?;
+        troupe.frame(0.0, &Serial)?;
+        assert_eq!((moved(&troupe), troupe.anim.layer_count()), (0, 0));
+    }
+    Ok(())
+}
+
+#[test]
+fn value_does_not_depend_on_its_neighbours() -> Outcome {
+    let parts = parts(2, 300)?;
+    let (mut crowd, actors) = assemble(&parts)?;
+    let mut loners = parts.chunks(1).map(assemble).collect::<Outcome<Vec<_>>>()?;
+    let mut rng = Rng::new(2);
+    for round in 0..30 {
+        let dt = rng.range(0.0, 0.3).into();
+        for troupe in loners.iter_mut().map(|(troupe, _)| troupe).chain([&mut crowd]) {
+            troupe.act(0.5)?;
+            troupe.frame(dt, &Serial)?;
+        }
+        for (actor, (alone, same)) in actors.iter().zip(&loners) {
+            assert_eq!(crowd.bits(actor)?, alone.bits(&same[0])?, "{actor:?} in round {round}");
+        }
+    }
+    Ok(())
+}
