@@ -53,14 +53,13 @@ impl Owner {
     }
 }
 
-/// One cache line's worth. The fields of the timeline are spelt out to avoid its padding.
+/// Kept small, since every prop has one. The fields of the timeline are spelt out to avoid its padding.
 #[derive(Clone, Debug)]
 pub(crate) struct Layer {
     /// The time of its clock at which it is at `position`. While frozen: how long ago that was.
     pub(crate) anchor: i64,
     pub(crate) position: i64,
     pub(crate) duration: i64,
-    pub(crate) tag: u64,
     pub(crate) extra: Option<Box<Extra>>,
     pub(crate) legs: u32,
     /// Never 0.

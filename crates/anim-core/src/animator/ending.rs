@@ -9,6 +9,10 @@ use crate::motion::End;
 use crate::stack::{ACTIVE, COMMIT, Header, Lane, Stacks};
 
 impl Animator {
+    pub(super) fn tag(&self, slot: u32) -> u64 {
+        self.tags.get(slot as usize).copied().unwrap_or(0)
+    }
+
     /// Reports what a layer has passed from the start of the tick to the time that its clock shows,
     /// or to its `end` if it is known to have come there.
     #[inline]
@@ -20,11 +24,12 @@ impl Animator {
         }
         let (timeline, backward) = (layer.timeline(), layer.backward());
         let (from, to) = (layer.position_at(clock.before), end.unwrap_or_else(|| layer.position_at(clock.now)));
+        let tag = self.tag(slot);
         let (subject, id, news) = (self.stores.subject(layer.owner), self.layers.handle(slot), &mut self.news);
         let mut tell = |kind, position, marker: Option<&Arc<str>>, count| {
             let order =
                 (self.clocks.instant(layer.clock, layer.time_of_reaching(position)), layer.serial, news.len() as u32);
-            news.push(Event { order, kind, subject, layer: id, tag: layer.tag, count, marker: marker.cloned() });
+            news.push(Event { order, kind, subject, layer: id, tag, count, marker: marker.cloned() });
         };
         crossings(
             &timeline,
@@ -51,7 +56,7 @@ impl Animator {
         if !layer.is(state::FINISHED | state::LAMP) {
             let (subject, order) = (self.stores.subject(layer.owner), (instant, layer.serial, self.news.len() as u32));
             let (kind, id) = (EventKind::Interrupted, self.layers.handle(slot));
-            self.news.push(Event { order, kind, subject, layer: id, tag: layer.tag, count: 1, marker: None });
+            self.news.push(Event { order, kind, subject, layer: id, tag: self.tag(slot), count: 1, marker: None });
         }
         self.discard(slot);
     }

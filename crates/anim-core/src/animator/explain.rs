@@ -99,7 +99,7 @@ impl Animator {
                 };
                 Contribution {
                     layer: self.layers.handle(header.layer),
-                    tag: self.layers[header.layer].tag,
+                    tag: self.tag(header.layer),
                     blend: Blend::of_flags(header.flags),
                     weight: sample.weight[probe.lane],
                     value: value(sample.value.lane(probe.lane)),

@@ -110,6 +110,10 @@ impl Animator {
         self.stores.targets.clocks_moved |= moved;
         self.stores.instances.clocks_moved |= moved;
         self.stores.instances.faults.clear();
+        // The large list does the gathering, and the small one waits for the calls between ticks.
+        self.events.clear();
+        self.events.append(&mut self.news);
+        core::mem::swap(&mut self.events, &mut self.news);
         let earlier = self.news.len();
 
         self.switch_lamps();
@@ -139,8 +143,8 @@ impl Animator {
         }
 
         self.news[earlier..].sort_unstable_by_key(|event| event.order);
-        self.events.clear();
-        self.events.extend(self.news.drain(..).map(|event| Event { order: Default::default(), ..event }));
+        self.news.iter_mut().for_each(|event| event.order = Default::default());
+        core::mem::swap(&mut self.events, &mut self.news);
         Ok(())
     }
 

@@ -52,6 +52,8 @@ pub struct Animator {
     level: SimdLevel,
     clocks: Clocks,
     layers: Layers,
+    /// By the slot of a layer, as far as the last one that has had a tag.
+    tags: Vec<u64>,
     schedule: Schedule,
     signals: Signals,
     stores: sites::Stores,
@@ -77,6 +79,7 @@ impl Animator {
             level: SimdLevel::best(),
             clocks: Clocks::new(tag),
             layers: Layers::new(tag),
+            tags: Vec::new(),
             schedule: Schedule::default(),
             signals: Signals::new(tag),
             stores: sites::Stores { targets: Targets::new(tag), instances: Instances::new(tag), rows: Vec::new() },
@@ -119,7 +122,7 @@ impl fmt::Debug for Animator {
 /// What the kernels read of an animator, borrowed field by field so that the stores stay free.
 macro_rules! frame_of {
     ($animator:expr) => {
-        $crate::sample::Frame { level: $animator.level, clocks: &$animator.clocks, layers: &$animator.layers }
+        $crate::sample::Frame::new($animator.level, &$animator.clocks, &$animator.layers)
     };
 }
 use frame_of;

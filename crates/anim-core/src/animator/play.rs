@@ -20,6 +20,7 @@ struct Checked {
     layer: Layer,
     /// Its lane, unless it is a sequence.
     lane: Lane,
+    tag: u64,
     fade_in: Option<i64>,
     /// For a lamp: its signal and its mask.
     lamp: Option<(u32, SignalMask)>,
@@ -131,7 +132,6 @@ impl Animator {
             anchor: now + playback.delay,
             position: playback.position,
             duration,
-            tag: options.tag,
             extra: (!plain).then(|| Box::new(extra)),
             legs: playback.timeline.legs,
             speed: if playback.speed == 0.0 { 1.0 } else { playback.speed },
@@ -149,7 +149,7 @@ impl Animator {
             layer.set(state::LAMP, true);
             layer.restart(now, if on { duration } else { 0 }, if on { 1.0 } else { -1.0 });
         }
-        Ok(Checked { layer, lane, fade_in, lamp })
+        Ok(Checked { layer, lane, tag: options.tag, fade_in, lamp })
     }
 
     fn check_fit(&self, owner: Owner, lane: &Lane, extra: &Extra) -> Result<()> {
@@ -181,11 +181,15 @@ impl Animator {
         Ok(())
     }
 
-    fn add_layer(&mut self, Checked { layer, lane, fade_in, lamp }: Checked) -> Result<LayerId> {
+    fn add_layer(&mut self, Checked { layer, lane, tag, fade_in, lamp }: Checked) -> Result<LayerId> {
         let (clock, now) = (layer.clock, self.clocks.now(layer.clock));
         let start = now - layer.elapsed(now);
         let id = self.layers.insert(layer)?;
         self.plays = self.plays.wrapping_add(1);
+        if tag != 0 && self.tags.len() <= id.index() {
+            self.tags.resize(id.index() + 1, 0);
+        }
+        self.tags.get_mut(id.index()).into_iter().for_each(|own| *own = tag);
         self.clocks[clock].users += 1;
 
         let steps = self.layers[id.slot()].steps();

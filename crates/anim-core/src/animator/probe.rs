@@ -41,7 +41,7 @@ impl Stores {
                     let (instance, block) = (self.instances.seated(seat), joint / LANES);
                     sampler.begin(&instance.stack, block, frame);
                     sampler.enter(s, &instance.stack, block, frame);
-                    by_width!(channel, N => sampler.sample_apart::<_, N>(s, &instance.stack, block, channel, frame));
+                    by_width!(channel, N => sampler.sample::<_, N>(s, &instance.stack, block, channel, frame));
                     let mut base = Block::ZERO;
                     base.0[..channel.width()].copy_from_slice(instance.base().channel(block, channel));
                     (base, joint % LANES)

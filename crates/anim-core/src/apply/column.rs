@@ -170,6 +170,11 @@ impl Column {
         self.values.as_chunks_mut().0.as_chunks_mut().0.first_chunk_mut().expect("a column with rows has values")
     }
 
+    #[inline(always)]
+    pub(super) fn last<const N: usize>(&self) -> &[[Lanes; N]; BLOCKS] {
+        self.values.as_chunks().0.first_chunk().expect("a column with rows has values")
+    }
+
     /// Where its storage is, for asking for it ahead of time.
     #[inline(always)]
     pub(super) fn storage(&self) -> Storage<'_> {

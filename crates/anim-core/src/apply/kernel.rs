@@ -7,12 +7,13 @@ use alloc::vec::Vec;
 
 use super::adopt::{Outside, adopt};
 use super::column::{Column, Rows, Storage};
-use super::gate::gate;
+use super::gate::Gate;
 use super::page::{BLOCKS, Page, blocks_of, each_block, lanes_of};
 use super::resolve::{PageLayers, PageSampler, Values};
-use crate::channel::Channel;
+use super::tweens::tween_transforms;
+use crate::channel::{Channel, by_width};
 use crate::sample::Frame;
-use crate::simd::{Simd, dispatch, outline};
+use crate::simd::{Simd, Wide, dispatch, outline};
 use crate::stack::Stacks;
 
 /// One channel of the page in hand. Each `u64` has a bit for each row.
@@ -77,8 +78,16 @@ impl Scratch {
         for task in self.tasks() {
             task.rows |= task.outside;
             rows |= task.rows;
+            let column = &mut page.columns[task.code];
+            let adopting = task.usable() & column.yielding & (task.outside | !column.latch);
+            if adopting != 0 {
+                let stacks = (&mut page.stacks, page.unseen);
+                dispatch!(frame.level, s => by_width!(task.channel::<ANY_CODE>(), N => {
+                    take_outside_writes::<_, N>(s, adopting, column, task, stacks);
+                }));
+            }
         }
-        if rows != 0 {
+        if rows != 0 && !dispatch!(frame.level, s => tween_transforms(s, page, self.tasks(), next, frame)) {
             dispatch!(frame.level, s => self.evaluate_rows(s, page, blocks_of(rows), next, frame));
         }
     }
@@ -89,7 +98,7 @@ impl Scratch {
         for task in self.tasks[..self.task_count].iter_mut().filter(|task| task.rows != 0) {
             let column = &mut page.columns[task.code];
             let ahead = next.and_then(|next| next.columns.get(task.code)).map(Column::storage).unwrap_or_default();
-            let (stacks, values) = (&mut page.stacks, &mut self.values);
+            let (stacks, values) = (&page.stacks, &mut self.values);
             match Channel::of_code(task.code) {
                 Channel::Position => run::<S, 3, 0>(s, column, ahead, task, stacks, &mut layers, values),
                 Channel::Rotation => run::<S, 4, 1>(s, column, ahead, task, stacks, &mut layers, values),
@@ -102,14 +111,20 @@ impl Scratch {
 }
 
 /// The loops over a page have a copy for the code of each common channel, in which all that depends
-/// on the channel folds away. This one stands for visibility or a float.
+/// on the channel folds away. This one stands for whichever channel the task has.
 const ANY_CODE: usize = usize::MAX;
 
 impl Task {
+    /// The rows that get a value.
+    #[inline(always)]
+    pub(super) fn usable(&self) -> u64 {
+        self.rows & !self.unusable
+    }
+
     #[inline(always)]
     pub(super) fn channel<const CODE: usize>(&self) -> Channel {
         match CODE {
-            ANY_CODE => Channel::of_code(self.code.max(Channel::Visibility.code())),
+            ANY_CODE => Channel::of_code(self.code),
             FLOAT_CODE => Channel::Float((self.code - Channel::FIXED) as u16),
             _ => Channel::of_code(CODE),
         }
@@ -142,31 +157,30 @@ fn run<S: Simd, const N: usize, const CODE: usize>(
     column: &mut Column,
     ahead: Storage<'_>,
     task: &mut Task,
-    stacks: &mut [Stacks; BLOCKS],
+    stacks: &[Stacks; BLOCKS],
     layers: &mut PageLayers<'_>,
     values: &mut Values,
 ) {
     outline!(s, {
-        let channel = task.channel::<CODE>();
-        let adopting = task.rows & !task.unusable & column.yielding & (task.outside | !column.latch);
-        if adopting != 0 {
-            take_outside_writes::<S, N>(s, channel, adopting, column, task, stacks, layers.unseen);
+        layers.resolve::<S, N>(s, task.channel::<CODE>(), task.rows, (column, ahead), stacks, values);
+        let (mut gate, usable, [last, _]) = (Gate::default(), task.usable(), column.blocks_mut::<N>());
+        for block in each_block(blocks_of(usable)) {
+            ahead.prefetch_last(block, N);
+            gate.admit(s, block, usable, Wide::load(s, &values[block]), &mut last[block], &mut task.values);
         }
-        layers.resolve::<S, N>(s, channel, task.rows, (column, ahead), stacks, values);
-        gate::<S, N>(s, values, column, ahead, task);
+        gate.decide::<S, N>(s, column, task);
     });
 }
 
 #[inline(never)]
 fn take_outside_writes<S: Simd, const N: usize>(
     s: S,
-    channel: Channel,
     rows: u64,
     column: &mut Column,
     task: &Task,
-    stacks: &mut [Stacks; BLOCKS],
-    unseen: u64,
+    (stacks, unseen): (&mut [Stacks; BLOCKS], u64),
 ) {
+    let channel = task.channel::<ANY_CODE>();
     for block in each_block(blocks_of(rows)) {
         let Some(live) = column.record.as_ref().map(|record| *record.block(block)) else { return };
         let (written, gained) = (lanes_of(rows & column.latch, block), lanes_of(rows & !column.latch, block));

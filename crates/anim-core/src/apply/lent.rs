@@ -4,11 +4,10 @@ use alloc::vec::Vec;
 
 use super::column::Column;
 use super::kernel::Task;
-use super::page::{Page, ROWS, blocks_of, each_block};
+use super::page::{Page, ROWS};
 use super::{Fault, FaultKind};
 use crate::channel::{Channel, Raw};
 use crate::host::{Columns, read, write};
-use crate::simd::LANES;
 use crate::support::ones;
 
 /// The host's rows for one page.
@@ -21,14 +20,17 @@ pub(super) struct Host<'a, C> {
 macro_rules! each_row {
     ($row:ident in $rows:expr => $body:expr) => {
         match $rows {
-            u64::MAX => (0..ROWS).for_each(
-                #[inline(always)]
-                |$row| $body,
-            ),
-            rows => ones(rows).map(|row| row % ROWS).for_each(
-                #[inline(always)]
-                |$row| $body,
-            ),
+            u64::MAX => {
+                for $row in 0..ROWS {
+                    $body
+                }
+            }
+            rows => {
+                for row in ones(rows) {
+                    let $row = row % ROWS;
+                    $body
+                }
+            }
         }
     };
 }
@@ -42,8 +44,9 @@ impl<C: Columns> Host<'_, C> {
     /// Tells the host which rows of the next page will be wanted.
     #[inline]
     pub(super) fn prefetch(&self, rows: u64) {
-        for first in each_block(blocks_of(rows)).map(|block| self.first + ROWS + block * LANES) {
-            self.columns.prefetch(first..first + LANES);
+        if rows != 0 {
+            let next = self.first + ROWS;
+            self.columns.prefetch(next + rows.trailing_zeros() as usize..next + ROWS - rows.leading_zeros() as usize);
         }
     }
 

@@ -18,6 +18,7 @@ mod page;
 mod report;
 mod resolve;
 mod targets;
+mod tweens;
 
 pub use delta::Delta;
 pub(crate) use exchange::Pass;

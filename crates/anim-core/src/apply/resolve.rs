@@ -7,7 +7,7 @@ use super::page::{BLOCKS, Page, blocks_of, each_block, lanes_of};
 use crate::blend::{Pass, Samples, add, blend, commit};
 use crate::channel::{Algebra, Channel};
 use crate::sample::{Frame, Progress, sample_plane, tween, tween_weights};
-use crate::simd::{Lanes, Mask, Simd, Wide};
+use crate::simd::{LANES, Lanes, Mask, Simd, Wide, outline};
 use crate::stack::{Plane, Stacks};
 
 /// The value of one channel for each block of a page.
@@ -22,7 +22,6 @@ pub(super) struct PageSampler {
 
 /// The stacks of a page, ready to be sampled.
 pub(super) struct PageLayers<'a> {
-    pub(super) unseen: u64,
     /// The blocks whose one plane holds only tweens that replace the value outright.
     plain: u8,
     sampler: &'a mut PageSampler,
@@ -73,7 +72,7 @@ impl PageSampler {
             }
             (level, left) = (level + 1, deeper);
         }
-        PageLayers { unseen: page.unseen, plain, sampler: self, ahead, frame }
+        PageLayers { plain, sampler: self, ahead, frame }
     }
 }
 
@@ -157,6 +156,14 @@ impl PageLayers<'_> {
         samples.reset(planes.len());
         for (level, (plane, progress)) in planes.iter().zip(&*progress).enumerate() {
             sample_plane::<S, N>(s, (level, plane, &progress[block]), channel, self.frame, samples);
+        }
+        if let ([only], 0) = (samples.as_slice(), commits)
+            && only.lanes == u8::MAX
+            && only.additive == 0
+            && only.weight == Lanes([1.0; LANES])
+            && channel.algebra() != Algebra::Switch
+        {
+            return outline!(s, Wide::<S, N>::load(s, &only.value.0).store(value));
         }
         if commits != 0 {
             commit::<S, N>(s, channel.algebra(), samples.as_slice(), commits, base);

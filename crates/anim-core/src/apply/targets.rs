@@ -317,6 +317,7 @@ impl Targets {
 
     #[inline(always)]
     fn store_delta(&mut self, slot: u32, delta: &Delta<'_>) {
+        self.prefetch_deltas(slot, 0);
         let (page, row) = self.place_mut(slot);
         page.stale |= 1 << row;
         delta.each_change(

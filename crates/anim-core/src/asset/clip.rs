@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 use core::fmt;
 
-use super::{ClipBuilder, Group, Pose, Rig};
+use super::{ClipBuilder, Coverage, Group, Pose, Rig};
 use crate::channel::{Algebra, Channel, Channels};
 use crate::curve::{KeyTimes, Track};
 use crate::error::{Error, Result, index_below};
@@ -45,6 +45,8 @@ pub(crate) struct ClipData {
     /// Sorted by time, all within the duration.
     pub(crate) markers: Vec<(i64, Arc<str>)>,
     pub(crate) channels: Channels,
+    /// Which transform channels of which joints it has, unless any of them is a closure.
+    pub(crate) coverage: Option<Coverage>,
     pub(crate) additive: bool,
     pub(super) name: String,
     pub(super) rig: Option<Rig>,

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use glam::{Quat, Vec3};
 
 use super::groups::lay_out;
-use super::{Clip, ClipData, JointTrack, MAX_JOINTS, Rig};
+use super::{Clip, ClipData, Coverage, JointTrack, MAX_JOINTS, Rig};
 use crate::channel::{Channel, Channels};
 use crate::curve::{Curve, Track};
 use crate::error::{Error, Result, at_most};
@@ -110,8 +110,19 @@ impl ClipBuilder {
             *time = duration;
         }
         let channels = tracks.iter().fold(Channels::NONE, |all, track| all | track.channel.into());
-        let (groups, times) = lay_out(&tracks);
-        Ok(Clip(Arc::new(ClipData { groups, times, duration, tracks, markers, channels, additive, name, rig })))
+        let ((groups, times), coverage) = (lay_out(&tracks), Coverage::of(&tracks));
+        Ok(Clip(Arc::new(ClipData {
+            groups,
+            times,
+            duration,
+            tracks,
+            markers,
+            channels,
+            coverage,
+            additive,
+            name,
+            rig,
+        })))
     }
 
     fn add(mut self, joint: usize, channels: &[Channel], tracks: Vec<Track>) -> Self {

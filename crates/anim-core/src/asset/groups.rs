@@ -9,7 +9,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::f64::consts::PI;
 
-use super::JointTrack;
+use super::{JointTrack, fnv};
 use crate::channel::{Channel, Raw};
 use crate::curve::{Interpolation, KeyTimes, Keys, Track, arc_between};
 use crate::simd::{LANES, Lanes};
@@ -39,10 +39,39 @@ impl Group {
         (block as u64) << 32 | channel.code() as u64
     }
 
+    #[inline(always)]
+    pub(crate) fn block(&self) -> usize {
+        (self.key >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn channel(&self) -> Channel {
+        Channel::of_code(self.key as u32 as usize)
+    }
+
     /// How many `Lanes` one frame has.
     #[inline(always)]
     pub(crate) const fn stride(channel: Channel) -> usize {
         channel.width() + if matches!(channel, Channel::Rotation) { 2 } else { 0 }
+    }
+}
+
+/// The transform channels that a clip has keys for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Coverage {
+    /// How many there are: three for each joint if the clip leaves none out.
+    pub(crate) count: usize,
+    /// A hash of which they are.
+    hash: u64,
+}
+
+impl Coverage {
+    pub(super) fn of(tracks: &[JointTrack]) -> Option<Self> {
+        let mut transforms = tracks.iter().filter(|track| track.channel <= Channel::Scale);
+        let count = transforms.clone().count();
+        let hash =
+            fnv(transforms.clone().flat_map(|track| (track.joint * 3 + track.channel.code() as u32).to_le_bytes()));
+        transforms.all(|track| matches!(track.track, Track::Keys(_))).then_some(Self { count, hash })
     }
 }
 

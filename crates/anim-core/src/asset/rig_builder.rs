@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{JointBlocks, Link, MAX_FLOATS, MAX_JOINTS, Rig, RigData};
+use super::{JointBlocks, Link, MAX_FLOATS, MAX_JOINTS, Rig, RigData, fnv};
 use crate::channel::{Channel, Raw, pad, unit_rotation};
 use crate::error::{Error, Result, at_most, finite, index_below, same_length};
 use crate::math::{Color, GlobalTransform, Transform};
@@ -222,11 +222,10 @@ fn parents_first(joints: &[Joint]) -> Result<Vec<Link>> {
     Ok(order)
 }
 
-/// FNV-1a.
 fn fingerprint(joints: &[Joint]) -> u64 {
     let bytes = joints.iter().flat_map(|joint| {
         let numbers = [joint.parent.map_or(0, |parent| parent + 1), joint.floats.len(), joint.name.len()];
         numbers.into_iter().flat_map(|number| (number as u32).to_le_bytes()).chain(joint.name.bytes())
     });
-    bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3))
+    fnv(bytes)
 }

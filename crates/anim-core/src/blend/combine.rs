@@ -44,7 +44,7 @@ pub(crate) fn blend<S: Simd, const N: usize>(
 
 /// The result of a stack over a base.
 #[inline(always)]
-pub(crate) fn combine<S: Simd, const N: usize>(
+fn combine<S: Simd, const N: usize>(
     s: S,
     algebra: Algebra,
     samples: &[Sample],
@@ -117,7 +117,7 @@ pub(crate) fn add<S: Simd, const N: usize>(algebra: Algebra, x: Wide<S, N>, chan
 
 /// An additive change at a weight.
 #[inline(always)]
-fn scaled<S: Simd, const N: usize>(s: S, algebra: Algebra, change: Wide<S, N>, weight: F<S>) -> Wide<S, N> {
+pub(crate) fn scaled<S: Simd, const N: usize>(s: S, algebra: Algebra, change: Wide<S, N>, weight: F<S>) -> Wide<S, N> {
     match algebra {
         Algebra::Rotation if N == 4 => change.resize().powf(weight).resize(),
         Algebra::Factor => Wide::splat(s, [1.0; 4]).lerp(change, weight),
@@ -126,7 +126,12 @@ fn scaled<S: Simd, const N: usize>(s: S, algebra: Algebra, change: Wide<S, N>, w
 }
 
 #[inline(always)]
-fn between<S: Simd, const N: usize>(algebra: Algebra, from: Wide<S, N>, to: Wide<S, N>, t: F<S>) -> Wide<S, N> {
+pub(crate) fn between<S: Simd, const N: usize>(
+    algebra: Algebra,
+    from: Wide<S, N>,
+    to: Wide<S, N>,
+    t: F<S>,
+) -> Wide<S, N> {
     match algebra {
         Algebra::Rotation if N == 4 => from.resize().slerp(to.resize(), t).resize(),
         _ => from.lerp(to, t),
@@ -158,22 +163,47 @@ fn mix<S: Simd, const N: usize>(
     if mixed & !alone.lanes() == 0 {
         return heaviest;
     }
-    let rotation = N == 4 && algebra == Algebra::Rotation;
-    let (scale, rest) = (1.0 / total.at_least(1.0), (1.0 - total).at_least(0.0));
-    // Vectors are summed as differences from the heaviest, so layers that agree give that very value.
+    let (scale, rest) = mix_shares(total);
     let mut sum = Wide([zero; N]);
     for sample in samples {
         let lanes = pass.lanes(sample) & sample.mix;
         if lanes != 0 {
-            let value = Wide::<S, N>::load(s, &sample.value.0);
-            let term = if rotation { value.aligned_to(heaviest) } else { value - heaviest };
-            sum = sum + (term * (F::load(s, &sample.weight) * scale)).only(Mask::of(s, lanes));
+            let share = F::load(s, &sample.weight) * scale;
+            sum = sum + mix_term(algebra, Wide::load(s, &sample.value.0), heaviest, share).only(Mask::of(s, lanes));
         }
     }
-    let mean = if rotation {
+    heaviest.or(alone, mix_mean(algebra, sum, heaviest, base, rest))
+}
+
+/// For Mix layers of a total weight: the factor on each one's weight, and the share of the base.
+#[inline(always)]
+pub(crate) fn mix_shares<S: Simd>(total: F<S>) -> (F<S>, F<S>) {
+    (1.0 / total.at_least(1.0), (1.0 - total).at_least(0.0))
+}
+
+/// What one Mix layer adds to the sum. Vectors are summed as differences from the heaviest, so that
+/// layers that agree give that very value.
+#[inline(always)]
+pub(crate) fn mix_term<S: Simd, const N: usize>(
+    algebra: Algebra,
+    value: Wide<S, N>,
+    heaviest: Wide<S, N>,
+    share: F<S>,
+) -> Wide<S, N> {
+    (if N == 4 && algebra == Algebra::Rotation { value.aligned_to(heaviest) } else { value - heaviest }) * share
+}
+
+#[inline(always)]
+pub(crate) fn mix_mean<S: Simd, const N: usize>(
+    algebra: Algebra,
+    sum: Wide<S, N>,
+    heaviest: Wide<S, N>,
+    base: Wide<S, N>,
+    rest: F<S>,
+) -> Wide<S, N> {
+    if N == 4 && algebra == Algebra::Rotation {
         (sum + base.aligned_to(sum) * rest).normalize()
     } else {
         heaviest + (sum + (base - heaviest) * rest)
-    };
-    heaviest.or(alone, mean)
+    }
 }

@@ -5,5 +5,5 @@
 mod combine;
 mod samples;
 
-pub(crate) use combine::{Pass, add, blend, combine, commit};
+pub(crate) use combine::{Pass, add, between, blend, commit, mix_mean, mix_shares, mix_term, scaled};
 pub(crate) use samples::{Sample, Samples};

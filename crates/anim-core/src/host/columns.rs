@@ -89,7 +89,8 @@ impl<T: Properties> Columns for &mut [T] {
 
     #[inline(always)]
     fn prefetch(&self, rows: Range<usize>) {
-        rows.step_by((64 / size_of::<T>().max(1)).max(1)).for_each(|row| prefetch(self, row));
+        let per_line = (64 / size_of::<T>().max(1)).max(1);
+        (0..rows.len().div_ceil(per_line)).for_each(|line| prefetch(self, rows.start + line * per_line));
     }
 }
 

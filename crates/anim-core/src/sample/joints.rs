@@ -13,20 +13,20 @@ use crate::stack::{ACTIVE, ADDITIVE, Body, COMMIT, MIX, RigStack};
 
 /// How far the walk over one clip's groups has come.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cursor {
+struct Cursor {
     next: usize,
     cache: SpanCache,
 }
 
 impl Cursor {
     #[inline(always)]
-    pub(crate) fn new(time: i64, next: usize) -> Self {
+    fn new(time: i64, next: usize) -> Self {
         Self { next, cache: SpanCache::at(time) }
     }
 
     /// The group of a block and channel, which come in order, with its values.
     #[inline(always)]
-    pub(crate) fn sample<'a, S: Simd, const N: usize>(
+    fn sample<'a, S: Simd, const N: usize>(
         &mut self,
         s: S,
         clip: &'a ClipData,
@@ -43,7 +43,7 @@ impl Cursor {
             return None;
         }
         self.next += 1;
-        Some((group, sample_group(s, clip, group, channel, &mut self.cache)))
+        Some((group, sample_group::<S, N, true>(s, clip, group, channel, &mut self.cache)))
     }
 }
 
@@ -87,8 +87,20 @@ impl JointSampler {
     }
 
     /// Fills `samples` for one channel of the block.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn sample<S: Simd, const N: usize>(
+        &mut self,
+        s: S,
+        stack: &RigStack,
+        block: usize,
+        channel: Channel,
+        frame: &Frame<'_>,
+    ) {
+        outline!(s, self.fill::<S, N>(s, stack, block, channel, frame));
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd, const N: usize>(
         &mut self,
         s: S,
         stack: &RigStack,
@@ -128,18 +140,5 @@ impl JointSampler {
                 }
             }
         }
-    }
-
-    /// [`sample`](Self::sample) as a function of its own, for the callers that are seldom hot.
-    #[inline(never)]
-    pub(crate) fn sample_apart<S: Simd, const N: usize>(
-        &mut self,
-        s: S,
-        stack: &RigStack,
-        block: usize,
-        channel: Channel,
-        frame: &Frame<'_>,
-    ) {
-        outline!(s, self.sample::<S, N>(s, stack, block, channel, frame));
     }
 }

@@ -16,8 +16,20 @@ pub(crate) struct SpanCache {
 
 impl SpanCache {
     #[inline(always)]
-    pub(crate) fn at(time: i64) -> Self {
-        Self { time, ..Self::default() }
+    pub(crate) const fn at(time: i64) -> Self {
+        Self { time, times: None, span: Span { key: 0, t: 0.0 } }
+    }
+
+    pub(super) fn time(&self) -> i64 {
+        self.time
+    }
+
+    /// Does the key search of a group ahead of time.
+    #[inline(always)]
+    pub(crate) fn warm(&mut self, clip: &ClipData, group: usize) {
+        if let Some(group) = clip.groups.get(group).filter(|group| !group.frames.is_empty()) {
+            self.find(clip, group.times);
+        }
     }
 
     #[inline(always)]
@@ -29,9 +41,10 @@ impl SpanCache {
     }
 }
 
-/// The value of one channel of a block of joints. Lanes without a track hold anything.
+/// The value of one channel of a block of joints. Lanes without a track hold anything, and so do
+/// the loose ones unless they are asked for.
 #[inline(always)]
-pub(crate) fn sample_group<S: Simd, const N: usize>(
+pub(crate) fn sample_group<S: Simd, const N: usize, const LOOSE: bool>(
     s: S,
     clip: &ClipData,
     group: &Group,
@@ -52,7 +65,7 @@ pub(crate) fn sample_group<S: Simd, const N: usize>(
             a + (b - a) * t
         };
     }
-    if group.loose != 0 {
+    if LOOSE && group.loose != 0 {
         let mut loose = Block::ZERO;
         sample_loose(s, clip, group, channel, cache.time, &mut loose);
         value = Wide::load(s, &loose.0).or(Mask::of(s, group.loose), value);

@@ -1,15 +1,13 @@
 //! Sampling a plane, whose lanes may each be of another kind, on another clock.
 
+use super::Frame;
+use super::clip_runs::ClipRuns;
 use super::displace::displace;
 use super::easing::ease;
-use super::keys::sample_tracks;
-use super::{Frame, SpanCache, sample_group};
-use crate::asset::{ClipData, Group};
 use crate::blend::Samples;
 use crate::channel::{Channel, Channels};
-use crate::simd::{Block, F, Flags, LANES, Lanes, Mask, Simd, Wide, outline};
+use crate::simd::{Block, F, Flags, LANES, Lanes, Simd, Wide, outline};
 use crate::stack::{ACTIVE, ADDITIVE, CHAINED, CLIP, COMMIT, DISPLACING, MIX, Plane, SETTLED, SPIN, TURN, TWEEN, word};
-use crate::support::ones;
 
 /// What the channels of a plane share: how far each lane has come.
 #[derive(Clone, Debug)]
@@ -26,8 +24,7 @@ pub(crate) struct Progress {
     gained: Lanes,
     /// For the displacing kinds: the value.
     displaced: Block<4>,
-    /// For clips: the time.
-    times: [i64; LANES],
+    clips: ClipRuns,
 }
 
 impl Progress {
@@ -38,7 +35,7 @@ impl Progress {
         raw: Lanes::ZERO,
         gained: Lanes::ZERO,
         displaced: Block::ZERO,
-        times: [0; LANES],
+        clips: ClipRuns::NONE,
     };
 
     /// Reads the clocks. Each of the two halves of a measurement is one long chain of results, so a
@@ -47,21 +44,16 @@ impl Progress {
     pub(crate) fn time<S: Simd>(&mut self, s: S, plane: &Plane, frame: &Frame<'_>) {
         let flags = Flags::load(s, &plane.flags);
         let active = flags.all(ACTIVE).lanes();
-        let whole = flags.are(TWEEN | ADDITIVE | COMMIT, TWEEN) & F::load(s, &plane.weight).equals(1.0);
-        self.plain = active & !whole.lanes() == 0;
+        self.plain = active & !plain_lanes(s, plane) == 0;
         let clips = if self.plain { 0 } else { flags.all(CLIP).lanes() & active };
         self.timed = active & !clips;
         if clips != 0 {
-            self.time_clips(plane, clips, frame);
+            self.clips.find(s, plane, clips, frame);
         }
-        let now = if plane.clock == [plane.clock[0]; LANES] {
-            [frame.clocks.now(plane.clock[0]) as i32; LANES]
-        } else {
-            plane.clock.map(|clock| frame.clocks.now(clock) as i32)
-        };
-        let gained = F::difference(s, &now, &plane.origin) / F::load(s, &plane.span);
-        let u = F::load(s, &plane.progress) + gained;
-        (self.raw, self.gained, self.eased) = (u.store(), gained.store(), u.above(0.0).keep(u).at_most(1.0).store());
+        if self.timed != 0 {
+            let (u, gained) = progress_of(s, plane, frame);
+            (self.raw, self.gained, self.eased) = (u.store(), gained.store(), share(u).store());
+        }
     }
 
     /// Turns the times into eased progress and displacements.
@@ -70,8 +62,7 @@ impl Progress {
         if self.timed == 0 {
             return;
         }
-        let bezier = |lane: usize| frame.layers[plane.layer[lane]].bezier(plane.step[lane]);
-        let eased = ease(s, &plane.flags, self.timed, F::load(s, &self.eased), &bezier);
+        let eased = ease_plane(s, plane, self.timed, &self.eased, frame);
         self.eased = eased.store();
 
         let flags = Flags::load(s, &plane.flags);
@@ -90,19 +81,38 @@ impl Progress {
             self.shape(s, plane, frame);
         });
     }
+}
 
-    #[inline(never)]
-    fn time_clips(&mut self, plane: &Plane, lanes: u8, frame: &Frame<'_>) {
-        let mut latest = None;
-        for lane in ones(lanes) {
-            let layer = plane.layer[lane];
-            self.times[lane] = match latest {
-                Some((same, time)) if same == layer => time,
-                _ => frame.layers[layer].time(frame.clocks),
-            };
-            latest = Some((layer, self.times[lane]));
-        }
-    }
+/// The lanes whose tween replaces the value outright.
+#[inline(always)]
+pub(crate) fn plain_lanes<S: Simd>(s: S, plane: &Plane) -> u8 {
+    (Flags::load(s, &plane.flags).are(TWEEN | ADDITIVE | COMMIT, TWEEN) & F::load(s, &plane.weight).equals(1.0)).lanes()
+}
+
+/// The progress of each lane, and how much of it has come since the origin of its timing.
+#[inline(always)]
+pub(crate) fn progress_of<S: Simd>(s: S, plane: &Plane, frame: &Frame<'_>) -> (F<S>, F<S>) {
+    let now = if plane.clock == [0; LANES] {
+        [frame.main_time; LANES]
+    } else if plane.clock == [plane.clock[0]; LANES] {
+        [frame.clocks.now(plane.clock[0]) as i32; LANES]
+    } else {
+        plane.clock.map(|clock| frame.clocks.now(clock) as i32)
+    };
+    let gained = F::difference(s, &now, &plane.origin) / F::load(s, &plane.span);
+    (F::load(s, &plane.progress) + gained, gained)
+}
+
+/// A progress that is a share of a duration, held from 0 to 1.
+#[inline(always)]
+pub(crate) fn share<S: Simd>(progress: F<S>) -> F<S> {
+    progress.above(0.0).keep(progress).at_most(1.0)
+}
+
+#[inline(always)]
+pub(crate) fn ease_plane<S: Simd>(s: S, plane: &Plane, lanes: u8, shares: &Lanes, frame: &Frame<'_>) -> F<S> {
+    let bezier = |lane: usize| frame.layers[plane.layer[lane]].bezier(plane.step[lane]);
+    ease(s, &plane.flags, lanes, F::load(s, shares), &bezier)
 }
 
 /// The slerp weights of the plane's tweens.
@@ -160,8 +170,7 @@ pub(crate) fn sample_plane<S: Simd, const N: usize>(
             value.store(&mut sample.value.0);
         }
         if clips != 0 {
-            lanes = lanes & !clips
-                | sample_clips::<S, N>(s, plane, clips, &progress.times, channel, frame, &mut sample.value);
+            lanes = lanes & !clips | progress.clips.sample::<S, N>(s, clips, channel, frame, &mut sample.value);
         }
         // The weight of a spin is in its angle.
         sample.weight = flags.any(SPIN | TURN).select(F::splat(s, 1.0), F::load(s, &plane.weight)).store();
@@ -172,60 +181,4 @@ pub(crate) fn sample_plane<S: Simd, const N: usize>(
         sample.chained = flags.all(CHAINED | SETTLED).lanes();
         sample.level = level as u32;
     });
-}
-
-/// Samples the lanes that play one joint of a clip each into `out`, and gives those that have the channel.
-///
-/// Neighbours that play neighbouring joints of one layer, as the nodes of a rig do, are sampled
-/// as one group and slid into place. The others are gathered.
-#[inline(always)]
-fn sample_clips<S: Simd, const N: usize>(
-    s: S,
-    plane: &Plane,
-    mut left: u8,
-    times: &[i64; LANES],
-    channel: Channel,
-    frame: &Frame<'_>,
-    out: &mut Block<4>,
-) -> u8 {
-    const LANE_NUMBERS: Lanes = Lanes([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
-    let mut value = Wide::<S, N>::load(s, &out.0);
-    let (mut tracks, mut gathered, mut found) = ([None; LANES], 0, 0);
-    while let Some(lane) = ones(left).next() {
-        let clip = frame.layers[plane.layer[lane]].clip().map(|clip| &*clip.0);
-        let joint = plane.words[word::JOINT][lane] as usize;
-        let hint = plane.words[word::GROUP][lane] as usize;
-        let group = clip.and_then(|clip| Some((clip, find_group(clip, hint, joint / LANES, channel)?)));
-        let Some((clip, group)) = group.filter(|(_, group)| group.lanes >> (joint % LANES) & 1 == 1) else {
-            left &= left - 1;
-            continue;
-        };
-        if group.loose >> (joint % LANES) & 1 == 1 {
-            tracks[lane] = Some((&clip.tracks[group.tracks[joint % LANES] as usize].track, times[lane]));
-            (gathered, left) = (gathered | 1 << lane, left & (left - 1));
-            continue;
-        }
-        // Lane `i` of the plane takes lane `i + slide - LANES` of the group.
-        let slide = joint % LANES + LANES - lane;
-        let in_step =
-            (F::load(s, &plane.words[word::JOINT]) - F::load(s, &LANE_NUMBERS)).equals(joint as f32 - lane as f32);
-        let same_layer = Flags::load(s, &plane.layer).are(u32::MAX, plane.layer[lane]);
-        let run = left & (in_step & same_layer).lanes() & (u32::from(group.lanes) << LANES >> slide) as u8;
-        let sampled = sample_group::<S, N>(s, clip, group, channel, &mut SpanCache::at(times[lane]));
-        value = sampled.rotate_lanes(slide % LANES).or(Mask::of(s, run), value);
-        (found, left) = (found | run, left & !run);
-    }
-    if gathered != 0 {
-        sample_tracks(s, &tracks, channel, out);
-        value = Wide::load(s, &out.0).or(Mask::of(s, gathered), value);
-    }
-    value.store(&mut out.0);
-    found | gathered
-}
-
-/// `first` is the first group of the block, which a block with every channel has in order after it.
-#[inline(always)]
-fn find_group(clip: &ClipData, first: usize, block: usize, channel: Channel) -> Option<&Group> {
-    let at = |index: usize| clip.groups.get(index).filter(|group| group.key == Group::key(block, channel));
-    at(first + channel.code()).or_else(|| at(clip.group_from(block, channel)))
 }

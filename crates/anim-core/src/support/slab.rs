@@ -7,11 +7,11 @@ use core::ops::{Index, IndexMut};
 use super::{Handle, MAX_HANDLES, Tag, prefetch};
 use crate::error::{Result, at_most};
 
-/// Pushes with a sixteenth of spare room instead of up to as much again. The cost is still
+/// Pushes with 3% of spare room instead of up to as much again. The cost is still
 /// amortised constant.
 pub(crate) fn push_tight<T>(list: &mut Vec<T>, value: T) {
     if list.len() == list.capacity() {
-        list.reserve_exact(list.len() / 16 + 16);
+        list.reserve_exact(list.len() / 32 + 16);
     }
     list.push(value);
 }

@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 
 use super::Instances;
 use super::instances::Seat;
-use super::locals::{Local, update_looks, write_locals};
+use super::locals::{Local, Room, update_looks, write_locals};
 use super::matrices::{Batch, Matrix, Output, propagate};
 use crate::apply::{Fault, FaultKind, Report};
 use crate::math::GlobalTransform;
-use crate::sample::{Frame, JointSampler};
+use crate::sample::Frame;
 use crate::simd::{LANES, Lanes, Simd, dispatch};
 use crate::support::{Executor, prefetch_all, run_jobs};
 
@@ -19,7 +19,7 @@ const JOINTS_PER_JOB: usize = 2048;
 /// What a thread needs to pose instances, and what it finds.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Worker {
-    sampler: JointSampler,
+    room: Room,
     /// The due seats of the job, with those of one rig together.
     order: Vec<(usize, usize)>,
     locals: Vec<Local>,
@@ -121,17 +121,18 @@ impl Worker {
             self.matrices.resize(joints + 1, [Lanes::ZERO; 12]);
         }
         let mut changed = 0;
+        self.room.begin(members.iter().filter_map(|&(_, index)| job.seats[index].instance.as_ref()), frame);
         for (lane, &(_, index)) in members.iter().enumerate() {
             let Seat { world, palette, .. } = &job.seats[index];
             // The matrices are stored in eight streams at once, which the processor does not foresee.
             prefetch_matrices(&job.world[world.start - world_start..][..world.len()]);
             prefetch_matrices(&job.palettes[palette.start - palette_start..][..palette.len()]);
-            job.seats.get(index + 4).into_iter().for_each(|seat| seat.prefetch_stack());
-            job.seats.get(index + 2).into_iter().for_each(|seat| seat.prefetch_layers(frame));
+            job.seats.get(index + 2 * LANES).into_iter().for_each(|seat| seat.prefetch_stack());
+            job.seats.get(index + LANES).into_iter().for_each(|seat| seat.prefetch_layers(frame));
             let Some(instance) = &mut job.seats[index].instance else { continue };
-            write_locals(s, instance, lane, &mut self.locals, &mut self.sampler, frame, &mut self.faults);
+            write_locals(s, instance, lane, &mut self.locals, &mut self.room, frame, &mut self.faults);
             let looks_changed =
-                instance.looks.is_some() && update_looks(s, instance, &mut self.sampler, frame, &mut self.faults);
+                instance.looks.is_some() && update_looks(s, instance, &mut self.room.sampler, frame, &mut self.faults);
             changed |= u8::from(instance.new || looks_changed) << lane;
         }
 

@@ -4,16 +4,38 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::Instance;
+use super::clips::{Locals, blend_clips, find_keys};
 use crate::apply::{Fault, FaultKind};
-use crate::asset::{ClipData, JointBlocks};
-use crate::blend::{Pass, combine, commit};
+use crate::asset::JointBlocks;
+use crate::blend::{Pass, blend, commit};
 use crate::channel::{Channel, by_width};
-use crate::sample::{Cursor, Frame, JointSampler};
-use crate::simd::{Block, LANES, Lanes, Mask, Simd, Wide, dispatch, outline};
-use crate::stack::{ACTIVE, ADDITIVE, Body, Entry};
+use crate::sample::{Frame, JointSampler, SpanCache};
+use crate::simd::{Block, LANES, Lanes, Simd, Wide, dispatch, outline};
 
 /// Position, rotation and scale, in the order of [`JointBlocks`].
 pub(super) type Local = [Lanes; 10];
+
+/// What working out local transforms needs room for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Room {
+    pub(super) sampler: JointSampler,
+    sums: Vec<Local>,
+    /// For each entry of each stack in the batch, and how many have been used.
+    caches: Vec<SpanCache>,
+    used: usize,
+}
+
+impl Room {
+    /// Starts a batch, whose instances then come to [`write_locals`] in this order.
+    #[inline(always)]
+    pub(super) fn begin<'a>(&mut self, instances: impl Iterator<Item = &'a Instance>, frame: &Frame<'_>) {
+        self.caches.clear();
+        self.used = 0;
+        for instance in instances {
+            find_keys(instance, frame, &mut self.caches);
+        }
+    }
+}
 
 /// Writes the transforms of block `b` to `locals[b * LANES + lane]`.
 #[inline(always)]
@@ -22,118 +44,50 @@ pub(super) fn write_locals<S: Simd>(
     instance: &Instance,
     lane: usize,
     locals: &mut [Local],
-    sampler: &mut JointSampler,
+    room: &mut Room,
     frame: &Frame<'_>,
     faults: &mut Vec<Fault>,
 ) {
-    let locals = &mut locals.as_chunks_mut::<LANES>().0[..instance.base().len()];
-    let spoilt = match &instance.stack.0[..] {
-        [Entry { header, body: Body::Clip(clip, None) }]
-            if header.flags & (ACTIVE | ADDITIVE) == ACTIVE && header.weight == 1.0 =>
-        {
-            let time = frame.layers[header.layer].time(frame.clocks);
-            one_clip(s, &clip.0, time, instance.base(), lane, locals)
-        }
-        _ => any_stack(s, instance, lane, locals, sampler, frame),
-    };
-    for (channel, _) in Channel::TRANSFORM.into_iter().zip(spoilt).filter(|(_, spoilt)| *spoilt) {
-        faults.push(Fault { kind: FaultKind::NotFinite, subject: instance.id.into(), channel: Some(channel) });
+    let count = instance.base().len();
+    if room.sums.len() < count {
+        room.sums.resize(count, [Lanes::ZERO; 10]);
     }
-}
-
-/// A clip that plays alone at full weight needs no blending. Says which channels were not finite.
-#[inline(never)]
-fn one_clip<S: Simd>(
-    s: S,
-    clip: &ClipData,
-    time: i64,
-    base: &JointBlocks,
-    lane: usize,
-    locals: &mut [[Local; LANES]],
-) -> [bool; 3] {
-    #[inline(always)]
-    fn one<S: Simd, const N: usize>(
-        s: S,
-        (clip, cursor): (&ClipData, &mut Cursor),
-        (base, block): (&JointBlocks, usize),
-        channel: Channel,
-        out: &mut Local,
-    ) -> bool {
-        let out = &mut out[JointBlocks::offset(channel)..];
-        let Some((group, value)) = cursor.sample::<S, N>(s, clip, block, channel) else {
-            Wide::<S, N>::load(s, base.channel(block, channel)).store(out);
-            return false;
-        };
-        let usable = group.lanes & value.is_finite().lanes();
-        if usable == u8::MAX {
-            value
-        } else {
-            value.or(Mask::of(s, usable), Wide::load(s, base.channel(block, channel)))
-        }
-        .store(out);
-        usable != group.lanes
+    let mut locals = Locals { blocks: &mut locals.as_chunks_mut::<LANES>().0[..count], lane };
+    let caches = &room.caches[room.used..];
+    room.used += instance.stack.0.len();
+    if !blend_clips(s, instance, caches, &mut locals, &mut room.sums) {
+        any_stack(s, instance, locals, &mut room.sampler, frame, faults);
     }
-    outline!(s, {
-        let (mut cursor, mut spoilt) = (Cursor::new(time, 0), [false; 3]);
-        for (block, locals) in locals.iter_mut().enumerate() {
-            let out = &mut locals[lane % LANES];
-            spoilt[0] |= one::<S, 3>(s, (clip, &mut cursor), (base, block), Channel::Position, out);
-            spoilt[1] |= one::<S, 4>(s, (clip, &mut cursor), (base, block), Channel::Rotation, out);
-            spoilt[2] |= one::<S, 3>(s, (clip, &mut cursor), (base, block), Channel::Scale, out);
-        }
-        spoilt
-    })
 }
 
 #[inline(never)]
 fn any_stack<S: Simd>(
     s: S,
     instance: &Instance,
-    lane: usize,
-    locals: &mut [[Local; LANES]],
+    locals: Locals<'_>,
     sampler: &mut JointSampler,
     frame: &Frame<'_>,
-) -> [bool; 3] {
-    outline!(s, {
-        let (stack, base, mut spoilt) = (&instance.stack, instance.base(), [false; 3]);
-        sampler.begin(stack, 0, frame);
-        for (block, locals) in locals.iter_mut().enumerate() {
-            let out = &mut locals[lane % LANES];
-            sampler.enter(s, stack, block, frame);
-            sampler.sample::<S, 3>(s, stack, block, Channel::Position, frame);
-            spoilt[0] |= settle::<S, 3>(
-                s,
-                sampler,
-                base,
-                block,
-                Channel::Position,
-                &mut out[JointBlocks::offset(Channel::Position)..],
-            );
-            sampler.sample::<S, 4>(s, stack, block, Channel::Rotation, frame);
-            spoilt[1] |= settle::<S, 4>(
-                s,
-                sampler,
-                base,
-                block,
-                Channel::Rotation,
-                &mut out[JointBlocks::offset(Channel::Rotation)..],
-            );
-            sampler.sample::<S, 3>(s, stack, block, Channel::Scale, frame);
-            spoilt[2] |= settle::<S, 3>(
-                s,
-                sampler,
-                base,
-                block,
-                Channel::Scale,
-                &mut out[JointBlocks::offset(Channel::Scale)..],
-            );
+    faults: &mut Vec<Fault>,
+) {
+    let (stack, base, mut spoilt) = (&instance.stack, instance.base(), [false; 3]);
+    sampler.begin(stack, 0, frame);
+    for (block, all) in locals.blocks.iter_mut().enumerate() {
+        sampler.enter(s, stack, block, frame);
+        for (channel, spoilt) in Channel::TRANSFORM.into_iter().zip(&mut spoilt) {
+            let out = &mut all[locals.lane][JointBlocks::offset(channel)..];
+            *spoilt |= by_width!(channel, N => {
+                sampler.sample::<S, N>(s, stack, block, channel, frame);
+                settle::<S, N>(s, sampler, base, block, channel, out)
+            });
         }
-        spoilt
-    })
+    }
+    for (channel, _) in Channel::TRANSFORM.into_iter().zip(spoilt).filter(|(_, spoilt)| *spoilt) {
+        faults.push(Fault { kind: FaultKind::NotFinite, subject: instance.id.into(), channel: Some(channel) });
+    }
 }
 
 /// Blends the samples in hand. A joint whose result is not finite gets its base, and that is reported.
-#[inline(always)]
+#[inline(never)]
 fn settle<S: Simd, const N: usize>(
     s: S,
     sampler: &JointSampler,
@@ -142,11 +96,16 @@ fn settle<S: Simd, const N: usize>(
     channel: Channel,
     out: &mut [Lanes],
 ) -> bool {
-    let base = base.channel(block, channel);
-    let value = combine::<S, N>(s, channel.algebra(), sampler.samples.as_slice(), Pass::Result, Wide::load(s, base));
-    let spoilt = value.is_finite().lanes() != u8::MAX;
-    if spoilt { value.or(value.is_finite(), Wide::load(s, base)) } else { value }.store(out);
-    spoilt
+    outline!(s, {
+        let base = base.channel(block, channel);
+        blend::<S, N>(s, channel.algebra(), sampler.samples.as_slice(), Pass::Result, base, out);
+        let value = Wide::<S, N>::load(s, out);
+        let spoilt = value.is_finite().lanes() != u8::MAX;
+        if spoilt {
+            value.or(value.is_finite(), Wide::load(s, base)).store(out);
+        }
+        spoilt
+    })
 }
 
 /// Evaluates colours, visibility and floats, and says whether any has changed.
@@ -170,8 +129,8 @@ pub(super) fn update_looks<S: Simd>(
         for channel in channels.filter(|&channel| looks.channels.contains(channel)) {
             let mut values = Block::<4>::ZERO;
             let spoilt = by_width!(channel, N => {
-                sampler.sample_apart::<S, N>(s, stack, block, channel, frame);
-                outline!(s, settle::<S, N>(s, sampler, base, block, channel, &mut values.0))
+                sampler.sample::<S, N>(s, stack, block, channel, frame);
+                settle::<S, N>(s, sampler, base, block, channel, &mut values.0)
             });
             if spoilt {
                 faults.push(Fault { kind: FaultKind::NotFinite, subject: instance.id.into(), channel: Some(channel) });
@@ -207,7 +166,7 @@ impl Instance {
                 sampler.enter(s, &self.stack, block, frame);
                 for channel in (0..base.channel_count(block)).map(Channel::of_code) {
                     by_width!(channel, N => {
-                        sampler.sample_apart::<_, N>(s, &self.stack, block, channel, frame);
+                        sampler.sample::<_, N>(s, &self.stack, block, channel, frame);
                         commit::<_, N>(s, channel.algebra(), sampler.samples.as_slice(), u8::MAX, base.channel_mut(block, channel));
                     });
                 }

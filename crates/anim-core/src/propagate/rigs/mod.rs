@@ -3,6 +3,7 @@
 //! A local pose is sampled with the joints of one instance in the lanes. Eight instances of a rig
 //! are then transposed, so that the walk from parents to children has an instance in each lane.
 
+mod clips;
 mod instance;
 mod instances;
 mod jobs;
