@@ -1,4 +1,21 @@
-//! ECS-agnostic SIMD animation.
+//! An animation core for custom engines: clips, tweens, blending, signals and hierarchies for tens of
+//! thousands of targets, in SIMD, with no ECS, threads or I/O of its own.
+//!
+//! It writes only what has changed, never fights the host's own writes, and gives the original value back.
+//!
+//! | to | start at |
+//! |---|---|
+//! | run a frame | [`Animator`] |
+//! | animate the host's own types | [`Properties`], [`Segment`], [`Ownership`] |
+//! | apply changes that the host works out | [`Delta`] |
+//! | play something | [`Tween`], [`Spring`], [`Spin`], [`Wave`], [`Shake`], [`Sequence`], [`Clip`], and their options in [`Playable`] |
+//! | animate characters | [`Rig`], [`Animator::spawn`], [`Animator::changed_palettes`] |
+//! | blink and switch | [`SignalClip`], [`Signal`], [`Lamp`] |
+//! | propagate transforms | [`Hierarchy`] |
+//! | use threads | [`Executor`] |
+//!
+//! Axes are right-handed, `world = parent * local`, angles are radians, times are seconds, quaternions
+//! are xyzw, and colour is linear. Bad input gives an [`Error`] and changes nothing.
 #![no_std]
 #![forbid(unsafe_code)]
 

@@ -9,6 +9,7 @@ mod delta;
 mod exchange;
 mod gate;
 mod groups;
+mod hand_in;
 mod kernel;
 mod lent;
 mod mirror;

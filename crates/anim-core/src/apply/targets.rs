@@ -3,12 +3,12 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::column::{Cell, Change, has_bit};
+use super::column::{Cell, Change};
 use super::exchange::Worker;
 use super::groups::Group;
 use super::mirror::Span;
 use super::page::{Luggage, Page, ROWS, each_float};
-use super::{Delta, Fault, Ownership, Policy};
+use super::{Fault, Ownership, Policy};
 use crate::advance::{Cadence, Layers};
 use crate::asset::MAX_FLOATS;
 use crate::channel::{Channel, Channels, Raw};
@@ -47,6 +47,8 @@ pub(crate) struct Targets {
     pub(super) luggage: [Luggage; 2],
     pub(super) workers: Lock<Vec<Box<Worker>>>,
     readings: Vec<(Channel, Cell)>,
+    /// The pages of the latest delta and of the latest tint for a slot.
+    pub(super) delta_pages: [usize; 2],
     /// By slot, within an operation: lent to it, and not yet visited.
     pub(super) awaited: Vec<bool>,
 }
@@ -77,6 +79,7 @@ impl Targets {
             luggage: Default::default(),
             workers: Lock::default(),
             readings: Vec::new(),
+            delta_pages: [0; 2],
             awaited: Vec::new(),
         }
     }
@@ -300,50 +303,6 @@ impl Targets {
                 self.rows[page.ids[row].index()] = (index * ROWS + row) as u32;
             }
         }
-    }
-
-    /// Checks all entries, and then stores them.
-    pub(crate) fn set_deltas(&mut self, deltas: &[(TargetId, Delta<'_>)]) -> Result<()> {
-        deltas.iter().try_for_each(|(id, delta)| self.row_of(*id).and(delta.check()))?;
-        deltas.iter().for_each(|(id, delta)| self.store_delta(id.slot(), delta));
-        Ok(())
-    }
-
-    pub(crate) fn set_delta(&mut self, id: TargetId, delta: &Delta<'_>) -> Result<()> {
-        self.row_of(id).and(delta.check())?;
-        self.store_delta(id.slot(), delta);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn store_delta(&mut self, slot: u32, delta: &Delta<'_>) {
-        self.prefetch_deltas(slot, 0);
-        let (page, row) = self.place_mut(slot);
-        page.stale |= 1 << row;
-        delta.each_change(
-            #[inline(always)]
-            |channel, change| {
-                if let Some(column) =
-                    page.columns.get_mut(channel.code()).filter(|column| has_bit(column.registered, row))
-                {
-                    column.set_change(row, change);
-                }
-            },
-        );
-        if let Some(tint) = delta.color_change() {
-            self.set_tint(slot, tint);
-            for index in 0..self.slots_of(slot).len() {
-                self.set_tint(self.slots_of(slot)[index].slot(), Change { marked: true, ..tint });
-            }
-        }
-    }
-
-    /// A tint is kept even by a target that has no colour, for slots that may yet join it.
-    #[inline(always)]
-    pub(super) fn set_tint(&mut self, slot: u32, tint: Change) {
-        let (page, row) = self.place_mut(slot);
-        page.stale |= 1 << row;
-        page.column_mut(Channel::Color.code()).set_change(row, tint);
     }
 
     /// The targets that the latest apply wrote to, in the order in which they were lent.
