@@ -114,7 +114,7 @@ impl Medley {
             let repertoire = if role == Role::Prop { &prop } else { &character };
             let ownership = pick(&mut rng, &[Ownership::SHARED, Ownership::EXCLUSIVE, Ownership::HUD, correct]);
             let actor = troupe.add(role, &repertoire.rig, ownership)?;
-            if index < SCRIPTED || index >= PROPS {
+            if !(SCRIPTED..PROPS).contains(&index) {
                 troupe.cast(&actor, repertoire, index as u64);
             } else if index >= SCRIPTED + WIDGETS {
                 troupe.anim.play(actor.subject, prop.mixing(&mut rng, &troupe.clocks))?;

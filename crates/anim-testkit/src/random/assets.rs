@@ -93,9 +93,13 @@ fn track(rng: &mut Rng, channel: Channel) -> Track {
 
 /// For each joint, tracks on most of its channels.
 pub fn tracks(rng: &mut Rng, joints: usize) -> Vec<Vec<Track>> {
-    let mut of_joint =
-        |_| CHANNELS.iter().filter_map(|&channel| rng.chance(0.7).then(|| track(rng, channel))).collect();
-    (0..joints).map(&mut of_joint).collect()
+    let mut joints = vec![Vec::new(); joints];
+    for tracks in &mut joints {
+        for channel in CHANNELS {
+            tracks.extend(rng.chance(0.7).then(|| track(rng, channel)));
+        }
+    }
+    joints
 }
 
 fn curve<T: Keyable>(track: &Track, convert: fn([f32; 4]) -> T::Input) -> Result<Curve<T>, Error> {

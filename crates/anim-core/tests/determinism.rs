@@ -1,0 +1,47 @@
+//! The same calls give the same bits on any instruction set, thread count, executor and architecture.
+
+use anim_batch::{Batch, rayon::ThreadPoolBuilder};
+use anim_core::{Executor, Serial, SimdLevel};
+use anim_testkit::executors::{Recording, Repeating, Reversing, Skipping};
+use anim_testkit::{Fallible, medley};
+
+/// This changes only with the scene or with the arithmetic, and the second breaks replays that users have stored.
+const GOLDEN: &str = "0fff0dca1cc87c27";
+
+#[track_caller]
+fn assert_golden(level: SimdLevel, executor: &dyn Executor, how: &str) {
+    assert_eq!(format!("{:016x}", medley::hash(level, executor).unwrap()), GOLDEN, "on {level}, {how}");
+}
+
+#[test]
+fn every_simd_level_gives_the_golden_hash() {
+    for level in SimdLevel::available() {
+        assert_golden(level, &Serial, "on the calling thread");
+    }
+}
+
+#[test]
+fn every_thread_count_gives_the_golden_hash() -> Fallible {
+    for threads in 1..=8 {
+        let batch = Batch::on(ThreadPoolBuilder::new().num_threads(threads).build()?);
+        assert_golden(SimdLevel::best(), &batch, &format!("on {threads} threads"));
+    }
+    Ok(())
+}
+
+#[test]
+fn executors_that_reverse_repeat_or_skip_jobs_give_the_golden_hash() {
+    assert_golden(SimdLevel::best(), &Reversing, "reversing");
+    assert_golden(SimdLevel::best(), &Repeating, "repeating");
+    assert_golden(SimdLevel::best(), &Skipping, "skipping");
+}
+
+#[test]
+fn scene_is_large_enough_to_be_cut_into_jobs() -> Fallible {
+    let recording = Recording::default();
+    medley::hash(SimdLevel::best(), &recording)?;
+    let calls = recording.take();
+    // The pose, the apply, the locals and at least one level of the hierarchy.
+    assert!(calls.iter().filter(|&&jobs| jobs > 1).count() >= 4 * medley::FRAMES, "{calls:?}");
+    Ok(())
+}
