@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use anim_core::*;
-use anim_testkit::Rng;
-use anim_testkit::random::{Actor, Repertoire, Role, Troupe, pick};
+use anim_testkit::random::{self, Actor, Repertoire, Role, Troupe, pick};
+use anim_testkit::reference::keys::Interpolation;
+use anim_testkit::{Body, Rng};
 
 use crate::stage::Outcome;
 
@@ -123,6 +124,44 @@ fn value_does_not_depend_on_its_neighbours() -> Outcome {
         }
         for (actor, (alone, same)) in actors.iter().zip(&loners) {
             assert_eq!(crowd.bits(actor)?, alone.bits(&same[0])?, "{actor:?} in round {round}");
+        }
+    }
+    Ok(())
+}
+
+/// Pages of plain transform tweens and stacks of whole clips have short ways, which any further layer closes.
+#[test]
+fn layer_without_weight_changes_no_bit() -> Outcome {
+    let (mut rng, mut short, mut actors) = (Rng::new(3), Troupe::new()?, Vec::new());
+    let (prop, rig) = (random::rig(&mut rng, 1)?, random::rig(&mut rng, 19)?);
+    let mut tracks = random::tracks(&mut rng, 19);
+    tracks.iter_mut().for_each(|tracks| tracks.retain(|track| track.interpolation != Interpolation::Cubic));
+    let (clip, other) = (random::clip(&tracks)?, random::clip(&random::tracks(&mut rng, 19))?);
+    let additive = other.additive(&rig.rest_pose())?;
+    for _ in 0..200 {
+        let actor = short.add(Role::Prop, &prop, Ownership::SHARED)?;
+        let tween = Tween::to(Body::random(&mut rng).local, rng.range(0.2, 2.0)).ease(random::ease(&mut rng));
+        short.anim.play(actor.subject, tween.ping_pong_forever().clock(pick(&mut rng, &short.clocks)))?;
+        actors.push(actor);
+    }
+    for _ in 0..100 {
+        let actor = short.add(Role::Spawned, &rig, Ownership::SHARED)?;
+        for _ in 0..1 + rng.below(4) {
+            let layer =
+                pick(&mut rng, &[clip.looping(), clip.looping(), other.blend(Blend::Override), additive.looping()]);
+            let weight = if rng.chance(0.5) { pick(&mut rng, &[0.0, 0.5, 1.0]) } else { rng.range(0.0, 1.5) };
+            short.anim.play(actor.subject, layer.weight(weight).phase(rng.range(0.0, 1.0)))?;
+        }
+        actors.push(actor);
+    }
+    let mut general = short.clone();
+    for actor in &actors {
+        general.anim.play(actor.subject, Spin::new([0.0, 0.0, 1.0], 1.0).weight(0.0))?;
+    }
+    for dt in [0.0, 0.1, 0.33, 1.0, 7.7] {
+        short.frame(dt, &Serial).and(general.frame(dt, &Serial))?;
+        for actor in &actors {
+            assert_eq!(short.bits(actor)?, general.bits(actor)?, "{actor:?} after a tick of {dt}");
         }
     }
     Ok(())
