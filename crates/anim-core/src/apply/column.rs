@@ -4,10 +4,10 @@ use alloc::boxed::Box;
 use alloc::vec;
 
 use super::Policy;
-use super::page::{BLOCKS, ROWS};
+use super::page::{BLOCKS, ROWS, blocks_of, each_block, lanes_of};
 use crate::blend::add;
-use crate::channel::{Channel, Raw, by_width};
-use crate::simd::{Block, LANES, Lanes, SimdLevel, Wide, dispatch};
+use crate::channel::{Channel, Raw, by_width, same_bits};
+use crate::simd::{Block, LANES, Lanes, Mask, Simd, SimdLevel, Wide, dispatch};
 use crate::support::prefetch;
 
 /// A value for each row as the host has it, so that no transposing is needed to compare or to copy it.
@@ -87,9 +87,12 @@ pub(super) struct Column {
     pub(super) marks: u64,
     /// Written by the latest apply, if the page says that the row was.
     pub(super) written: u64,
+    /// Those whose record is stored. That of any other is its last applied value, so a host that
+    /// keeps what it is given costs no memory traffic for records.
+    pub(super) recorded: u64,
     /// The last applied values of each block, and then the bases.
     values: Box<[Lanes]>,
-    /// What the host held after our last look.
+    /// What the host held after our last look, for the rows in `recorded`.
     pub(super) record: Option<Box<Rows>>,
     /// The deltas of the rows in `changed`.
     pub(super) changes: Option<Box<Rows>>,
@@ -180,7 +183,7 @@ impl Column {
     pub(super) fn storage(&self) -> Storage<'_> {
         Storage {
             values: &self.values,
-            record: self.record.as_deref().filter(|_| self.reading != 0),
+            record: self.record.as_deref().filter(|_| self.recorded != 0),
             changes: self.changes.as_deref().filter(|_| self.changed != 0),
         }
     }
@@ -201,7 +204,7 @@ impl Column {
             core::array::from_fn(|axis| lanes.get(axis).map_or(0.0, |lanes| lanes[row % LANES]))
         };
         let (last, base) = (value(row / LANES), value(BLOCKS + row / LANES));
-        let record = self.record.as_ref().filter(|_| policy != Policy::Exclusive).map_or(last, |record| record.0[row]);
+        let record = self.record.as_ref().filter(|_| has_bit(self.recorded, row)).map_or(last, |record| record.0[row]);
         Some(Cell { policy, base, last, record, latch: has_bit(self.latch, row), exact: has_bit(self.exact, row) })
     }
 
@@ -215,15 +218,51 @@ impl Column {
                 lanes[row % LANES] = value;
             }
         }
-        if cell.policy != Policy::Exclusive {
-            self.record.get_or_insert_with(|| Box::new(Rows::ZERO)).0[row] = cell.record;
-        }
         set_bit(&mut self.registered, row, true);
         set_bit(&mut self.reading, row, cell.policy != Policy::Exclusive);
         set_bit(&mut self.yielding, row, matches!(cell.policy, Policy::Adopt | Policy::Follow));
         set_bit(&mut self.firm, row, matches!(cell.policy, Policy::Hold | Policy::Follow));
         set_bit(&mut self.latch, row, cell.latch);
         set_bit(&mut self.exact, row, cell.exact);
+        set_bit(&mut self.recorded, row, false);
+        if has_bit(self.lenient(width), row)
+            || cell.policy != Policy::Exclusive && !same_bits(&cell.record, &cell.last, width)
+        {
+            self.set_record(row, cell.record);
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_record(&mut self, row: usize, record: Raw) {
+        self.record.get_or_insert_with(|| Box::new(Rows::ZERO)).0[row] = record;
+        self.recorded |= 1 << row;
+    }
+
+    /// The rows that are compared within an epsilon. Their last applied value may move without a
+    /// write, so their record is always stored.
+    #[inline(always)]
+    pub(super) fn lenient(&self, width: usize) -> u64 {
+        if width == 3 { self.reading & !self.yielding } else { 0 }
+    }
+
+    /// Lays out the records of the blocks that have any of these rows.
+    #[inline(always)]
+    pub(super) fn copy_records<S: Simd, const N: usize>(&self, s: S, rows: u64, out: &mut Rows) {
+        for block in each_block(blocks_of(rows)) {
+            let stored = lanes_of(self.recorded & rows, block);
+            let mut record = Wide::<S, N>::load(s, &self.last::<N>()[block]).resize();
+            match &self.record {
+                Some(records) if stored == lanes_of(rows, block) => {
+                    *out.block_mut(block) = *records.block(block);
+                    continue;
+                }
+                Some(records) if stored != 0 => {
+                    record = Wide::from_rows(s, records.block(block)).or(Mask::of(s, stored), record)
+                }
+                _ => {}
+            }
+            *out.block_mut(block) = record.to_rows();
+        }
     }
 
     /// Forgets a row's policy and latch.

@@ -124,7 +124,7 @@ fn work<C: Columns>(workers: &Lock<Vec<Box<Worker>>>, pages: &mut [Page], mut co
         }
         host.prefetch(next.map_or(0, |next| next.stale | next.watched));
         worker.scratch.evaluate(page, next, &pass.frame);
-        let whole = host.write_transforms(page, worker.scratch.tasks());
+        let (whole, kept) = host.write_transforms(page, worker.scratch.tasks());
         for task in worker.scratch.tasks() {
             let column = &mut page.columns[task.code];
             let left = column.written & if task.code <= Channel::Scale.code() { !whole } else { u64::MAX };
@@ -135,8 +135,10 @@ fn work<C: Columns>(workers: &Lock<Vec<Box<Worker>>>, pages: &mut [Page], mut co
         // One channel's setter may touch another's value, so nothing is read back before all is written.
         for task in worker.scratch.tasks() {
             let column = &mut page.columns[task.code];
-            if column.written & column.reading != 0 {
-                by_channel!(task.code, host.read_back(column, task));
+            column.recorded &= !column.written;
+            let unchecked = column.written & column.reading & !kept;
+            if unchecked != 0 {
+                by_channel!(task.code, host.read_back(column, task, unchecked));
             }
         }
         worker.finish(page, due);

@@ -43,13 +43,13 @@ impl Gate {
     #[inline(always)]
     pub(super) fn decide<S: Simd, const N: usize>(self, s: S, column: &mut Column, task: &mut Task) {
         let (usable, driven) = (task.usable(), column.carried | column.changed);
-        let correcting = if N == 3 { column.reading & !column.yielding } else { 0 };
+        let correcting = column.lenient(N);
         let ending = correcting & (column.exact | !driven & (column.latch | column.commits));
         // Where neither side has moved, a difference from the live value is the host's own rounding.
         let mut write = usable & !self.not_finite & (!self.unmoved | task.outside | ending);
-        if let Some(record) = column.record.as_ref().filter(|_| write & column.reading != 0) {
+        if let Some(record) = column.record.as_ref().filter(|_| write & column.recorded != 0) {
             let (mut same, mut near, lenient, last) = (0, 0, correcting & !ending, column.last::<N>());
-            for block in each_block(blocks_of(write & column.reading)) {
+            for block in each_block(blocks_of(write & column.recorded)) {
                 let (value, live) =
                     (Wide::<S, N>::load(s, &last[block]), Wide::from_rows(s, record.block(block)).resize());
                 same |= u64::from(value.same_bits(live).lanes()) << (block * LANES);
@@ -58,7 +58,7 @@ impl Gate {
                         u64::from((value - live).dot(value - live).below(EPSILON * EPSILON).lanes()) << (block * LANES);
                 }
             }
-            write &= !(same & column.reading | near & lenient);
+            write &= !(same & column.recorded | near & lenient);
         }
 
         (column.written, task.spoilt) = (write, usable & self.not_finite);

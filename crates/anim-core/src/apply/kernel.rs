@@ -15,11 +15,12 @@ use crate::channel::{Channel, by_width};
 use crate::sample::Frame;
 use crate::simd::{Simd, Wide, dispatch, outline};
 use crate::stack::Stacks;
+use crate::support::ones;
 
 /// One channel of the page in hand. Each `u64` has a bit for each row.
 #[derive(Clone, Debug)]
 pub(super) struct Task {
-    /// On the way in, the old records of the `outside` rows. On the way out, the values to write.
+    /// On the way in, the records that the last apply left. On the way out, the values to write.
     pub(super) values: Rows,
     pub(super) code: usize,
     /// To be read from the host, and to be evaluated.
@@ -67,6 +68,9 @@ impl Scratch {
                 (task.code, task.read, task.rows) = (code, read, wanted & page.stale);
                 (task.outside, task.unusable, task.spoilt) = (0, 0, 0);
                 self.task_count += 1;
+                if read != 0 {
+                    dispatch!(frame.level, s => by_width!(Channel::of_code(code), N => column.copy_records::<_, N>(s, read, &mut task.values)));
+                }
             }
         }
     }
@@ -182,7 +186,10 @@ fn take_outside_writes<S: Simd, const N: usize>(
 ) {
     let channel = task.channel::<ANY_CODE>();
     for block in each_block(blocks_of(rows)) {
-        let Some(live) = column.record.as_ref().map(|record| *record.block(block)) else { return };
+        let mut live = *task.values.block(block);
+        if let Some(record) = &column.record {
+            ones(lanes_of(task.outside, block)).for_each(|lane| live[lane] = record.block(block)[lane]);
+        }
         let (written, gained) = (lanes_of(rows & column.latch, block), lanes_of(rows & !column.latch, block));
         let follow = lanes_of(column.following(), block);
         let outside = Outside { channel, written, gained, follow, before: task.values.block(block), live: &live };

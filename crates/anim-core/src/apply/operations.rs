@@ -4,18 +4,14 @@ use core::array::from_fn;
 
 use super::column::{Cell, set_bit};
 use super::{Ownership, Policy, Targets};
-use crate::channel::{Channel, Channels, Raw, Value};
+use crate::channel::{Channel, Channels, Raw, Value, same_bits};
 use crate::error::{Error, Result};
 use crate::host::{Columns, Properties, Segment, read, write};
 use crate::support::{Handle, TargetId};
 
-fn same_bits(a: Raw, b: Raw) -> bool {
-    a.map(f32::to_bits) == b.map(f32::to_bits)
-}
-
 /// Writes a value unless the host has it, and gives what the host has then.
 fn impose(host: &mut impl Properties, channel: Channel, live: Raw, value: Raw) -> Raw {
-    if same_bits(live, value) {
+    if same_bits(&live, &value, channel.width()) {
         return live;
     }
     write(host, channel, &value);
@@ -123,7 +119,11 @@ impl Targets {
     pub(crate) fn resync(&mut self, slot: u32, host: &mut impl Properties) {
         self.each_cell(slot, host, Channels::ALL, |host, channel, cell, live| {
             if cell.latch || cell.policy == Policy::Hold {
-                cell.record = if same_bits(live, cell.record) { live } else { impose(host, channel, live, cell.last) };
+                cell.record = if same_bits(&live, &cell.record, channel.width()) {
+                    live
+                } else {
+                    impose(host, channel, live, cell.last)
+                };
             }
         });
     }
@@ -138,7 +138,7 @@ impl Targets {
             let Some(mut cell) = page.cell(row, channel) else { continue };
             if let Some(live) = read(host, channel).filter(|&live| channel.check_live(live).is_ok()) {
                 // Whatever the host has written is spent, but the gate must know that it stands there.
-                if !same_bits(live, cell.record) {
+                if !same_bits(&live, &cell.record, channel.width()) {
                     (cell.last, cell.record) = (live, live);
                 }
             }

@@ -7,4 +7,4 @@ mod value;
 pub(crate) use algebra::{Algebra, by_width};
 pub use kinds::{Channel, Channels};
 pub use value::Value;
-pub(crate) use value::{Raw, pad, unit_rotation};
+pub(crate) use value::{Raw, pad, same_bits, unit_rotation};

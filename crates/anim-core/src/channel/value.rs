@@ -12,6 +12,12 @@ pub(crate) fn pad([x, y, z]: [f32; 3]) -> Raw {
     [x, y, z, 0.0]
 }
 
+/// Whether the first `width` floats of two values have the same bits.
+#[inline(always)]
+pub(crate) fn same_bits(a: &Raw, b: &Raw, width: usize) -> bool {
+    (0..width).fold(0, |difference, axis| difference | a[axis].to_bits() ^ b[axis].to_bits()) == 0
+}
+
 /// A rotation from the caller, normalised.
 #[inline]
 pub(crate) fn unit_rotation(what: &'static str, rotation: Raw) -> Result<Raw> {
