@@ -10,12 +10,15 @@ macro_rules! manual {
 }
 
 manual! {
+    blending "blending"
     custom_engine "custom-engine"
     gltf "gltf"
     hecs_adapter "hecs"
     hierarchy "hierarchy"
+    motion "motion"
     ownership "ownership"
     signals "signals"
+    time "time"
 }
 
 #[cfg(test)]

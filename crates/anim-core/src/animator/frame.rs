@@ -169,7 +169,7 @@ impl Animator {
     /// Asks for the memory of a list of layers, a batch ahead of a walk over it that has come to `index`.
     #[inline]
     fn prefetch_lanes<T>(&self, layers: &[T], index: usize, slot_of: impl Fn(&T) -> u32) {
-        if index % BATCH == 0 {
+        if index.is_multiple_of(BATCH) {
             let (mut targets, mut count) = ([0; BATCH], 0);
             for slot in layers.iter().skip(index + BATCH).take(BATCH).map(slot_of) {
                 self.layers.prefetch_handle(slot);

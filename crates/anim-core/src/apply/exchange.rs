@@ -1,17 +1,14 @@
 //! One apply: cutting the lent rows into jobs, and taking each page through its steps.
 
-use alloc::boxed::Box;
-use alloc::vec::Vec;
-
 use super::kernel::{Scratch, by_channel};
 use super::lent::Host;
 use super::page::{Page, ROWS};
-use super::{Fault, FaultKind, Report, Targets};
+use super::{Fault, FaultKind, Report, Targets, Worker, Workers};
 use crate::channel::Channel;
 use crate::error::Result;
 use crate::host::{Columns, Segment, SplitColumns};
 use crate::sample::Frame;
-use crate::support::{ADDRESSED_JOBS, Executor, Lock, ones, run_jobs};
+use crate::support::{ADDRESSED_JOBS, Executor, ones, run_jobs};
 
 /// A job takes at least some ten microseconds.
 const PAGES_PER_JOB: usize = 32;
@@ -23,14 +20,6 @@ const MIN_PARALLEL_PAGES: usize = 64;
 pub(crate) struct Pass<'a> {
     pub(crate) frame: Frame<'a>,
     pub(crate) tick: u64,
-}
-
-/// What one thread gathers as it works.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Worker {
-    scratch: Scratch,
-    report: Report,
-    faults: Vec<Fault>,
 }
 
 impl Targets {
@@ -80,17 +69,8 @@ impl Targets {
     }
 
     fn conclude(&mut self) -> Report {
-        let (mut report, lending_faults) =
-            (Report { absent: self.len() - self.lent, ..Report::default() }, self.faults.len());
-        self.workers.with(|workers| {
-            for worker in workers {
-                report += core::mem::take(&mut worker.report);
-                self.faults.append(&mut worker.faults);
-            }
-        });
-        // Which worker found which depends on the threads.
-        self.faults[lending_faults..].sort_unstable_by_key(|fault| (fault.subject, fault.channel));
-        Report { faults: self.faults.len(), ..report }
+        let report = self.workers.collect(&mut self.faults);
+        Report { absent: self.len() - self.lent, faults: self.faults.len(), ..report }
     }
 }
 
@@ -107,7 +87,7 @@ fn lent_pages<'a, 'ids, C: Columns>(
     })
 }
 
-fn work<C: Columns>(workers: &Lock<Vec<Box<Worker>>>, pages: &mut [Page], mut columns: C, pass: &Pass<'_>) {
+fn work<C: Columns>(workers: &Workers<Scratch>, pages: &mut [Page], mut columns: C, pass: &Pass<'_>) {
     let mut worker = None;
     for index in 0..pages.len() {
         let [page, rest @ ..] = &mut pages[index..] else { break };
@@ -115,7 +95,7 @@ fn work<C: Columns>(workers: &Lock<Vec<Box<Worker>>>, pages: &mut [Page], mut co
         if !page.is_busy() {
             continue;
         }
-        let worker = worker.get_or_insert_with(|| workers.with(Vec::pop).unwrap_or_default());
+        let worker = worker.get_or_insert_with(|| workers.take());
         let (due, mut host) = (page.due(pass.tick), Host { columns: &mut columns, first: index * ROWS });
         let next = rest.first().filter(|next| next.is_busy());
         worker.scratch.plan(page, due, &pass.frame);
@@ -144,7 +124,7 @@ fn work<C: Columns>(workers: &Lock<Vec<Box<Worker>>>, pages: &mut [Page], mut co
         worker.finish(page, due);
     }
     if let Some(worker) = worker {
-        workers.with(|workers| workers.push(worker));
+        workers.put_back(worker);
     }
 }
 
@@ -155,7 +135,7 @@ impl Page {
     }
 }
 
-impl Worker {
+impl Worker<Scratch> {
     /// Counts the writes, uses up the deltas, and notes which rows the next apply must look at.
     fn finish(&mut self, page: &mut Page, due: u64) {
         let evaluated = page.stale & due;

@@ -20,9 +20,11 @@ mod report;
 mod resolve;
 mod targets;
 mod tweens;
+mod workers;
 
 pub use delta::Delta;
 pub(crate) use exchange::Pass;
 pub use ownership::{Ownership, Policy};
 pub use report::{Fault, FaultKind, Report};
 pub(crate) use targets::Targets;
+pub(crate) use workers::{Worker, Workers};

@@ -1,14 +1,13 @@
 //! The store of all targets: finding a row, filling it and emptying it.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::column::{Cell, Change};
-use super::exchange::Worker;
 use super::groups::Group;
+use super::kernel::Scratch;
 use super::mirror::Span;
 use super::page::{Luggage, Page, ROWS, each_float};
-use super::{Fault, Ownership, Policy};
+use super::{Fault, Ownership, Policy, Workers};
 use crate::advance::{Cadence, Layers};
 use crate::asset::MAX_FLOATS;
 use crate::channel::{Channel, Channels, Raw};
@@ -16,7 +15,7 @@ use crate::error::{Result, at_most};
 use crate::host::{Properties, read};
 use crate::simd::LANES;
 use crate::stack::{LaneMut, Plane, Stacks};
-use crate::support::{Handle, Lock, MAX_HANDLES, Tag, TargetId, ones, prefetch, push_tight};
+use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, ones, prefetch, push_tight};
 
 const NO_ROW: u32 = u32::MAX;
 
@@ -45,7 +44,7 @@ pub(crate) struct Targets {
     pub(crate) clocks_moved: u64,
     pub(crate) faults: Vec<Fault>,
     pub(super) luggage: [Luggage; 2],
-    pub(super) workers: Lock<Vec<Box<Worker>>>,
+    pub(super) workers: Workers<Scratch>,
     readings: Vec<(Channel, Cell)>,
     /// The pages of the latest delta and of the latest tint for a slot.
     pub(super) delta_pages: [usize; 2],
@@ -77,7 +76,7 @@ impl Targets {
             clocks_moved: 0,
             faults: Vec::new(),
             luggage: Default::default(),
-            workers: Lock::default(),
+            workers: Workers::default(),
             readings: Vec::new(),
             delta_pages: [0; 2],
             awaited: Vec::new(),

@@ -27,10 +27,3 @@ impl<T> Lock<T> {
         body(&mut *{ guard })
     }
 }
-
-/// Locks only ever guard scratch space, so a clone starts empty.
-impl<T: Default> Clone for Lock<T> {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}

@@ -6,13 +6,13 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Instance;
-use super::jobs::Worker;
-use crate::apply::Fault;
+use super::jobs::Scratch;
+use crate::apply::{Fault, Workers};
 use crate::asset::Rig;
 use crate::error::{Error, Result, at_most};
 use crate::math::GlobalTransform;
 use crate::stack::Header;
-use crate::support::{Handle, InstanceId, Lock, Slab, Tag, TargetId, push_tight};
+use crate::support::{Handle, InstanceId, Slab, Tag, TargetId, push_tight};
 
 /// The most matrices in each of the two buffers: 3 GiB.
 const MAX_MATRICES: usize = 1 << 26;
@@ -58,7 +58,7 @@ pub(crate) struct Instances {
     pub(crate) faults: Vec<Fault>,
     /// Where each job of the pose in hand ends, in seats.
     pub(super) cuts: Vec<usize>,
-    pub(super) workers: Lock<Vec<Worker>>,
+    pub(super) workers: Workers<Scratch>,
 }
 
 fn extend_tight(buffer: &mut Vec<GlobalTransform>, by: usize) -> Range<usize> {
@@ -82,7 +82,7 @@ impl Instances {
             republish: false,
             faults: Vec::new(),
             cuts: Vec::new(),
-            workers: Lock::default(),
+            workers: Workers::default(),
         }
     }
 

@@ -7,7 +7,7 @@ use super::Instances;
 use super::instances::Seat;
 use super::locals::{Local, Room, update_looks, write_locals};
 use super::matrices::{Batch, Matrix, Output, propagate};
-use crate::apply::{Fault, FaultKind, Report};
+use crate::apply::{Fault, FaultKind, Report, Worker};
 use crate::math::GlobalTransform;
 use crate::sample::Frame;
 use crate::simd::{LANES, Lanes, Simd, dispatch};
@@ -16,16 +16,14 @@ use crate::support::{Executor, prefetch_all, run_jobs};
 /// A job takes some tens of microseconds.
 const JOINTS_PER_JOB: usize = 2048;
 
-/// What a thread needs to pose instances, and what it finds.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Worker {
+/// What a thread needs to pose instances.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
     room: Room,
     /// The due seats of the job, with those of one rig together.
     order: Vec<(usize, usize)>,
     locals: Vec<Local>,
     matrices: Vec<Matrix>,
-    report: Report,
-    faults: Vec<Fault>,
 }
 
 /// Some seats, with their parts of the two buffers.
@@ -49,21 +47,12 @@ impl Instances {
         });
         let workers = &self.workers;
         run_jobs(executor, self.cuts.len(), jobs, |job| {
-            let mut worker = workers.with(Vec::pop).unwrap_or_default();
+            let mut worker = workers.take();
             worker.run(job, frame, tick);
-            workers.with(|workers| workers.push(worker));
+            workers.put_back(worker);
         });
 
-        let (mut report, known) = (Report::default(), self.faults.len());
-        self.workers.with(|workers| {
-            for worker in workers {
-                report += core::mem::take(&mut worker.report);
-                self.faults.append(&mut worker.faults);
-            }
-        });
-        // Which worker found which depends on the threads.
-        self.faults[known..].sort_unstable_by_key(|fault| (fault.subject, fault.channel));
-        Report { faults: self.faults.len() - known, ..report }
+        self.workers.collect(&mut self.faults)
     }
 
     /// Marks the due seats, and notes how many seats each job takes.
@@ -91,9 +80,9 @@ impl Instances {
     }
 }
 
-impl Worker {
+impl Worker<Scratch> {
     fn run(&mut self, mut job: Job<'_>, frame: &Frame<'_>, tick: u64) {
-        let mut order = core::mem::take(&mut self.order);
+        let mut order = core::mem::take(&mut self.scratch.order);
         order.clear();
         let due = job.seats.iter().enumerate().filter(|(_, seat)| seat.due);
         order.extend(due.filter_map(|(index, seat)| Some((Arc::as_ptr(&seat.instance.as_ref()?.rig.0).addr(), index))));
@@ -102,7 +91,7 @@ impl Worker {
         for members in order.chunk_by(|a, b| a.0 == b.0).flat_map(|same_rig| same_rig.chunks(LANES)) {
             dispatch!(frame.level, s => self.run_batch(s, &mut job, members, frame, tick));
         }
-        self.order = order;
+        self.scratch.order = order;
     }
 
     #[inline(always)]
@@ -116,12 +105,12 @@ impl Worker {
     ) {
         let (world_start, palette_start) = (job.seats[0].world.start, job.seats[0].palette.start);
         let joints = job.seats[members[0].1].world.len();
-        if self.matrices.len() <= joints {
-            self.locals.resize(joints.next_multiple_of(LANES), [Lanes::ZERO; 10]);
-            self.matrices.resize(joints + 1, [Lanes::ZERO; 12]);
+        if self.scratch.matrices.len() <= joints {
+            self.scratch.locals.resize(joints.next_multiple_of(LANES), [Lanes::ZERO; 10]);
+            self.scratch.matrices.resize(joints + 1, [Lanes::ZERO; 12]);
         }
         let mut changed = 0;
-        self.room.begin(members.iter().filter_map(|&(_, index)| job.seats[index].instance.as_ref()), frame);
+        self.scratch.room.begin(members.iter().filter_map(|&(_, index)| job.seats[index].instance.as_ref()), frame);
         for (lane, &(_, index)) in members.iter().enumerate() {
             let Seat { world, palette, .. } = &job.seats[index];
             // The matrices are stored in eight streams at once, which the processor does not foresee.
@@ -130,9 +119,9 @@ impl Worker {
             job.seats.get(index + 2 * LANES).into_iter().for_each(|seat| seat.prefetch_stack());
             job.seats.get(index + LANES).into_iter().for_each(|seat| seat.prefetch_layers(frame));
             let Some(instance) = &mut job.seats[index].instance else { continue };
-            write_locals(s, instance, lane, &mut self.locals, &mut self.room, frame, &mut self.faults);
-            let looks_changed =
-                instance.looks.is_some() && update_looks(s, instance, &mut self.room.sampler, frame, &mut self.faults);
+            write_locals(s, instance, lane, &mut self.scratch.locals, &mut self.scratch.room, frame, &mut self.faults);
+            let looks_changed = instance.looks.is_some()
+                && update_looks(s, instance, &mut self.scratch.room.sampler, frame, &mut self.faults);
             changed |= u8::from(instance.new || looks_changed) << lane;
         }
 
@@ -143,7 +132,8 @@ impl Worker {
         let batch = Batch { rig: &first.rig.0, members: members.len(), placements };
         let world = Output { buffer: job.world, starts: seats.map(|seat| seat.world.start - world_start) };
         let palettes = Output { buffer: job.palettes, starts: seats.map(|seat| seat.palette.start - palette_start) };
-        let outcome = propagate(s, &batch, &mut self.locals, &mut self.matrices, [world, palettes], changed);
+        let outcome =
+            propagate(s, &batch, &mut self.scratch.locals, &mut self.scratch.matrices, [world, palettes], changed);
 
         for (lane, &(_, index)) in members.iter().enumerate() {
             let Some(instance) = &mut job.seats[index].instance else { continue };
