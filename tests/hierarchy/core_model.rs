@@ -105,7 +105,12 @@ impl Run {
             expected[node.index() - first] = *world;
         }
         let next = self.tree.changes().map(|(node, _)| node.index()).find(|&index| index >= first + len);
-        assert_eq!((self.tree.copy_changes(first, &mut found), found), (next, expected));
+        assert_eq!((self.tree.copy_changes(first, &mut found), found), (next, expected.clone()));
+
+        let mut backwards = vec![untouched; len];
+        self.tree.gather_changes(|entry| first + len - 1 - entry, &mut backwards);
+        assert!(backwards.iter().rev().eq(&expected));
+        assert_eq!(self.tree.change_count(), self.tree.changes().count());
     }
 }
 

@@ -53,6 +53,16 @@ fn one_edit_of_a_large_tree_is_small_work() {
 }
 
 #[test]
+fn removed_node_leaves_the_count_of_changes() {
+    let (mut tree, _, children) = fan(3);
+    tree.set_local(children[0], at(2.0)).unwrap();
+    tree.set_local(children[1], at(2.0)).unwrap();
+    tree.propagate(&Serial);
+    children[1..].iter().for_each(|&child| tree.remove(child).unwrap());
+    assert_eq!(tree.change_count(), 1);
+}
+
+#[test]
 fn steady_tick_does_not_allocate() {
     let (mut tree, root, children) = fan(20_000);
     let counted = allocation_counter::measure(|| {

@@ -1,7 +1,8 @@
 //! The rules of `SceneGraph`, one by one.
 
-use anim_core::{Error, GlobalTransform, Keep, Properties, Serial, Transform};
+use anim_core::{Error, Executor, GlobalTransform, Keep, Properties, Serial, Transform};
 use anim_hecs::{HierarchyError, Parent, SceneGraph};
+use anim_testkit::executors::{Recording, Repeating, Skipping, Threads};
 use hecs::{Entity, World};
 
 use crate::support::{at, world_x};
@@ -228,6 +229,51 @@ fn shuffled_rows_are_read_and_written_like_any_others() {
         scene.update(&mut world, &Serial);
         assert!(entities.iter().zip(1..).all(|(&entity, depth)| world_x(&world, entity) == x * depth as f32));
     }
+}
+
+/// A root at x = 0, with children at x = 1.
+fn fan(children: usize) -> (World, SceneGraph, Entity, Vec<Entity>) {
+    let (mut world, mut scene) = (World::new(), SceneGraph::new());
+    let root = world.spawn((at(0.0),));
+    let children = (0..children).map(|_| world.spawn((at(1.0), Parent(root)))).collect();
+    scene.update(&mut world, &Serial);
+    (world, scene, root, children)
+}
+
+#[test]
+fn every_step_of_a_large_update_is_split_into_jobs() {
+    let (mut world, mut scene, root, _) = fan(40_000);
+    let executor = Recording::default();
+    *world.get::<&mut Transform>(root).unwrap() = at(5.0);
+    scene.update(&mut world, &executor);
+    assert!(
+        matches!(executor.take()[..], [compare, read, compute, write] if compare.min(read).min(compute).min(write) >= 8)
+    );
+}
+
+#[test]
+fn shared_write_reaches_the_changed_rows_and_no_others() {
+    let (mut world, mut scene, _, children) = fan(40_000);
+    children[..9000].iter().step_by(3).for_each(|&child| world.insert_one(child, "moved").unwrap());
+    scene.update(&mut world, &Serial);
+    let executors: [&dyn Executor; 3] = [&Threads(3), &Repeating, &Skipping];
+    for (executor, x) in executors.into_iter().zip([2.0, 3.0, 4.0]) {
+        world.query_mut::<&mut GlobalTransform>().into_iter().for_each(|global| *global = at(-1.0).into());
+        children.iter().step_by(2).for_each(|&child| *world.get::<&mut Transform>(child).unwrap() = at(x));
+        scene.update(&mut world, executor);
+        assert!(children.iter().zip([x, -1.0].iter().cycle()).all(|(&child, &x)| world_x(&world, child) == x));
+    }
+}
+
+#[test]
+fn row_that_leaves_the_end_of_a_column_and_comes_back_is_found() {
+    let (mut world, mut scene, root, children) = fan(70);
+    world.insert_one(children[69], "moved").unwrap();
+    scene.update(&mut world, &Serial);
+    world.remove_one::<&str>(children[69]).unwrap();
+    *world.get::<&mut Transform>(children[69]).unwrap() = at(3.0);
+    scene.update(&mut world, &Serial);
+    assert_eq!((world_x(&world, children[69]), scene.parent(children[69])), (3.0, Some(root)));
 }
 
 #[test]

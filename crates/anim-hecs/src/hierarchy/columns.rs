@@ -3,10 +3,13 @@
 //! Nodes start out in the order of their rows, and are then copied in long runs. As the host moves rows
 //! the runs get shorter, and fetching ahead by node takes over from fetching ahead by row.
 
-use anim_core::{GlobalTransform, Hierarchy, NodeId, Properties, Transform};
+use anim_core::{Executor, GlobalTransform, Hierarchy, NodeId, Properties, Transform};
 use prefetch_index::prefetch_index;
 
+use super::jobs::{JOB_ROWS, share};
+use super::link::Node;
 use super::locations::Locations;
+use super::mirror::Mirror;
 use super::transform_of;
 
 /// How many locals are lent at a time. Core asks again after a few dozen anyway.
@@ -14,6 +17,16 @@ const READ_RUN: usize = 64;
 /// A run below this length costs more to set up than it saves.
 const SHORT_RUN: usize = 8;
 const NODES_AHEAD: usize = 16;
+/// Touching a column this far ahead has the address of its next pages translated in time.
+const RUNS_AHEAD: usize = 6;
+/// A shorter run is written along with the rows after it, whatever their nodes.
+const WRITE_RUN: usize = 128;
+/// How many rows that is in all.
+const MIXED_ROWS: usize = 384;
+/// Fewer changes are written in less time than it takes to wake a thread.
+const PARALLEL_CHANGES: usize = 8192;
+/// With fewer changes for each run, it is less work to look up their rows than to go through all runs.
+const CHANGES_PER_RUN: usize = 32;
 
 /// The locals of a node and of some that follow it. There are none if it has no `L`.
 #[inline(always)]
@@ -29,6 +42,7 @@ pub(super) fn read<L: Properties>(
     }
     // The processor follows a run by itself, but not into the next page.
     let rows_ahead = if is_short { 0 } else { READ_RUN };
+    prefetch_index(columns[archetype], rows.start + RUNS_AHEAD * rows_ahead);
     columns[archetype].get(rows).unwrap_or_default().iter().map(move |local| {
         prefetch_index(std::slice::from_ref(local), rows_ahead);
         transform_of(local)
@@ -36,8 +50,17 @@ pub(super) fn read<L: Properties>(
 }
 
 /// Copies the changes of the tree's last pass into the components that there are.
-pub(super) fn write(tree: &Hierarchy, locations: &Locations, columns: &mut [&mut [GlobalTransform]]) {
-    if locations.run_count(tree.len()) * SHORT_RUN > tree.len() {
+pub(super) fn write(
+    tree: &Hierarchy,
+    mirror: &Mirror,
+    columns: &mut [&mut [GlobalTransform]],
+    executor: &dyn Executor,
+) {
+    let (changes, locations) = (tree.change_count(), &mirror.locations);
+    if changes == 0 {
+        return;
+    }
+    if changes < PARALLEL_CHANGES.min(locations.run_count(tree.len()) * CHANGES_PER_RUN) {
         return tree.changes().for_each(|(node, value)| {
             fetch_ahead(locations, columns, node);
             if let Some(global) = component(locations, columns, node) {
@@ -45,13 +68,24 @@ pub(super) fn write(tree: &Hierarchy, locations: &Locations, columns: &mut [&mut
             }
         });
     }
-    let mut next = tree.copy_changes(0, &mut []);
-    while let Some(index) = next {
-        let (archetype, rows) = locations.run(index, usize::MAX);
-        next = match columns[archetype].get_mut(rows.clone()) {
-            Some(globals) => tree.copy_changes(index, globals),
-            None => tree.copy_changes(index + rows.len(), &mut []),
-        };
+    let count =
+        if changes < PARALLEL_CHANGES { 1 } else { columns.iter().map(|column| column.len().div_ceil(JOB_ROWS)).sum() };
+    let archetypes = columns.iter_mut().zip(&mirror.seen);
+    let pieces = archetypes.flat_map(|(column, seen)| column.chunks_mut(JOB_ROWS).zip(seen.nodes.chunks(JOB_ROWS)));
+    share(executor, count, pieces, |(globals, nodes)| write_rows(tree, locations, nodes, globals));
+}
+
+fn write_rows(tree: &Hierarchy, locations: &Locations, nodes: &[Node], globals: &mut [GlobalTransform]) {
+    let mut row = 0;
+    while let Some(Node(first)) = nodes.get(row) {
+        let run = locations.run_length(first.index(), nodes.len() - row);
+        let end = nodes.len().min(row + if run >= WRITE_RUN { run } else { MIXED_ROWS });
+        if run >= WRITE_RUN {
+            tree.copy_changes(first.index(), &mut globals[row..end]);
+        } else {
+            tree.gather_changes(|entry| nodes[row + entry].0.index(), &mut globals[row..end]);
+        }
+        row = end;
     }
 }
 

@@ -1,6 +1,6 @@
 //! A scene graph that only tracks links for as long as nothing needs a world transform.
 
-use anim_core::{GlobalTransform, Properties};
+use anim_core::{Executor, GlobalTransform, Properties};
 use hecs::{Component, Entity, Or, With, Without, World};
 
 use super::link::Node;
@@ -47,8 +47,8 @@ impl<L: Properties + Component> SceneGraph<L> {
         self.demand != Demand::NotNow
     }
 
-    pub(super) fn sync_links(&mut self, world: &mut World) {
-        self.sync_as::<Absent>(world);
+    pub(super) fn sync_links(&mut self, world: &mut World, executor: &dyn Executor) {
+        self.sync_as::<Absent>(world, executor);
         // No update comes to empty this list.
         let (arrived, tree) = (&mut self.mirror.arrived, &self.links.tree);
         if arrived.len() > 4 * tree.len() {

@@ -51,6 +51,12 @@ impl Locations {
     #[inline(always)]
     pub(super) fn run(&self, index: usize, most: usize) -> (usize, Range<usize>) {
         let Location { archetype, row } = self.all[index];
-        (archetype as usize, row as usize..row as usize + 1 + self.followed.run_from(index, most - 1))
+        (archetype as usize, row as usize..row as usize + self.run_length(index, most))
+    }
+
+    /// The number of rows in a [`run`](Self::run).
+    #[inline(always)]
+    pub(super) fn run_length(&self, index: usize, most: usize) -> usize {
+        1 + self.followed.run_from(index, most - 1)
     }
 }

@@ -1,26 +1,19 @@
 //! Finds what the host did to the shape of the world, by comparing columns with last tick's copies.
 
-use anim_core::{GlobalTransform, NodeId, Properties};
+use anim_core::{Executor, GlobalTransform, NodeId, Properties, Serial};
 use hecs::{Archetype, Component, Entity, Or, Query, With, Without, World};
 
 use super::link::{Links, Node};
 use super::locations::{Location, Locations};
+use super::seen::{RUN, Seen};
 use super::{Parent, SceneGraph};
-
-/// Rows are compared in runs of this many, without a branch for each.
-const RUN: usize = 64;
-
-/// The columns of one archetype as they were.
-#[derive(Clone, Debug, Default)]
-struct Seen {
-    nodes: Vec<Node>,
-    parents: Vec<Parent>,
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Mirror {
     /// In the order of `World::archetypes`, which only ever grows.
-    seen: Vec<Seen>,
+    pub(super) seen: Vec<Seen>,
+    /// For each run of the archetype that is being compared.
+    differs: Vec<bool>,
     pub(super) locations: Locations,
     /// The nodes that came into another archetype since the last update, maybe with a fresh `GlobalTransform`.
     pub(super) arrived: Vec<NodeId>,
@@ -36,11 +29,16 @@ impl<L: Properties + Component> SceneGraph<L> {
     /// Catches up with spawns, despawns and edits of [`Parent`], so that the look-ups are current. It
     /// touches no transform. [`update`](Self::update) starts with this.
     pub fn sync(&mut self, world: &mut World) {
-        if self.settle_demand(world) { self.sync_as::<L>(world) } else { self.sync_links(world) }
+        self.sync_on(world, &Serial);
+    }
+
+    /// A sync that shares the comparison of large archetypes among threads.
+    pub(crate) fn sync_on(&mut self, world: &mut World, executor: &dyn Executor) {
+        if self.settle_demand(world) { self.sync_as::<L>(world, executor) } else { self.sync_links(world, executor) }
     }
 
     /// Entities that have a `Local` are given a `GlobalTransform`.
-    pub(super) fn sync_as<Local: Component>(&mut self, world: &mut World) {
+    pub(super) fn sync_as<Local: Component>(&mut self, world: &mut World, executor: &dyn Executor) {
         let Self { links, mirror, also_changed, .. } = self;
         links.refused.clear();
         loop {
@@ -50,7 +48,7 @@ impl<L: Properties + Component> SceneGraph<L> {
             for entity in mirror.find::<BareChild<'_, Local>>(world) {
                 world.insert_one(entity, GlobalTransform::IDENTITY).expect("the entity was just found");
             }
-            if !mirror.compare(world, links) {
+            if !mirror.compare(world, links, executor) {
                 mirror.strip_strangers(world, links);
                 continue;
             }
@@ -76,36 +74,36 @@ impl Mirror {
     }
 
     /// Brings the copies up to date. Returns false if it met a marker that is not ours.
-    fn compare(&mut self, world: &World, links: &mut Links) -> bool {
+    fn compare(&mut self, world: &World, links: &mut Links, executor: &dyn Executor) -> bool {
         self.seen.resize(self.seen.len().max(world.archetypes().len()), Seen::default());
         let mut archetypes = world.archetypes();
         let mut all_ours = true;
         for index in 0..self.seen.len() {
             match archetypes.next().filter(|archetype| !archetype.is_empty() && archetype.has::<Node>()) {
-                Some(archetype) => all_ours &= self.compare_archetype(index, archetype, world, links),
+                Some(archetype) => all_ours &= self.compare_archetype(index, archetype, world, links, executor),
                 None => self.left.extend(self.seen[index].nodes.drain(..).map(|node| node.0)),
             }
         }
         all_ours
     }
 
-    fn compare_archetype(&mut self, index: usize, archetype: &Archetype, world: &World, links: &mut Links) -> bool {
+    fn compare_archetype(
+        &mut self,
+        index: usize,
+        archetype: &Archetype,
+        world: &World,
+        links: &mut Links,
+        executor: &dyn Executor,
+    ) -> bool {
         let (nodes, parents) = (archetype.get::<&Node>(), archetype.get::<&Parent>());
         let (nodes, parents) = (nodes.as_deref().unwrap_or_default(), parents.as_deref().unwrap_or_default());
         let seen = &mut self.seen[index];
         self.left.extend(seen.nodes.iter().skip(nodes.len()).map(|node| node.0));
-        seen.nodes.resize(nodes.len(), Node(NodeId::default()));
-        seen.parents.resize(parents.len(), Parent(Entity::DANGLING));
+        seen.resize(nodes.len(), parents.len());
+        seen.compare(nodes, parents, &mut self.differs, executor);
         let mut all_ours = true;
-        for start in (0..nodes.len()).step_by(RUN) {
-            let run = start..nodes.len().min(start + RUN);
-            if same(&seen.nodes[run.clone()], &nodes[run.clone()], |node| node.0.to_bits())
-                && (parents.is_empty()
-                    || same(&seen.parents[run.clone()], &parents[run.clone()], |parent| parent.0.to_bits().get()))
-            {
-                continue;
-            }
-            for row in run {
+        for run in (0..self.differs.len()).filter(|&run| self.differs[run]) {
+            for row in run * RUN..nodes.len().min((run + 1) * RUN) {
                 let (Node(node), parent) = (nodes[row], parents.get(row));
                 if seen.nodes[row] != nodes[row] {
                     self.left.push(std::mem::replace(&mut seen.nodes[row], Node(NodeId::default())).0);
@@ -128,6 +126,7 @@ impl Mirror {
                 }
                 links.wish(node, parent.map(|parent| parent.0));
             }
+            seen.summarize(run);
         }
         all_ours
     }
@@ -157,9 +156,4 @@ impl Mirror {
             gone
         })
     }
-}
-
-#[inline]
-fn same<T>(old: &[T], new: &[T], bits: impl Fn(&T) -> u64) -> bool {
-    old.iter().zip(new).fold(0, |differences, (old, new)| differences | (bits(old) ^ bits(new))) == 0
 }

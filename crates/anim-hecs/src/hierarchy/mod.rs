@@ -5,12 +5,14 @@
 mod columns;
 mod edit;
 mod error;
+mod jobs;
 mod lazy;
 mod link;
 mod locations;
 mod mirror;
 mod node_set;
 mod propagate;
+mod seen;
 
 use std::fmt;
 use std::iter::successors;

@@ -20,7 +20,7 @@ impl<L: Properties + Component> SceneGraph<L> {
     /// It allocates only after the shape of the world has changed. Bad data does not stop it: see
     /// [`faults`](Self::faults) and [`orphans`](Self::orphans).
     pub fn update(&mut self, world: &mut World, executor: &dyn Executor) {
-        self.sync(world);
+        self.sync_on(world, executor);
         self.update_synced(world, executor);
     }
 
@@ -47,7 +47,7 @@ impl<L: Properties + Component> SceneGraph<L> {
         let mut guards = borrow::<Written<'_, L>, _>(world, arena, |archetype| archetype.get::<&mut GlobalTransform>());
         let globals =
             arena.alloc_slice_fill_iter(guards.iter_mut().map(|guard| guard.as_deref_mut().unwrap_or_default()));
-        columns::write(tree, locations, globals);
+        columns::write(tree, &self.mirror, globals, executor);
         for node in self.mirror.arrived.drain(..) {
             let Ok(value) = tree.world(node) else { continue };
             if let Some(global) = columns::component(locations, globals, node).filter(|global| **global != value) {

@@ -1,17 +1,17 @@
 //! The list of world transforms that changed, kept as one bit for each slot.
 
-use core::mem::take;
 use core::ops::Range;
 
+use super::batches::{Batches, LONGEST_BATCH};
 use super::level::positions;
-use super::{Hierarchy, NodeId, WORD};
+use super::{Hierarchy, NodeId, PAGES_AHEAD, Place, WORD};
 use crate::GlobalTransform;
 use crate::support::{ones, prefetch, prefetch_item};
 
 /// Both sides of a copy mostly go on where they left off, so this far ahead is worth fetching.
 const COPIES_AHEAD: usize = 32;
 /// For each this many slots, a copy decides anew whether the changes are dense or scattered.
-const STRETCH: usize = 1024;
+const STRETCH: usize = 4096;
 
 impl Hierarchy {
     /// The nodes that are new or whose world transform got other bits in the last
@@ -20,6 +20,11 @@ impl Hierarchy {
     pub fn changes(&self) -> impl Iterator<Item = (NodeId, &GlobalTransform)> {
         let id = self.links.nodes.handles();
         positions(&self.changed, |&bits| bits).map(move |slot| (id(slot as u32), self.placed_world(slot)))
+    }
+
+    /// The number of [`changes`](Self::changes).
+    pub fn change_count(&self) -> usize {
+        self.change_count
     }
 
     /// Copies the [`changes`](Self::changes) into an array of the host's, where `worlds[i]` stands for
@@ -50,25 +55,61 @@ impl Hierarchy {
         self.changed_in(end..usize::MAX).next()
     }
 
+    /// [`copy_changes`](Self::copy_changes) for an array in any order: `worlds[i]` stands for the node
+    /// with index `index_of(i)`.
+    pub fn gather_changes(&self, index_of: impl Fn(usize) -> usize, worlds: &mut [GlobalTransform]) {
+        let mut pairs = [(0, 0); LONGEST_BATCH];
+        for (part, worlds) in worlds.chunks_mut(LONGEST_BATCH).enumerate() {
+            let mut count = 0;
+            for entry in 0..worlds.len() {
+                let slot = index_of(part * LONGEST_BATCH + entry);
+                pairs[count] = (slot, entry);
+                count += self.changed.get(slot / WORD).map_or(0, |bits| (bits >> (slot % WORD) & 1) as usize);
+                prefetch(&self.places, slot);
+            }
+            self.copy_scattered(pairs[..count].iter().copied(), worlds);
+        }
+    }
+
+    /// Takes pairs of a slot and an entry of `worlds`, few enough to be fetched together.
+    #[inline]
+    fn copy_scattered(&self, pairs: impl Iterator<Item = (usize, usize)> + Clone, worlds: &mut [GlobalTransform]) {
+        pairs.clone().for_each(|(slot, entry)| {
+            prefetch_item(worlds, entry);
+            prefetch_item(core::slice::from_ref(self.placed_world(slot)), 0);
+        });
+        pairs.for_each(|(slot, entry)| worlds[entry] = *self.placed_world(slot));
+    }
+
     fn copy_stretch(&self, first: usize, worlds: &mut [GlobalTransform]) {
         let slots = first..first + worlds.len();
-        let count: usize = self.changed_words(slots.clone()).map(|(_, bits)| bits.count_ones() as usize).sum();
+        let (mut words, mut count) = ([0; STRETCH / WORD], 0);
+        for (word, (_, bits)) in words.iter_mut().zip(self.changed_words(slots.clone())) {
+            (*word, count) = (bits, count + bits.count_ones() as usize);
+        }
         if count == worlds.len() {
-            for (world, place) in worlds.iter_mut().zip(&self.places[slots]) {
-                let source = &self.levels[place.depth as usize].worlds;
-                prefetch(source, place.row as usize + COPIES_AHEAD);
-                prefetch(core::slice::from_ref(world), COPIES_AHEAD);
-                *world = source[place.row as usize];
-            }
-            return;
+            let parts = worlds.chunks_mut(WORD).zip(self.places[slots].chunks(WORD));
+            return parts.for_each(|(worlds, places)| self.copy_all(places, worlds));
         }
-        if count * 4 < worlds.len() {
-            self.changed_in(slots.clone()).for_each(|slot| {
-                prefetch_item(worlds, slot - first);
-                prefetch_item(core::slice::from_ref(self.placed_world(slot)), 0);
-            });
+        let (mut batches, start) = (Batches::new(), first / WORD * WORD);
+        while let Some(batch) = batches.next(&words[..(slots.end - start).div_ceil(WORD)], |&bits| bits) {
+            let slots = batch.iter().map(|&position| start + position as usize);
+            self.copy_scattered(slots.map(|slot| (slot, slot - first)), worlds);
         }
-        self.changed_in(slots).for_each(|slot| worlds[slot - first] = *self.placed_world(slot));
+    }
+
+    #[inline]
+    fn copy_all(&self, places: &[Place], worlds: &mut [GlobalTransform]) {
+        let far = PAGES_AHEAD / size_of::<GlobalTransform>();
+        prefetch(worlds, far);
+        prefetch(places, 4 * WORD);
+        prefetch(&self.levels[places[0].depth as usize].worlds, places[0].row as usize + far);
+        for (world, place) in worlds.iter_mut().zip(places) {
+            let source = &self.levels[place.depth as usize].worlds;
+            prefetch(source, place.row as usize + COPIES_AHEAD);
+            prefetch(core::slice::from_ref(world), COPIES_AHEAD);
+            *world = source[place.row as usize];
+        }
     }
 
     /// The first slot and the bits of each word, cut down to a range of slots.
@@ -95,6 +136,7 @@ impl Hierarchy {
     /// Moves the `total` changes of a pass from the levels into the list.
     pub(super) fn list_changes(&mut self, total: usize) {
         self.changed.clear();
+        self.change_count = total;
         let mostly = total * 2 > self.len();
         if mostly {
             // Then it is less work to start from all the nodes, and strike out those that are the same.
@@ -104,15 +146,18 @@ impl Hierarchy {
         } else {
             self.changed.resize(self.places.len().div_ceil(WORD), 0);
         }
+        let mut batches = Batches::new();
         for depth in self.changed_depths.drain(..) {
             let level = &mut self.levels[depth as usize];
-            for (flags, slots) in level.flags.iter_mut().zip(level.slots.chunks(WORD)) {
-                let rows = take(&mut flags.changed) ^ if mostly { flags.live } else { 0 };
-                for slot in ones(rows).map(|row| slots[row] as usize) {
+            while let Some(rows) =
+                batches.next(&level.flags, |flags| flags.changed ^ if mostly { flags.live } else { 0 })
+            {
+                for slot in rows.iter().map(|&row| level.slot(row as usize) as usize) {
                     self.changed[slot / WORD] ^= 1 << (slot % WORD);
                     prefetch(&self.places, slot);
                 }
             }
+            level.flags.iter_mut().for_each(|flags| flags.changed = 0);
         }
     }
 }

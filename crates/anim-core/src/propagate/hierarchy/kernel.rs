@@ -2,6 +2,7 @@
 
 use core::array::from_fn;
 
+use super::level::Sources;
 use super::locals::Local;
 use super::offsets::Offsets;
 use crate::GlobalTransform;
@@ -24,8 +25,7 @@ pub(super) struct Inputs<'a> {
 /// The rows that are computed together.
 pub(super) struct Group<'a> {
     pub(super) rows: &'a [u32; LANES],
-    pub(super) slots: &'a [u32; LANES],
-    pub(super) parents: &'a [u32; LANES],
+    pub(super) sources: &'a Sources,
     pub(super) may_have_offsets: bool,
     /// The lanes that count. The others must come out with the bits that their rows have or get.
     pub(super) marked: u8,
@@ -39,14 +39,18 @@ pub(super) struct Outcome {
 
 #[inline(always)]
 pub(super) fn compute<S: Simd>(s: S, inputs: &Inputs<'_>, group: Group<'_>, worlds: &mut [GlobalTransform]) -> Outcome {
+    let Sources { slots, parents } = group.sources;
     let shifted;
     let (above, parents) = if group.may_have_offsets {
-        shifted = with_offsets(inputs, group.slots, group.parents);
+        shifted = with_offsets(inputs, slots, parents);
         (&shifted[..], &IN_ORDER)
     } else {
-        (inputs.above, group.parents)
+        (inputs.above, parents)
     };
-    let local = local_matrices(s, pick(inputs.locals, group.slots));
+    let local = match run(inputs.locals, slots) {
+        Some(locals) => local_matrices(s, locals.each_ref()),
+        None => local_matrices(s, pick(inputs.locals, slots)),
+    };
     let parents = pick(above, parents);
     let product = WideAffine([gather(s, parents, 0), gather(s, parents, 1), gather(s, parents, 2)]) * local;
 
@@ -55,15 +59,27 @@ pub(super) fn compute<S: Simd>(s: S, inputs: &Inputs<'_>, group: Group<'_>, worl
         return store_with_care(&[x.to_rows(), y.to_rows(), z.to_rows()], group.rows, group.marked, worlds);
     }
     let old = pick(worlds, group.rows);
-    let mut kept = group.marked & x.same_bits(gather(s, old, 0)).lanes();
+    // What changes at all mostly moves along x, and that is cheap to see.
+    let mut kept = group.marked & x.0[3].same_bits(gather(s, old, 0).0[3]).lanes();
     if kept != 0 {
-        kept &= (y.same_bits(gather(s, old, 1)) & z.same_bits(gather(s, old, 2))).lanes();
+        kept &=
+            (x.same_bits(gather(s, old, 0)) & y.same_bits(gather(s, old, 1)) & z.same_bits(gather(s, old, 2))).lanes();
     }
     let records: &mut [[[f32; 4]; 3]] = bytemuck::cast_slice_mut(worlds);
     x.scatter(records, group.rows, 0);
     y.scatter(records, group.rows, 1);
     z.scatter(records, group.rows, 2);
     Outcome { kept, overflowed: 0 }
+}
+
+/// The items, if they lie side by side, as those of siblings mostly do.
+#[inline(always)]
+fn run<'a, T>(list: &'a [T], indices: &[u32; LANES]) -> Option<&'a [T; LANES]> {
+    if *indices == IN_ORDER.map(|lane| indices[0] + lane) {
+        list.get(indices[0] as usize..)?.first_chunk()
+    } else {
+        None
+    }
 }
 
 #[inline(always)]

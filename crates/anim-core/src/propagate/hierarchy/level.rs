@@ -24,6 +24,8 @@ pub(super) fn count<T>(words: &[T], pick: impl Fn(&T) -> u64) -> usize {
 pub(super) struct Flags {
     pub(super) live: u64,
     pub(super) has_offset: u64,
+    /// Has had a child.
+    pub(super) has_brood: u64,
     /// To be computed in this pass.
     pub(super) marked: u64,
     /// Counts as changed in this pass whatever its value.
@@ -32,15 +34,22 @@ pub(super) struct Flags {
     pub(super) overflowed: u64,
 }
 
+/// What a group of rows is computed from, in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Sources {
+    pub(super) slots: [u32; LANES],
+    /// Rows of the level above. Roots name row 0 of a level that holds the identity.
+    pub(super) parents: [u32; LANES],
+}
+
 /// The lists by row are padded to whole groups of [`LANES`]. A row that is not live has slot 0 and
 /// parent 0, so that the kernel can compute it along with its group.
 ///
 /// Rows never move, since the level below names them. A removal leaves a hole for the next insertion.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Level {
-    pub(super) slots: Vec<u32>,
-    /// Rows of the level above. Roots name row 0 of a level that holds the identity.
-    pub(super) parents: Vec<u32>,
+    pub(super) groups: Vec<Sources>,
     pub(super) worlds: Vec<GlobalTransform>,
     /// Rows of the level below that include all the children of a row, and maybe others.
     pub(super) broods: Vec<Range<u32>>,
@@ -52,17 +61,22 @@ pub(super) struct Level {
 
 impl Level {
     pub(super) fn len(&self) -> usize {
-        self.slots.len() - self.holes.len()
+        self.worlds.len() - self.holes.len()
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, row: usize) -> u32 {
+        self.groups[row / LANES].slots[row % LANES]
     }
 
     /// Adds a row, with the world transform that it had elsewhere unless it is new.
     pub(super) fn insert(&mut self, slot: u32, world: Option<GlobalTransform>) -> usize {
-        let row = self.holes.pop().map_or(self.slots.len(), |hole| hole as usize);
-        if row == self.slots.len() {
+        let row = self.holes.pop().map_or(self.worlds.len(), |hole| hole as usize);
+        if row == self.worlds.len() {
             self.resize(row + LANES);
             self.holes.extend((row as u32 + 1..(row + LANES) as u32).rev());
         }
-        (self.slots[row], self.worlds[row]) = (slot, world.unwrap_or_default());
+        (self.groups[row / LANES].slots[row % LANES], self.worlds[row]) = (slot, world.unwrap_or_default());
         let flags = &mut self.flags[row / WORD];
         flags.live |= 1 << (row % WORD);
         flags.new |= u64::from(world.is_none()) << (row % WORD);
@@ -71,9 +85,10 @@ impl Level {
 
     pub(super) fn remove(&mut self, row: usize) -> GlobalTransform {
         let world = self.worlds[row];
-        (self.slots[row], self.parents[row], self.broods[row]) = (0, 0, 0..0);
-        let Flags { live, has_offset, marked, new, changed, overflowed } = &mut self.flags[row / WORD];
-        for bits in [live, has_offset, marked, new, changed, overflowed] {
+        let Sources { slots, parents } = &mut self.groups[row / LANES];
+        (slots[row % LANES], parents[row % LANES], self.broods[row]) = (0, 0, 0..0);
+        let Flags { live, has_offset, has_brood, marked, new, changed, overflowed } = &mut self.flags[row / WORD];
+        for bits in [live, has_offset, has_brood, marked, new, changed, overflowed] {
             *bits &= !(1 << (row % WORD));
         }
         self.holes.push(row as u32);
@@ -85,8 +100,7 @@ impl Level {
     }
 
     fn resize(&mut self, rows: usize) {
-        self.slots.resize(rows, 0);
-        self.parents.resize(rows, 0);
+        self.groups.resize(rows / LANES, Sources::default());
         self.worlds.resize(rows, GlobalTransform::IDENTITY);
         self.broods.resize(rows, 0..0);
         self.flags.resize(rows.div_ceil(WORD), Flags::default());
@@ -97,6 +111,7 @@ impl Level {
         let brood = &mut self.broods[row];
         let start = if brood.end == 0 { child } else { brood.start.min(child) };
         *brood = start..brood.end.max(child + 1);
+        self.flags[row / WORD].has_brood |= 1 << (row % WORD);
     }
 
     pub(super) fn set_has_offset(&mut self, row: usize, has_offset: bool) {
@@ -125,6 +140,6 @@ impl Level {
     }
 
     pub(super) fn overflowed(&self) -> impl Iterator<Item = u32> {
-        positions(&self.flags, |flags| flags.overflowed).map(|row| self.slots[row])
+        positions(&self.flags, |flags| flags.overflowed).map(|row| self.slot(row))
     }
 }

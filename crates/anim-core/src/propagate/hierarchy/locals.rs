@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
+use super::batches::Batches;
 use super::level::{count, positions};
-use super::{NodeId, WORD};
+use super::{NodeId, PAGES_AHEAD, WORD};
 use crate::Transform;
 use crate::error::{Error, Result};
 use crate::support::{Executor, prefetch, push_tight, run_jobs};
@@ -160,6 +161,7 @@ impl Locals {
         run_jobs(executor, job_count, jobs, |(job, (values, flags))| {
             for (word, (values, flags)) in values.chunks_mut(WORD).zip(flags).enumerate() {
                 let first = (job * JOB_WORDS + word) * WORD;
+                prefetch(values, PAGES_AHEAD / size_of::<Local>());
                 read_word(values, flags, |index| locals_from(id((first + index) as u32)).into_iter());
             }
         });
@@ -169,8 +171,8 @@ impl Locals {
         count(&self.flags, |flags| flags.edited)
     }
 
-    pub(super) fn edited_slots(&self) -> impl Iterator<Item = u32> {
-        self.slots(|flags| flags.edited)
+    pub(super) fn next_edited<'a>(&self, batches: &'a mut Batches) -> Option<&'a [u32]> {
+        batches.next(&self.flags, |flags| flags.edited)
     }
 
     pub(super) fn clear_edited(&mut self) {

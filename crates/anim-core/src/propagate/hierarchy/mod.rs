@@ -4,6 +4,7 @@
 //! order. World transforms are stored by depth, so that the jobs of one depth write disjoint slices
 //! while they all read the depth above. An edit changes links only. The next pass moves the rows.
 
+mod batches;
 mod changes;
 mod edit;
 mod kernel;
@@ -35,6 +36,9 @@ handle!(
 
 /// The rows or slots that share one word of a bit set.
 const WORD: usize = u64::BITS as usize;
+
+/// Touching a stream this many bytes ahead has the address of its next pages translated in time.
+const PAGES_AHEAD: usize = 16_384;
 
 const OVERFLOW: Error = Error::NotFinite { what: "the world transform" };
 
@@ -88,6 +92,7 @@ pub struct Hierarchy {
     changed_depths: Vec<u32>,
     /// One bit for each slot that the last pass changed.
     changed: Vec<u64>,
+    change_count: usize,
     simd_level: SimdLevel,
 }
 
@@ -103,6 +108,7 @@ impl Hierarchy {
             marked_depths: Vec::new(),
             changed_depths: Vec::new(),
             changed: Vec::new(),
+            change_count: 0,
             simd_level: SimdLevel::best(),
         }
     }

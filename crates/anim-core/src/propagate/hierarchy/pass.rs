@@ -2,12 +2,14 @@
 
 use alloc::vec::Vec;
 
+use super::batches::Batches;
 use super::kernel::Inputs;
 use super::level::{Level, count, positions};
 use super::links::Standing;
 use super::span::Span;
 use super::{Hierarchy, Place, WORD};
 use crate::GlobalTransform;
+use crate::simd::LANES;
 use crate::support::{Executor, prefetch, run_jobs};
 
 const JOB_ROWS: usize = 1024;
@@ -94,7 +96,7 @@ impl Hierarchy {
             self.levels[depth - 1].add_child(parent, row as u32);
         }
         let level = listed(&mut self.levels, &mut self.marked_depths, depth);
-        level.parents[row] = parent as u32;
+        level.groups[row / LANES].parents[row % LANES] = parent as u32;
         level.set_has_offset(row, self.offsets.get(slot).is_some());
         level.mark(row);
     }
@@ -110,10 +112,13 @@ impl Hierarchy {
                 listed(&mut self.levels, &mut self.marked_depths, depth).mark_all();
             }
         } else {
-            self.locals.edited_slots().for_each(|slot| prefetch(&self.places, slot as usize));
-            self.locals.edited_slots().filter_map(|slot| self.places[slot as usize].get()).for_each(|(depth, row)| {
-                listed(&mut self.levels, &mut self.marked_depths, depth).mark(row);
-            });
+            let mut batches = Batches::new();
+            while let Some(slots) = self.locals.next_edited(&mut batches) {
+                slots.iter().for_each(|&slot| prefetch(&self.places, slot as usize));
+                for (depth, row) in slots.iter().filter_map(|&slot| self.places[slot as usize].get()) {
+                    listed(&mut self.levels, &mut self.marked_depths, depth).mark(row);
+                }
+            }
         }
         self.locals.clear_edited();
     }
@@ -136,9 +141,9 @@ impl Hierarchy {
                 below.mark_all();
                 continue;
             }
-            positions(&level.flags, |flags| flags.changed).for_each(|row| match &level.broods[row] {
+            positions(&level.flags, |flags| flags.changed & flags.has_brood).for_each(|row| match &level.broods[row] {
                 brood if brood.len() < WORD => below.mark_few(brood.start as usize, brood.len()),
-                _ => self.links.children(level.slots[row]).for_each(|child| {
+                _ => self.links.children(level.slot(row)).for_each(|child| {
                     below.mark(self.places[child as usize].row as usize);
                 }),
             });

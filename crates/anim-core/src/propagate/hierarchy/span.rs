@@ -8,22 +8,23 @@ use core::ops::Range;
 
 use bytemuck::cast_slice;
 
-use super::WORD;
+use super::batches::{Batches, LONGEST_BATCH};
 use super::kernel::{self, Group, IN_ORDER, Inputs, Outcome};
-use super::level::{Flags, Level};
+use super::level::{Flags, Level, Sources};
+use super::locals::Local;
+use super::{PAGES_AHEAD, WORD};
 use crate::GlobalTransform;
 use crate::simd::{LANES, Simd, SimdLevel, dispatch};
 use crate::support::{ones, prefetch, prefetch_item};
 
 const CACHE_LINE: usize = 64;
 const GROUPS_AHEAD: usize = 3;
-/// Scattered rows are collected until there are this many.
-const BATCH: usize = 2 * WORD;
+const GROUP_BYTES: usize = size_of::<[GlobalTransform; LANES]>();
+const WORD_GROUPS: usize = WORD / LANES;
 
 /// A run of rows that starts at a word.
 pub(super) struct Span<'a> {
-    slots: &'a [u32],
-    parents: &'a [u32],
+    groups: &'a [Sources],
     /// Only to be fetched, for the step that comes after this one.
     broods: &'a [Range<u32>],
     worlds: &'a mut [GlobalTransform],
@@ -34,8 +35,8 @@ pub(super) struct Span<'a> {
 impl<'a> Span<'a> {
     /// A whole level, of which `marked` rows are marked.
     pub(super) fn of(level: &'a mut Level, marked: usize) -> Self {
-        let Level { slots, parents, broods, worlds, flags, .. } = level;
-        Self { slots, parents, broods, worlds, flags, marked }
+        let Level { groups, broods, worlds, flags, .. } = level;
+        Self { groups, broods, worlds, flags, marked }
     }
 
     /// Cuts off the shortest front that holds `wanted` marked rows, or all that is left.
@@ -46,11 +47,10 @@ impl<'a> Span<'a> {
             marked >= wanted
         });
         let words = last.or(self.flags.len().checked_sub(1))? + 1;
-        let rows = self.slots.len().min(words * WORD);
+        let rows = self.worlds.len().min(words * WORD);
         self.marked -= marked;
         Some(Self {
-            slots: self.slots.split_off(..rows)?,
-            parents: self.parents.split_off(..rows)?,
+            groups: self.groups.split_off(..rows / LANES)?,
             broods: self.broods.split_off(..rows)?,
             worlds: self.worlds.split_off_mut(..rows)?,
             flags: self.flags.split_off_mut(..words)?,
@@ -65,7 +65,7 @@ impl<'a> Span<'a> {
             flags.changed = flags.marked;
             flags.overflowed &= !flags.marked;
         }
-        if self.slots.len() == LANES || self.marked * 2 > self.slots.len() {
+        if self.worlds.len() == LANES || self.marked * 2 > self.worlds.len() {
             dispatch!(level, s => self.in_place(s, inputs));
         } else {
             dispatch!(level, s => self.scattered(s, inputs));
@@ -79,59 +79,57 @@ impl<'a> Span<'a> {
     /// Computes each group of neighbours that has a mark, whole.
     #[inline(always)]
     fn in_place<S: Simd>(&mut self, s: S, inputs: &Inputs<'_>) {
-        let (all_slots, all_parents) = (self.slots.as_chunks().0, self.parents.as_chunks().0);
-        let groups = all_slots.iter().zip(all_parents).zip(self.worlds.as_chunks_mut::<LANES>().0);
-        for (index, ((slots, parents), worlds)) in groups.enumerate() {
-            let (flags, shift) = (&mut self.flags[index * LANES / WORD], index * LANES % WORD);
-            let marked = (flags.marked >> shift) as u8;
-            if marked == 0 {
-                continue;
+        let (all, words) = (self.groups, self.worlds.as_chunks_mut::<LANES>().0.chunks_mut(WORD_GROUPS));
+        for (word, (flags, worlds)) in self.flags.iter_mut().zip(words).enumerate() {
+            let (groups, Flags { marked, has_offset, .. }) = (&all[word * WORD_GROUPS..], *flags);
+            prefetch(worlds, PAGES_AHEAD / GROUP_BYTES);
+            for (index, (sources, worlds)) in groups.iter().zip(worlds).enumerate() {
+                let shift = index * LANES;
+                let marked = (marked >> shift) as u8;
+                if marked == 0 {
+                    continue;
+                }
+                fetch_locals(inputs.locals, &groups.get(index + GROUPS_AHEAD).unwrap_or(sources).slots);
+                for line in 0..GROUP_BYTES / CACHE_LINE {
+                    prefetch::<u8>(cast_slice(worlds), GROUPS_AHEAD * GROUP_BYTES + line * CACHE_LINE);
+                }
+                let group =
+                    Group { rows: &IN_ORDER, sources, may_have_offsets: (has_offset >> shift) as u8 != 0, marked };
+                let Outcome { kept, overflowed } = kernel::compute(s, inputs, group, worlds);
+                if kept != 0 {
+                    flags.changed &= !(u64::from(kept) << shift);
+                    flags.overflowed |= u64::from(overflowed) << shift;
+                }
             }
-            for &slot in all_slots.get(index + GROUPS_AHEAD).unwrap_or(slots) {
-                prefetch_item(inputs.locals, slot as usize);
-            }
-            for line in 0..size_of_val(worlds) / CACHE_LINE {
-                prefetch::<u8>(cast_slice(worlds), GROUPS_AHEAD * size_of_val(worlds) + line * CACHE_LINE);
-            }
-            let may_have_offsets = (flags.has_offset >> shift) as u8 != 0;
-            let group = Group { rows: &IN_ORDER, slots, parents, may_have_offsets, marked };
-            let Outcome { kept, overflowed } = kernel::compute(s, inputs, group, worlds);
-            flags.changed &= !(u64::from(kept) << shift);
-            flags.overflowed |= u64::from(overflowed) << shift;
         }
     }
 
     /// Packs marked rows from all over into groups.
     #[inline(always)]
     fn scattered<S: Simd>(&mut self, s: S, inputs: &Inputs<'_>) {
-        let [mut rows, mut slots, mut parents] = [[0; BATCH + WORD]; 3];
-        let mut word = 0;
-        while word < self.flags.len() {
-            let (mut count, mut may_have_offsets) = (0, false);
-            while let Some(flags) = self.flags.get(word).filter(|_| count < BATCH) {
+        let mut batches = Batches::new();
+        let mut groups = [([0; LANES], Sources::default()); LONGEST_BATCH / LANES];
+        while let Some(batch) = batches.next(self.flags, |flags| flags.marked) {
+            let mut may_have_offsets = false;
+            for row in batch.iter().map(|&row| row as usize) {
+                let flags = &self.flags[row / WORD];
                 may_have_offsets |= flags.marked & flags.has_offset != 0;
-                for row in ones(flags.marked).map(|bit| word * WORD + bit) {
-                    (rows[count], count) = (row as u32, count + 1);
-                    prefetch(self.slots, row);
-                    prefetch(self.parents, row);
-                    prefetch(self.broods, row);
-                    prefetch_item(self.worlds, row);
+                prefetch(self.groups, row / LANES);
+                prefetch(self.broods, row * (flags.has_brood >> (row % WORD) & 1) as usize);
+                prefetch_item(self.worlds, row);
+            }
+            for (marked, (rows, sources)) in batch.chunks(LANES).zip(&mut groups) {
+                for (lane, row) in rows.iter_mut().enumerate() {
+                    // Spare lanes repeat the last row.
+                    *row = marked[lane.min(marked.len() - 1)];
+                    let (from, at) = (&self.groups[*row as usize / LANES], *row as usize % LANES);
+                    (sources.slots[lane], sources.parents[lane]) = (from.slots[at], from.parents[at]);
+                    prefetch_item(inputs.locals, from.slots[at] as usize);
+                    prefetch_item(inputs.above, from.parents[at] as usize);
                 }
-                word += 1;
             }
-            // Spare lanes repeat the first row of their group.
-            let padded = count.next_multiple_of(LANES);
-            let filler = rows[count / LANES * LANES];
-            rows[count..padded].fill(filler);
-            for ((&row, slot), parent) in rows[..padded].iter().zip(&mut slots).zip(&mut parents) {
-                (*slot, *parent) = (self.slots[row as usize], self.parents[row as usize]);
-                prefetch_item(inputs.locals, *slot as usize);
-                prefetch_item(inputs.above, *parent as usize);
-            }
-            let groups = rows[..padded].as_chunks().0.iter().zip(slots.as_chunks().0).zip(parents.as_chunks().0);
-            for (index, ((rows, slots), parents)) in groups.enumerate() {
-                let marked = u8::MAX >> ((index + 1) * LANES).saturating_sub(count);
-                let group = Group { rows, slots, parents, may_have_offsets, marked };
+            for (marked, (rows, sources)) in batch.chunks(LANES).zip(&groups) {
+                let group = Group { rows, sources, may_have_offsets, marked: u8::MAX >> (LANES - marked.len()) };
                 let Outcome { kept, overflowed } = kernel::compute(s, inputs, group, self.worlds);
                 for lane in ones(kept) {
                     let (flags, bit) = (&mut self.flags[rows[lane] as usize / WORD], rows[lane] as usize % WORD);
@@ -140,5 +138,16 @@ impl<'a> Span<'a> {
                 }
             }
         }
+    }
+}
+
+#[inline(always)]
+fn fetch_locals(locals: &[Local], slots: &[u32; LANES]) {
+    if slots[LANES - 1] == slots[0] + LANES as u32 - 1 {
+        for line in 0..=size_of::<[Local; LANES]>() / CACHE_LINE {
+            prefetch::<u8>(cast_slice(locals), slots[0] as usize * size_of::<Local>() + line * CACHE_LINE);
+        }
+    } else {
+        slots.iter().for_each(|&slot| prefetch_item(locals, slot as usize));
     }
 }
