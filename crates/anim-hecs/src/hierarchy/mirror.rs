@@ -103,8 +103,8 @@ impl Mirror {
         seen.compare(nodes, parents, &mut self.differs, executor);
         let mut all_ours = true;
         for run in (0..self.differs.len()).filter(|&run| self.differs[run]) {
-            for row in run * RUN..nodes.len().min((run + 1) * RUN) {
-                let (Node(node), parent) = (nodes[row], parents.get(row));
+            for (row, &Node(node)) in nodes.iter().enumerate().skip(run * RUN).take(RUN) {
+                let parent = parents.get(row);
                 if seen.nodes[row] != nodes[row] {
                     self.left.push(std::mem::replace(&mut seen.nodes[row], Node(NodeId::default())).0);
                     if !links.entity(node).is_some_and(|ours| ours.id() == archetype.ids()[row] && world.contains(ours))
