@@ -9,6 +9,7 @@ use crate::advance::{Cadence, Fade, Owner, Subject, UpdateRate, state};
 use crate::channel::Channels;
 use crate::error::{Error, Result, not_negative};
 use crate::motion::check_speed;
+use crate::propagate::Home;
 use crate::stack::Header;
 use crate::support::{Handle, LayerId, flicks};
 
@@ -133,6 +134,11 @@ impl Animator {
             let first = self.stores.rows_of(owner).next().map(|row| self.stores.targets.cadence(row.target));
             let cadence = self.spreader.cadence(rate, first.unwrap_or(Cadence::ALWAYS))?;
             self.stores.each_row(owner, |targets, row| targets.set_cadence(row.target, cadence));
+            if owner.is_instance()
+                && let Home::Bound(bound) = &mut self.stores.instances.homes[owner.slot()]
+            {
+                bound.cadence = cadence;
+            }
         }
         Ok(())
     }

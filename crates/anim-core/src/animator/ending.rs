@@ -100,6 +100,10 @@ impl Animator {
         self.set_fade(slot, None);
         self.schedule.cancel(slot);
         self.layers[slot].set(state::COMMITTING, true);
+        // Its time stands still from here on, and the host can no longer stop it to free its clock.
+        let clock = core::mem::take(&mut self.layers[slot].clock);
+        self.clocks[clock].users -= 1;
+        self.clocks[0].users += 1;
         self.committing.push(self.layers.handle(slot));
     }
 

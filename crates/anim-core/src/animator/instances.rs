@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::Animator;
-use crate::advance::{Owner, Subject};
+use crate::advance::{Cadence, Owner, Subject};
 use crate::asset::Rig;
 use crate::error::{Error, Result, finite, index_below, same_length};
 use crate::math::{Color, GlobalTransform};
@@ -45,7 +45,7 @@ impl Animator {
         if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
             return Err(Error::Duplicate { what: "a target among the joints of a rig" });
         }
-        let bound = Bound { rig: rig.clone(), targets: joints.to_vec(), layers: Vec::new() };
+        let bound = Bound { rig: rig.clone(), targets: joints.to_vec(), layers: Vec::new(), cadence: Cadence::ALWAYS };
         self.stores.instances.homes.insert(Home::Bound(Box::new(bound)))
     }
 
@@ -54,6 +54,10 @@ impl Animator {
     pub fn despawn(&mut self, id: InstanceId) -> Result<()> {
         let slot = self.stores.instances.homes.find(id)?;
         self.discard_all(Owner::instance(slot));
+        if let Home::Bound(bound) = &self.stores.instances.homes[slot] {
+            let given = bound.cadence;
+            self.stores.each_row(Owner::instance(slot), |targets, row| targets.drop_cadence(row.target, given));
+        }
         self.stores.instances.remove(slot);
         Ok(())
     }

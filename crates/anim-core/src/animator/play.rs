@@ -252,8 +252,14 @@ impl Animator {
             };
             if let Some(lane) = if row.is_slot { lane.and_then(Lane::for_slot) } else { lane } {
                 targets.edit_stack(row.target, |stacks, at| {
-                    stacks.insert(at, &lane);
-                    true
+                    // A joint may be reached both as itself and as a slot of another.
+                    let twice = rig.is_some()
+                        && clip.is_none()
+                        && stacks.of(at).any(|plane| (plane.layer[at], plane.step[at]) == (slot, step));
+                    if !twice {
+                        stacks.insert(at, &lane);
+                    }
+                    !twice
                 });
             }
         });
@@ -261,7 +267,7 @@ impl Animator {
 }
 
 /// Whether a procedural motion drives a joint.
-fn reaches(rig: &Rig, mask: Option<&JointMask>, joint: usize) -> bool {
+pub(super) fn reaches(rig: &Rig, mask: Option<&JointMask>, joint: usize) -> bool {
     mask.map_or(rig.joints()[joint].parent_index().is_none(), |mask| mask.weight(joint) > 0.0)
 }
 

@@ -3,13 +3,15 @@
 use alloc::vec::Vec;
 
 use super::Animator;
+use super::play::reaches;
 use super::sites::Site;
 use crate::advance::Owner;
 use crate::apply::{Delta, Ownership};
 use crate::channel::{Channels, Value};
 use crate::error::{Error, Result};
 use crate::host::{Columns, Properties, Segment};
-use crate::stack::{ACTIVE, CAPTURES, COMMIT, Lane, PENDING};
+use crate::propagate::Home;
+use crate::stack::{ACTIVE, CAPTURES, CLIP, Lane, PENDING, word};
 use crate::support::{Handle, TargetId};
 
 impl Animator {
@@ -188,30 +190,38 @@ impl Animator {
         self.stores.targets.remove(slot);
     }
 
-    /// Whether a lane in a target's stack is played on that target, or on a rig that it is a joint of.
-    fn is_direct(&self, target: u32, layer: u32) -> bool {
-        self.stores.rows_of(self.layers[layer].owner).any(|row| row.target == target && !row.is_slot)
+    /// Whether a lane is meant for a target itself, as a prop or as a joint, and not as a slot.
+    fn is_direct(&self, target: u32, lane: &Lane) -> bool {
+        let layer = &self.layers[lane.header.layer];
+        if !layer.owner.is_instance() {
+            return layer.owner.slot() == target;
+        }
+        let Home::Bound(bound) = &self.stores.instances.homes[layer.owner.slot()] else { return false };
+        let id = self.stores.targets.handle(target);
+        if lane.header.has(CLIP) {
+            return bound.targets.get(lane.words[word::JOINT] as usize) == Some(&id);
+        }
+        let mask = layer.extra.as_ref().and_then(|extra| extra.mask.as_ref());
+        bound.targets.iter().position(|&joint| joint == id).is_some_and(|joint| reaches(&bound.rig, mask, joint))
     }
 
     fn leave_group(&mut self, slot: u32) {
         if self.stores.targets.root_of(slot).is_some() {
             let (stacks, at) = self.stores.targets.stacks(slot);
-            let own: Vec<u32> =
-                stacks.of(at).map(|plane| plane.layer[at]).filter(|&layer| self.is_direct(slot, layer)).collect();
-            self.stores.targets.leave(slot, |layer| own.contains(&layer));
+            let own: Vec<bool> = stacks.of(at).map(|plane| self.is_direct(slot, &plane.lane(at))).collect();
+            self.stores.targets.leave(slot, &own);
         }
     }
 
     fn join_group(&mut self, root: u32, slot: TargetId) {
         self.stores.targets.join(root, slot);
         let (stacks, at) = self.stores.targets.stacks(root);
-        let shared = stacks
-            .of(at)
-            .filter(|plane| self.is_direct(root, plane.layer[at]) && !self.is_direct(slot.slot(), plane.layer[at]));
-        let lanes: Vec<Lane> = shared.filter_map(|plane| plane.lane(at).for_slot()).collect();
+        let lanes = stacks.of(at).filter_map(|plane| plane.lane(at).for_slot());
+        let lanes: Vec<Lane> =
+            lanes.filter(|lane| self.is_direct(root, lane) && !self.is_direct(slot.slot(), lane)).collect();
         for lane in lanes {
             // What the group captured is its own colour, and the slot needs that of its own.
-            let recaptures = lane.header.has(CAPTURES) && !lane.header.has(PENDING | COMMIT);
+            let recaptures = lane.header.has(CAPTURES) && !lane.header.has(PENDING);
             let mut waiting = lane;
             waiting.header.set(ACTIVE, lane.header.has(ACTIVE) && !recaptures);
             self.stores.targets.edit_stack(slot.slot(), |stacks, at| {

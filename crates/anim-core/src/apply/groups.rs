@@ -45,8 +45,9 @@ impl Targets {
         }
     }
 
-    /// Takes a slot out of its group, if it is in one, with all that it got from there.
-    pub(crate) fn leave(&mut self, slot: u32, is_own: impl Fn(u32) -> bool) {
+    /// Takes a slot out of its group, if it is in one, with all that it got from there. `own` says
+    /// for each of its lanes, from the bottom up, whether that stays.
+    pub(crate) fn leave(&mut self, slot: u32, own: &[bool]) {
         let Some((root, index)) = self.groups.get_mut(slot as usize).and_then(|group| group.root.take()) else {
             return;
         };
@@ -55,7 +56,9 @@ impl Targets {
         if let Some(moved) = slots.get(index as usize).copied() {
             self.groups[moved.index()].root = Some((root, index));
         }
-        self.edit_stack(slot, |stacks, lane| stacks.retain(lane, |plane| is_own(plane.layer[lane])));
+        let mut own = own.iter();
+        self.edit_stack(slot, |stacks, lane| stacks.retain(lane, |_| own.next() == Some(&true)));
+        self.drop_cadence(slot, self.cadence(root));
         if self.standing(slot, Channel::Color).delta.is_some_and(|tint| tint.marked) {
             let (page, row) = self.place_mut(slot);
             set_bit(&mut page.column_mut(Channel::Color.code()).changed, row, false);

@@ -192,6 +192,13 @@ impl Targets {
         page.set_cadence(row, cadence);
     }
 
+    /// Returns a target to the full rate if it still has the cadence that its group or rig gave it.
+    pub(crate) fn drop_cadence(&mut self, slot: u32, given: Cadence) {
+        if self.cadence(slot) == given {
+            self.set_cadence(slot, Cadence::ALWAYS);
+        }
+    }
+
     /// Reads and checks every channel that the host has and the ownership lets through.
     #[inline]
     pub(super) fn read_bases(&mut self, host: &impl Properties, ownership: Ownership) -> Result<()> {

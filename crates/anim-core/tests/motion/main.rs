@@ -1,8 +1,10 @@
 //! Curves, clips, rigs, blending, procedural motion, time and events, on props and on both kinds of rig instance.
 
+mod any_calls;
 mod bad_input;
 mod blending;
 mod curves;
+mod interplay;
 mod invariants;
 mod model;
 mod rigs;

@@ -7,6 +7,7 @@ use core::ops::Range;
 
 use super::Instance;
 use super::jobs::Scratch;
+use crate::advance::Cadence;
 use crate::apply::{Fault, Workers};
 use crate::asset::Rig;
 use crate::error::{Error, Result, at_most};
@@ -35,6 +36,8 @@ pub(crate) struct Bound {
     pub(crate) targets: Vec<TargetId>,
     /// The first header of each of its layers, as it was when that was played.
     pub(crate) layers: Vec<Header>,
+    /// The cadence that it last gave its targets.
+    pub(crate) cadence: Cadence,
 }
 
 #[derive(Clone, Debug)]
