@@ -3,11 +3,8 @@
 use std::process::ExitCode;
 
 use anim_core::glam::{Quat, Vec3};
-use anim_core::{Animator, Blend, Channel, Clip, Curve, Error, Joint, JointMask, Playable, Rig, Serial, Transform};
+use anim_core::{Animator, Blend, Clip, Curve, Error, Joint, JointMask, LayerId, Playable, Rig, Serial, Transform};
 use anim_testkit::{Fallible, exit_code};
-
-const WALK: u64 = 1;
-const RUN: u64 = 2;
 
 fn main() -> ExitCode {
     exit_code(run())
@@ -42,29 +39,29 @@ fn run() -> Fallible {
 
     let mut anim = Animator::new();
     let hero = anim.spawn(&rig)?;
-    anim.play(hero, gait(&rig, 1.0, 20.0)?.looping().tag(WALK))?;
+    let (walk, mut run) = (anim.play(hero, gait(&rig, 1.0, 20.0)?.looping())?, LayerId::default());
     anim.play(hero, wave.looping().blend(Blend::Override).mask(&upper_body))?;
 
     println!(" time  walk   run    leg    arm  footsteps");
     for tick in 0..20 {
         if tick == 8 {
-            anim.cross_fade(hero, gait(&rig, 0.5, 45.0)?.looping().tag(RUN), 0.5)?;
+            run = anim.cross_fade(hero, gait(&rig, 0.5, 45.0)?.looping(), 0.5)?;
         }
         anim.tick(0.125, &Serial)?;
 
-        let layers = anim.explain(hero, leg, Channel::Rotation)?.layers;
-        let weight = |tag| layers.iter().find(|layer| layer.tag == tag).map_or(0.0, |layer| layer.weight);
+        // A layer that has not started, or has faded out, has no weight to give.
+        let weight = |layer| anim.layer_weight(layer).unwrap_or(0.0);
         let world = anim.world_matrices(hero)?;
         let degrees = |joint: usize| {
             let Vec3 { y, z, .. } = world[joint].local_y();
             z.atan2(y).to_degrees()
         };
         // Both clips fire their markers during the fade, so only the heavier one is heard.
-        let heard = anim.events().iter().filter(|event| weight(event.tag()) >= 0.5);
+        let heard = anim.events().iter().filter(|event| weight(event.layer()) >= 0.5);
         let steps: Vec<_> = heard.filter_map(|event| event.marker()).collect();
 
         let time = anim.clock_time(anim.main_clock())?;
-        let (walk, run) = (weight(WALK), weight(RUN));
+        let (walk, run) = (weight(walk), weight(run));
         println!("{time:5.3} {walk:5.2} {run:5.2} {:6.1} {:6.1}  {}", degrees(leg), degrees(arm), steps.join(" "));
     }
     Ok(())

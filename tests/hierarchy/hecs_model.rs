@@ -135,7 +135,7 @@ fn run(setup: Setup) -> Log {
     for tick in 0..setup.ticks {
         run.scene.update(&mut run.world, setup.executor);
         let mut listed = Vec::new();
-        for (entity, value) in run.scene.changed() {
+        for (entity, value) in run.scene.changes() {
             let key = *run.world.get::<&usize>(entity).unwrap();
             assert_eq!(value, global(&run.world, entity));
             log.push((key, value.as_bytes().to_vec()));

@@ -28,7 +28,7 @@ fn sorted(entities: impl IntoIterator<Item = Entity>) -> Vec<Entity> {
 }
 
 fn changed(scene: &SceneGraph) -> Vec<Entity> {
-    sorted(scene.changed().map(|(entity, _)| entity))
+    sorted(scene.changes().map(|(entity, _)| entity))
 }
 
 #[test]
@@ -285,7 +285,7 @@ fn steady_update_does_not_allocate() {
         scene.update(&mut world, &Serial);
         scene.set_offset(entities[200], Some(at(x).into())).unwrap();
         scene.propagate_offsets(&mut world, &Serial);
-        scene.changed().count()
+        scene.changes().count()
     };
     tick(2.0);
     let counted = allocation_counter::measure(|| assert_eq!([3.0, 4.0, 5.0].map(&mut tick), [200; 3]));

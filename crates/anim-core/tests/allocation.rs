@@ -30,13 +30,13 @@ impl Scene {
         let signal = anim.add_signal(Signal::new(&SignalClip::new([on, SignalMask::NONE])?).period(0.25))?;
         let steps = Sequence::new().then(Tween::to(Color::RED, 0.125)).then(Tween::to(Color::BLUE, 0.125));
         for group in scene.ids.chunks(4) {
-            anim.play(group[0], Tween::to(Value::position(Vec3::Y), 0.25).ping_pong_forever())?;
+            anim.play(group[0], Tween::to(Value::position(Vec3::Y), 0.25).ping_pong().looping())?;
             anim.play(group[0], Shake::endless(Value::position(Vec3::ONE)))?;
             anim.play(group[0], steps.clone().looping())?;
             anim.play(group[1], Lamp::float(signal, on, 0, 0.0, 1.0).rate(16.0))?;
             for instance in [anim.spawn(&rig)?, anim.bind(&rig, &group[2..])?] {
                 anim.play(instance, clip.looping())?;
-                anim.cross_fade(instance, clip.ping_pong_forever(), 100.0)?;
+                anim.cross_fade(instance, clip.ping_pong().looping(), 100.0)?;
                 anim.play(instance, Spin::new(Vec3::Z, 1.0))?;
             }
         }

@@ -152,6 +152,16 @@ impl Layer {
     }
 
     #[inline]
+    pub(crate) fn fade_factor(&self, clocks: &Clocks) -> f32 {
+        self.fade().map_or(1.0, |fade| fade.factor(clocks))
+    }
+
+    #[inline]
+    pub(crate) fn faded_weight(&self, clocks: &Clocks) -> f32 {
+        self.weight * self.fade_factor(clocks)
+    }
+
+    #[inline]
     pub(crate) fn markers(&self) -> &[(i64, Arc<str>)] {
         self.clip().map_or(&[], |clip| &clip.0.markers)
     }

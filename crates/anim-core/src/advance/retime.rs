@@ -70,7 +70,7 @@ impl<'a> Timing<'a> {
         let now = clocks.now(layer.clock);
         let (elapsed, ramp) = (layer.elapsed(now), Ramp::new(layer.position, layer.speed.into()));
         let place = Place::on(&layer.timeline(), layer.position_at(now), layer.backward(), ramp, elapsed >= 0);
-        let weight = layer.weight * layer.fade().map_or(1.0, |fade| fade.factor(clocks));
+        let weight = layer.faded_weight(clocks);
         let mut until = if elapsed < 0 { 0 } else { place.ramp.until };
         let markers = layer.markers();
         if !markers.is_empty() {

@@ -34,7 +34,7 @@ impl Animator {
     pub fn fade_out(&mut self, layer: LayerId, seconds: impl Into<f64>) -> Result<()> {
         let (slot, length) = (self.find_layer(layer)?, flicks::duration("the length of a fade", seconds.into())?);
         let layer = &self.layers[slot];
-        let (from, start) = (layer.fade().map_or(1.0, |fade| fade.factor(&self.clocks)), self.clocks.now(layer.clock));
+        let (from, start) = (layer.fade_factor(&self.clocks), self.clocks.now(layer.clock));
         self.set_fade(slot, Some(Fade { from, out: true, clock: layer.clock, start, end: start + length }));
         self.refresh(slot);
         Ok(())
@@ -85,6 +85,11 @@ impl Animator {
     /// The time within a layer's motion, in seconds from 0 to its duration.
     pub fn layer_time(&self, layer: LayerId) -> Result<f64> {
         Ok(flicks::to_seconds(self.layers[self.find_layer(layer)?].time(&self.clocks)))
+    }
+
+    /// A layer's weight times its fade. Markers fire at any weight, and this tells which to heed.
+    pub fn layer_weight(&self, layer: LayerId) -> Result<f32> {
+        Ok(self.layers[self.find_layer(layer)?].faded_weight(&self.clocks))
     }
 
     /// Whether a layer exists and has not come to its end. One that is paused or delayed counts.

@@ -74,7 +74,7 @@ impl Animator {
                     (fade.out, fade.clock, fade.start, fade.end) != (true, clock, start, start + length)
                 })
         }) {
-            let from = self.layers[old].fade().map_or(1.0, |fade| fade.factor(&self.clocks));
+            let from = self.layers[old].fade_factor(&self.clocks);
             if from < NEGLIGIBLE {
                 self.interrupt(old, self.clocks.real);
             } else {

@@ -17,27 +17,18 @@ use crate::support::ClockId;
 pub trait Playable: Into<Motion> {
     /// Repeats without end.
     fn looping(self) -> Motion {
-        with(self, |options| (options.count, options.ping_pong) = (None, false))
+        with(self, |options| options.count = None)
     }
 
-    /// Plays `count` times in all.
+    /// Plays `count` cycles in all. The default is one.
     fn repeat(self, count: u32) -> Motion {
-        with(self, |options| (options.count, options.ping_pong) = (Some(count), false))
+        with(self, |options| options.count = Some(count))
     }
 
-    /// Plays to the end and back, once.
+    /// Makes each cycle a round trip, to the end and back. There is one unless
+    /// [`repeat`](Self::repeat) or [`looping`](Self::looping) asks for more.
     fn ping_pong(self) -> Motion {
-        self.ping_pong_times(1)
-    }
-
-    /// Makes `count` round trips.
-    fn ping_pong_times(self, count: u32) -> Motion {
-        with(self, |options| (options.count, options.ping_pong) = (Some(count), true))
-    }
-
-    /// Plays to the end and back without end.
-    fn ping_pong_forever(self) -> Motion {
-        with(self, |options| (options.count, options.ping_pong) = (None, true))
+        with(self, |options| options.ping_pong = true)
     }
 
     /// Multiplies its time. At a negative speed it starts from its end. The default is 1.

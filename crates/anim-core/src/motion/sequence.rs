@@ -23,7 +23,7 @@ const MAX_STEPS: usize = 1024;
 ///     .then(Tween::to(Value::position([0.0, 40.0, 0.0]), 0.2))
 ///     .with(Tween::from(Color::WHITE.with_alpha(0.0), 0.2))
 ///     .wait(2.0)
-///     .then(Tween::by(Value::uniform_scale(1.1), 0.25).ping_pong_forever());
+///     .then(Tween::by(Value::uniform_scale(1.1), 0.25).ping_pong().looping());
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "a motion does nothing until it is played"]

@@ -22,7 +22,7 @@ const AT_REST: f64 = 1e-6;
 /// ```
 /// use anim_core::{Spring, Value};
 ///
-/// let follow = Spring::to(Value::position([4.0, 0.0, 0.0])).frequency(12.0).damping(0.6);
+/// let follow = Spring::to(Value::position([4.0, 0.0, 0.0])).angular_frequency(12.0).damping(0.6);
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a motion does nothing until it is played"]
@@ -39,7 +39,7 @@ impl Spring {
     }
 
     /// Sets the undamped frequency ω, in radians a second. Higher is stiffer.
-    pub fn frequency(self, radians_per_second: f32) -> Self {
+    pub fn angular_frequency(self, radians_per_second: f32) -> Self {
         Self { omega: radians_per_second, ..self }
     }
 

@@ -58,7 +58,7 @@ fn bad_motions_are_refused() -> Outcome {
         refused!(NotFinite: s.play(tween.ease(Ease::Bezier(0.0, NAN, 1.0, 1.0))), s.play(Sequence::new().wait(NAN)));
         refused!(ZeroRotation: s.play(Tween::to(Value::rotation([0.0; 4]), 1.0)), s.play(Spin::new(Vec3::ZERO, 1.0)));
         refused!(OutOfRange: s.play(tween.ease(Ease::Bezier(2.0, 0.0, 1.0, 1.0))), s.play(Wave::new(x(1.0), 0.0)));
-        refused!(OutOfRange: s.play(spring.damping(0.0)), s.play(spring.frequency(-1.0)));
+        refused!(OutOfRange: s.play(spring.damping(0.0)), s.play(spring.angular_frequency(-1.0)));
         refused!(Misfit: s.play(Tween::between(x(0.0), Color::RED, 1.0)), s.play(tween.blend(Blend::Additive)));
         refused!(Misfit: s.play(Spring::to(Value::Visibility(true))), s.play(Shake::endless(Value::Visibility(true))));
         refused!(Misfit: s.play(spin.blend(Blend::Mix)), s.cross_fade(spin, 1.0), s.play(spin.ease(Ease::InQuad)));

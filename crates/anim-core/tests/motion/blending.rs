@@ -211,8 +211,9 @@ fn visibility_takes_the_topmost_layer_of_half_weight() -> Outcome {
 fn interrupted_cross_fade_is_continuous_at_a_total_weight_of_one() -> Outcome {
     everywhere(at(1000.0), |s| {
         s.play(still(x(0.0))?.looping().tag(1))?;
-        s.cross_fade(still(x(8.0))?.looping().tag(2), 1.0)?;
+        let second = s.cross_fade(still(x(8.0))?.looping().tag(2), 1.0)?;
         assert_eq!(s.tick(0.25)?.x(), 2.0);
+        assert_eq!(s.anim.layer_weight(second)?, 0.25);
         s.cross_fade(still(x(-6.0))?.looping().tag(3), 0.5)?;
         assert_eq!(s.tick(0.0)?.x(), 2.0);
         assert_eq!((s.trace(0.125)?, s.events()), ([0.0, -2.0, -4.0, -6.0], "Interrupted#1 Interrupted#2".into()));

@@ -141,7 +141,7 @@ fn layer_without_weight_changes_no_bit() -> Outcome {
     for _ in 0..200 {
         let actor = short.add(Role::Prop, &prop, Ownership::SHARED)?;
         let tween = Tween::to(Body::random(&mut rng).local, rng.range(0.2, 2.0)).ease(random::ease(&mut rng));
-        short.anim.play(actor.subject, tween.ping_pong_forever().clock(pick(&mut rng, &short.clocks)))?;
+        short.anim.play(actor.subject, tween.ping_pong().looping().clock(pick(&mut rng, &short.clocks)))?;
         actors.push(actor);
     }
     for _ in 0..100 {

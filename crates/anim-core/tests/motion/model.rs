@@ -123,7 +123,7 @@ impl Assets {
         let motion = match mode {
             Mode::Once => motion.at_end(End::Hold),
             Mode::Loop => motion.looping(),
-            Mode::PingPong => motion.ping_pong_forever(),
+            Mode::PingPong => motion.ping_pong().looping(),
         };
         let motion = motion.speed(speed).delay(play.delay).weight(play.weight);
         let motion = if play.fade_in > 0.0 { motion.fade_in(play.fade_in) } else { motion };

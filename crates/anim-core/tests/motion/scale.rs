@@ -67,7 +67,7 @@ fn rollback_replays_the_same_bits() -> Outcome {
     let (mut crowd, run) = (Crowd::new(2500)?, ramp(0.3, &[("stride", 0.1)])?);
     for subject in crowd.subjects() {
         crowd.anim.cross_fade(subject, run.looping(), 0.5)?;
-        crowd.anim.play(subject, Spring::to(Value::scale(Vec3::splat(2.0))).frequency(20.0))?;
+        crowd.anim.play(subject, Spring::to(Value::scale(Vec3::splat(2.0))).angular_frequency(20.0))?;
     }
     crowd.tick(0.125, &Serial)?;
     let snapshot = crowd.clone();

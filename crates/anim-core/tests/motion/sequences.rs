@@ -26,7 +26,7 @@ fn assert_plays<const N: usize>(motion: impl Into<Motion>, dt: f64, expected: [f
 
 #[test]
 fn sequence_may_end_in_an_endless_step() -> Outcome {
-    let sway = Tween::between(x(-3.0), x(3.0), 0.25).ping_pong_forever();
+    let sway = Tween::between(x(-3.0), x(3.0), 0.25).ping_pong().looping();
     assert_plays(Sequence::new().then(Tween::to(x(-3.0), 1.0)).then(sway), 1.3125, [1.5, 0.0, -1.5, 3.0], "")
 }
 

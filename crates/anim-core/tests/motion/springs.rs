@@ -12,7 +12,7 @@ const DAMPINGS: [f32; 7] = [0.1, 0.6, 0.9999, 1.0, 1.0001, 1.5, 6.0];
 #[test]
 fn spring_is_the_same_at_any_dt() -> Outcome {
     everywhere(Body::PLAIN, |s| {
-        s.play(Spring::to(x(1.0)).frequency(10.0).damping(1.0))?;
+        s.play(Spring::to(x(1.0)).angular_frequency(10.0).damping(1.0))?;
         let (mut fine, mut asleep) = (s.clone(), s.clone());
         assert_near(s.tick(0.5)?.x(), 0.959572);
         assert_eq!(fine.ticks(50, 0.01)?.x(), s.x());
@@ -27,7 +27,7 @@ fn spring_follows_its_equation_until_it_sleeps() -> Outcome {
     for damping in DAMPINGS {
         everywhere(at(-0.5), |s| {
             let (model, mut state) = (Oscillator { omega: 8.0, damping: damping.into() }, [-0.5, 0.0]);
-            s.play(Spring::to(x(0.5)).frequency(8.0).damping(damping))?;
+            s.play(Spring::to(x(0.5)).angular_frequency(8.0).damping(damping))?;
             for _ in 0..400 {
                 state = model.run(state, 0.5, 0.07);
                 assert_near(s.tick(0.07)?.x(), state[0]);
@@ -47,7 +47,7 @@ fn retargeted_spring_keeps_its_velocity() -> Outcome {
             for (goal, omega) in [(1.0, 8.0), (-0.5, 5.0), (0.25, 12.0)] {
                 let model = Oscillator { omega: omega.into(), damping: damping.into() };
                 for goal in [x(goal), Value::rotation_about(Vec3::Z, goal)] {
-                    s.play(Spring::to(goal).frequency(omega).damping(damping))?;
+                    s.play(Spring::to(goal).angular_frequency(omega).damping(damping))?;
                 }
                 for _ in 0..3 {
                     [state, angle] = [state, angle].map(|state| model.run(state, goal.into(), 0.05));
@@ -75,10 +75,10 @@ fn rotation_spring_takes_the_shorter_arc() -> Outcome {
 #[test]
 fn rotation_spring_keeps_its_velocity_toward_a_goal_on_another_axis() -> Outcome {
     everywhere(Body::PLAIN, |s| {
-        s.play(Spring::to(Value::rotation(rz(120.0))).frequency(2.0))?;
+        s.play(Spring::to(Value::rotation(rz(120.0))).angular_frequency(2.0))?;
         let before = s.tick(0.499)?.local().rotation;
         let now = s.tick(0.001)?.local().rotation;
-        s.play(Spring::to(Value::rotation(about(Vec3::X, 100.0))).frequency(2.0))?;
+        s.play(Spring::to(Value::rotation(about(Vec3::X, 100.0))).angular_frequency(2.0))?;
         let after = s.tick(0.001)?.local().rotation;
         let [old, new] = [(before, now), (now, after)].map(|(a, b)| {
             let step = b * a.inverse();

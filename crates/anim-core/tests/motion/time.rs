@@ -71,7 +71,7 @@ fn clock_keeps_its_phase_for_weeks() -> Outcome {
 #[test]
 fn zero_length_clip_stays_finite() -> Outcome {
     let clip = Clip::builder().position(0, Curve::linear([(0.0, [7.0, 0.0, 0.0])])?).marker("M", 0.0).build()?;
-    for (motion, events) in [(clip.looping(), "M"), (clip.ping_pong_forever(), "M"), (clip.into(), "M Finished")] {
+    for (motion, events) in [(clip.looping(), "M"), (clip.ping_pong().looping(), "M"), (clip.into(), "M Finished")] {
         everywhere(Body::PLAIN, |s| {
             s.play(motion.clone())?;
             for dt in [0.0, 0.016, 100.0] {
@@ -143,7 +143,7 @@ fn markers_on_the_ends_fire() -> Outcome {
         (clip.looping(), "S E Looped S E Looped S"),
         (clip.looping().speed(-1.0), "E S Looped E S Looped E"),
         (clip.repeat(2), "S E Looped S E Finished"),
-        (clip.ping_pong_forever(), "S E S Looped"),
+        (clip.ping_pong().looping(), "S E S Looped"),
         (clip.ping_pong(), "S E S Finished"),
         (clip.delay(0.5), "S E Finished"),
     ] {
@@ -174,7 +174,7 @@ fn seek_fires_no_marker() -> Outcome {
 #[test]
 fn seek_counts_across_repeats_and_revives_a_held_layer() -> Outcome {
     everywhere(Body::PLAIN, |s| {
-        let layer = s.play(ramp(1.0, &[])?.ping_pong_times(2))?;
+        let layer = s.play(ramp(1.0, &[])?.ping_pong().repeat(2))?;
         for (time, expected) in [(1.25, 7.5), (2.25, 2.5), (-3.0, 0.0)] {
             s.anim.seek(layer, time)?;
             assert_eq!((s.tick(0.0)?.x(), s.events()), (expected, String::new()));
@@ -193,7 +193,7 @@ fn counts_are_cycles_or_round_trips() -> Outcome {
         for (motion, expected, events) in [
             (source.clone().repeat(2), [5.0, 0.0, 5.0, 10.0, 10.0, 10.0, 10.0, 10.0], "Looped Finished"),
             (source.clone().ping_pong(), [5.0, 10.0, 5.0, 0.0, 0.0, 0.0, 0.0, 0.0], "Finished"),
-            (source.clone().ping_pong_times(2), [5.0, 10.0, 5.0, 0.0, 5.0, 10.0, 5.0, 0.0], "Looped Finished"),
+            (source.clone().ping_pong().repeat(2), [5.0, 10.0, 5.0, 0.0, 5.0, 10.0, 5.0, 0.0], "Looped Finished"),
             (source.repeat(2).speed(-0.5), [7.5, 5.0, 2.5, 10.0, 7.5, 5.0, 2.5, 0.0], "Looped Finished"),
         ] {
             everywhere(at(-1.0), |s| {

@@ -141,7 +141,7 @@ impl<L: Properties + Component> SceneGraph<L> {
     /// The entities that joined, or whose world transform changed or was put right, in the last
     /// [`update`](Self::update) or a [`propagate_offsets`](Self::propagate_offsets) since. Each comes
     /// once, with its world transform. No other [`GlobalTransform`] component has been written.
-    pub fn changed(&self) -> impl Iterator<Item = (Entity, GlobalTransform)> {
+    pub fn changes(&self) -> impl Iterator<Item = (Entity, GlobalTransform)> {
         let latest = self.tree().changes().filter(|&(node, _)| !self.also_changed.contains(node));
         let others = self.also_changed.indices().map(|index| self.links.entity_at(index));
         let others = others.filter_map(|entity| Some((entity, self.world_transform(entity)?)));

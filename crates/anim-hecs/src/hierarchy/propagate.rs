@@ -75,7 +75,7 @@ impl<L: Properties + Component> SceneGraph<L> {
     }
 
     /// Carries the offsets that were set since the last [`update`](Self::update) into the subtrees
-    /// below them, and adds those to [`changed`](Self::changed). It does not scan the world, and uses
+    /// below them, and adds those to [`changes`](Self::changes). It does not scan the world, and uses
     /// the locals that the update read.
     pub fn propagate_offsets(&mut self, world: &mut World, executor: &dyn Executor) {
         if !std::mem::take(&mut self.has_new_offsets) {

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use anim_core::{Columns, Segment, SplitColumns, TargetId};
 use bumpalo::Bump;
@@ -34,6 +35,19 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Columns for Row
     #[inline(always)]
     fn row(&mut self, index: usize) -> Self::Row<'_> {
         ((self.0.get_mut(index), self.1.get_mut(index)), (self.2.get_mut(index), self.3.get_mut(index)))
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, rows: Range<usize>) {
+        fn of(column: &impl Columns, rows: &Range<usize>) {
+            if column.row_count() != Some(0) {
+                column.prefetch(rows.clone());
+            }
+        }
+        of(&self.0, &rows);
+        of(&self.1, &rows);
+        of(&self.2, &rows);
+        of(&self.3, &rows);
     }
 }
 

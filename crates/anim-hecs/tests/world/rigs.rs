@@ -73,7 +73,7 @@ fn a_sword_is_in_the_hand_in_the_same_tick_until_it_is_let_go() {
         game.assert_stands_at(tip, [5.0 - height, 3.0, 1.0]);
     }
     game.tick(0.0);
-    assert_eq!(game.anim.scene().changed().count(), 0);
+    assert_eq!(game.anim.scene().changes().count(), 0);
 
     game.world.remove_one::<OnJoint>(sword).unwrap();
     game.tick(0.25);

@@ -48,7 +48,7 @@ fn part(rng: &mut Rng) -> Motion {
         6 => Spin::by(rng.array::<3>(0.1, 1.0), rng.range(-12.0, 12.0), seconds).ease(ease).into(),
         7 => Wave::new(smooth, rng.range(0.3, 5.0)).lasting(seconds).into(),
         8 => Shake::new(smooth, seconds).seed(rng.next_u64() as u32).into(),
-        _ => Spring::to(smooth).frequency(rng.range(8.0, 40.0)).damping(pick(rng, &[0.4, 1.0, 1.6])).into(),
+        _ => Spring::to(smooth).angular_frequency(rng.range(8.0, 40.0)).damping(pick(rng, &[0.4, 1.0, 1.6])).into(),
     }
 }
 
@@ -60,7 +60,7 @@ fn maybe(rng: &mut Rng, chance: f32, motion: Motion, option: impl FnOnce(Motion,
 /// The options that steps and layers share.
 fn timed(rng: &mut Rng, motion: Motion) -> Motion {
     let motion = maybe(rng, 0.15, motion, |motion, rng| motion.repeat(2 + rng.below(2) as u32));
-    let motion = maybe(rng, 0.15, motion, |motion, rng| motion.ping_pong_times(1 + rng.below(2) as u32));
+    let motion = maybe(rng, 0.15, motion, |motion, rng| motion.ping_pong().repeat(1 + rng.below(2) as u32));
     let motion = maybe(rng, 0.3, motion, |motion, rng| motion.speed(speed(rng)));
     let motion = maybe(rng, 0.4, motion, |motion, rng| motion.delay(seconds(rng)));
     let motion = maybe(rng, 0.2, motion, |motion, rng| motion.weight(rng.range(0.0, 1.2)));
@@ -123,7 +123,7 @@ impl Repertoire {
     fn dress(&self, rng: &mut Rng, motion: Motion, clocks: &[ClockId]) -> Motion {
         let motion = timed(rng, motion).tag(rng.below(1000) as u64);
         let motion = maybe(rng, 0.15, motion, |motion, _| motion.looping());
-        let motion = maybe(rng, 0.05, motion, |motion, _| motion.ping_pong_forever());
+        let motion = maybe(rng, 0.05, motion, |motion, _| motion.ping_pong().looping());
         let motion = maybe(rng, 0.4, motion, |motion, rng| motion.clock(pick(rng, clocks)));
         let motion = maybe(rng, 0.15, motion, |motion, rng| motion.fade_in(seconds(rng)));
         self.mask.iter().fold(motion, |motion, mask| maybe(rng, 0.4, motion, |motion, _| motion.mask(mask)))
