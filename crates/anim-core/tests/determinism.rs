@@ -6,7 +6,7 @@ use anim_testkit::executors::{Recording, Repeating, Reversing, Skipping};
 use anim_testkit::{Fallible, medley};
 
 /// This changes only with the scene or with the arithmetic, and the second breaks replays that users have stored.
-const GOLDEN: &str = "4fb9a2e0a057c911";
+const GOLDEN: &str = "3afe25cf90d0d988";
 
 #[track_caller]
 fn assert_golden(level: SimdLevel, executor: &dyn Executor, how: &str) {

@@ -69,7 +69,9 @@ impl<'a> Timing<'a> {
     pub(crate) fn new(layer: &'a Layer, clocks: &Clocks) -> Self {
         let now = clocks.now(layer.clock);
         let (elapsed, ramp) = (layer.elapsed(now), Ramp::new(layer.position, layer.speed.into()));
-        let place = Place::on(&layer.timeline(), layer.position_at(now), layer.backward(), ramp, elapsed >= 0);
+        // At the rounded instant of its end, a clock may still show a flick of the delay.
+        let begun = elapsed >= 0 || layer.is(state::FINISHED);
+        let place = Place::on(&layer.timeline(), layer.position_at(now), layer.backward(), ramp, begun);
         let weight = layer.faded_weight(clocks);
         let mut until = if elapsed < 0 { 0 } else { place.ramp.until };
         let markers = layer.markers();

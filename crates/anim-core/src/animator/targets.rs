@@ -7,11 +7,11 @@ use super::play::reaches;
 use super::sites::Site;
 use crate::advance::Owner;
 use crate::apply::{Delta, Ownership};
-use crate::channel::{Channels, Value};
+use crate::channel::{Channel, Channels, Value};
 use crate::error::{Error, Result};
 use crate::host::{Columns, Properties, Segment};
 use crate::propagate::Home;
-use crate::stack::{ACTIVE, CAPTURES, CLIP, Lane, PENDING, word};
+use crate::stack::{ACTIVE, CAPTURES, CLIP, COMMIT, Lane, PENDING, word};
 use crate::support::{Handle, TargetId};
 
 impl Animator {
@@ -100,7 +100,10 @@ impl Animator {
 
     /// Gives a base outright. It shows at the next apply, even on an idle channel.
     pub fn set_base(&mut self, id: TargetId, host: &impl Properties, base: impl Into<Value>) -> Result<()> {
-        self.stores.targets.set_base(id, host, base.into())
+        let base = base.into();
+        self.stores.targets.set_base(id, host, base)?;
+        base.parts()?.for_each(|(channel, _)| self.cancel_commits(id.slot(), channel));
+        Ok(())
     }
 
     /// Hands in a target's changes for the next apply that lends it. A part that is handed in twice
@@ -141,6 +144,7 @@ impl Animator {
     ///
     /// A new slot joins in at the next apply, and one that is left out is restored by it. A slot is
     /// in one group at a time, so it leaves any other. The slots of a slot are not reached.
+    /// While it is in a group that has an [update rate](Self::set_update_rate), it has that rate.
     pub fn set_slots(&mut self, group: TargetId, slots: &[TargetId]) -> Result<()> {
         let root = self.stores.targets.find(group)?;
         if self.stores.targets.slots_of(root) == slots {
@@ -179,6 +183,19 @@ impl Animator {
     /// need collecting only then.
     pub fn is_color_driven(&self, id: TargetId) -> Result<bool> {
         Ok(self.stores.targets.is_color_driven(self.stores.targets.find(id)?))
+    }
+
+    /// Keeps the layers that have finished since the last apply from replacing a base that is newer.
+    fn cancel_commits(&mut self, target: u32, channel: Channel) {
+        // One flag stands for all the floats of a clip, so a single one cannot be taken from it.
+        let tested = if matches!(channel, Channel::Float(_)) { COMMIT | CLIP } else { COMMIT };
+        self.stores.edit_site(Site::Target(target), |mut lane| {
+            let mut header = lane.header();
+            if header.flags & tested == COMMIT && lane.whole().is_some_and(|lane| lane.carries(channel)) {
+                header.set(Channels::from(channel).0.into(), false);
+                lane.set_header(&header);
+            }
+        });
     }
 
     fn remove_target(&mut self, slot: u32) {

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::Targets;
 use super::column::{Change, set_bit};
+use crate::advance::Cadence;
 use crate::channel::Channel;
 use crate::support::{Handle, TargetId};
 
@@ -40,6 +41,9 @@ impl Targets {
         }
         self.groups[id.index()].root = Some((root, self.groups[root as usize].slots.len() as u32));
         self.groups[root as usize].slots.push(id);
+        if self.cadence(root) != Cadence::ALWAYS {
+            self.set_cadence(id.slot(), self.cadence(root));
+        }
         if let Some(tint) = self.standing(root, Channel::Color).delta.filter(|tint| !tint.marked) {
             self.set_tint(id.slot(), Change { marked: true, ..tint });
         }

@@ -3,7 +3,7 @@
 use anim_core::*;
 use anim_testkit::Body;
 
-use crate::stage::{Host, Outcome, Stage, x};
+use crate::stage::{Host, Outcome, Stage, everywhere, x};
 
 fn grey(level: f32) -> Color {
     Color::rgb(level, level, level)
@@ -27,6 +27,18 @@ fn child_red(stage: &mut Stage) -> Outcome<f32> {
 }
 
 #[test]
+fn delayed_jump_commits_on_a_clock_of_any_speed() -> Outcome {
+    everywhere(Body::PLAIN, |stage| {
+        stage.anim.set_clock_speed(stage.anim.main_clock(), 2.7)?;
+        for eighths in 1..8u8 {
+            stage.play(Tween::to(x(eighths.into()), 0.0).delay(f64::from(eighths) / 8.0))?;
+            assert_eq!(stage.tick(1.0)?.x(), f32::from(eighths));
+        }
+        Ok(())
+    })
+}
+
+#[test]
 fn commit_that_waits_for_an_apply_does_not_hold_its_clock() -> Outcome {
     let (mut stage, ..) = pair()?;
     let clock = stage.anim.add_clock()?;
@@ -35,6 +47,16 @@ fn commit_that_waits_for_an_apply_does_not_hold_its_clock() -> Outcome {
     stage.tick(2.0)?.anim.remove_clock(clock)?;
     stage.anim.set_update_rate(stage.subject, UpdateRate::Every(1))?;
     assert_eq!(stage.trace(0.25)?, [3.0; 2]);
+    Ok(())
+}
+
+#[test]
+fn base_that_is_set_after_a_tween_has_finished_wins_over_its_commit() -> Outcome {
+    let (mut stage, root, _) = pair()?;
+    stage.anim.play(root, Tween::to(Transform::from_position([3.0; 3]).with_scale([2.0; 3]), 1.0))?;
+    stage.anim.advance(1.0)?;
+    stage.anim.set_base(root, &stage.bodies[0], x(7.0))?;
+    assert_eq!((stage.trace(0.25)?, stage.local().scale.x), ([7.0; 2], 2.0));
     Ok(())
 }
 
@@ -49,15 +71,18 @@ fn slot_that_joins_as_a_round_trip_ends_keeps_its_own_colour() -> Outcome {
 }
 
 #[test]
-fn slot_that_leaves_a_group_that_is_never_updated_is_restored() -> Outcome {
+fn slot_has_the_update_rate_of_its_group_while_it_is_in_it() -> Outcome {
     let (mut stage, root, child) = pair()?;
     let layer = stage.anim.play(root, tint(0.5))?;
     stage.anim.set_slots(root, &[child])?;
     stage.anim.apply([Segment::new(&stage.ids, &mut stage.bodies[..])], &Serial)?;
     assert_eq!(stage.bodies[1].color.r, 0.25);
     stage.anim.set_update_rate(root, UpdateRate::Never)?;
-    stage.anim.set_slots(root, &[])?;
-    assert_eq!(child_red(&mut stage)?, 0.5);
+    for slots in [&[][..], &[child]] {
+        stage.anim.set_slots(root, slots)?;
+        stage.anim.apply([Segment::new(&stage.ids, &mut stage.bodies[..])], &Serial)?;
+        assert_eq!(stage.bodies[1].color.r, 0.5);
+    }
     assert!(stage.anim.is_playing(layer));
     Ok(())
 }
