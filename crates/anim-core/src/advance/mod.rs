@@ -21,4 +21,4 @@ pub(crate) use retime::Timing;
 pub(crate) use schedule::Schedule;
 pub(crate) use signals::Signals;
 pub use update_rate::UpdateRate;
-pub(crate) use update_rate::{Cadence, Spreader};
+pub(crate) use update_rate::{Cadence, Spreader, Ticks};

@@ -8,7 +8,8 @@ use crate::error::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum UpdateRate {
-    /// On every nth tick, where 1 is the default. Those that share a rate take turns evenly.
+    /// On every nth tick, where 1 is the default. Those that share a rate take turns evenly,
+    /// and a turn waits for the next apply or pose.
     Every(u16),
     /// Not until the rate is changed.
     Never,
@@ -25,9 +26,29 @@ pub(crate) struct Cadence {
 impl Cadence {
     pub(crate) const ALWAYS: Self = Self { period: 1, phase: 0 };
 
+    /// Whether any of these ticks is its turn.
     #[inline]
-    pub(crate) fn includes(self, tick: u64) -> bool {
-        self.period == 1 || self.period != 0 && tick % u64::from(self.period) == u64::from(self.phase)
+    pub(crate) fn includes(self, ticks: Ticks) -> bool {
+        let turns_before = |tick: u64| (tick + u64::from(self.period - 1 - self.phase)) / u64::from(self.period);
+        self.period == 1 || self.period != 0 && turns_before(ticks.first) != turns_before(ticks.last + 1)
+    }
+}
+
+/// The ticks that an apply or a pose stands for: all since the one before. A host that advances
+/// twice for each pose would otherwise never meet half of the turns.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ticks {
+    first: u64,
+    pub(crate) last: u64,
+}
+
+impl Ticks {
+    /// Moves on to the current tick. A second call within one tick stands for the same ones again.
+    pub(crate) fn reach(&mut self, tick: u64) -> Self {
+        if tick != self.last {
+            *self = Self { first: self.last + 1, last: tick };
+        }
+        *self
     }
 }
 

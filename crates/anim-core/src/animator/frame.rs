@@ -70,7 +70,7 @@ impl Animator {
         mut segments: impl AsMut<[Segment<'a, C>]>,
         executor: &dyn Executor,
     ) -> Result<Report> {
-        let pass = Pass { frame: frame_of!(self), tick: self.ticks };
+        let pass = Pass { frame: frame_of!(self), ticks: self.applied.reach(self.ticks) };
         let report = self.stores.targets.apply(segments.as_mut(), pass, executor)?;
         self.sweep_commits();
         Ok(report)
@@ -78,7 +78,7 @@ impl Animator {
 
     /// [`apply`](Self::apply) on the calling thread, for rows that cannot be split or sent.
     pub fn apply_serial<'a, C: Columns>(&mut self, mut segments: impl AsMut<[Segment<'a, C>]>) -> Result<Report> {
-        let pass = Pass { frame: frame_of!(self), tick: self.ticks };
+        let pass = Pass { frame: frame_of!(self), ticks: self.applied.reach(self.ticks) };
         let report = self.stores.targets.apply_serial(segments.as_mut(), pass)?;
         self.sweep_commits();
         Ok(report)
@@ -89,7 +89,7 @@ impl Animator {
     /// Only instances whose time, layers or placement have changed are evaluated, so it is cheap to
     /// call again after moving a few.
     pub fn pose(&mut self, executor: &dyn Executor) -> Report {
-        self.stores.instances.pose(&frame_of!(self), self.ticks, executor)
+        self.stores.instances.pose(&frame_of!(self), self.posed.reach(self.ticks), executor)
     }
 
     /// What happened during the latest advance, and in the calls since the one before it.
@@ -129,8 +129,13 @@ impl Animator {
             self.prefetch_lanes(&due, index, |&slot| slot);
             if self.is_live(slot) {
                 self.report(slot, None);
-                if self.layers[slot].fade().is_some_and(|fade| fade.is_over(&self.clocks)) {
-                    self.set_fade(slot, None);
+                let (layer, stands) =
+                    (&self.layers[slot], |clock: u16| self.clocks[clock].now == self.clocks[clock].before);
+                match layer.fade() {
+                    Some(fade) if fade.is_over(&self.clocks) => self.set_fade(slot, None),
+                    // A fade is due on every tick, even in a pause.
+                    Some(fade) if stands(fade.clock) && stands(layer.clock) => continue,
+                    _ => {}
                 }
                 self.refresh(slot);
             }

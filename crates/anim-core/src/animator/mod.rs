@@ -17,7 +17,7 @@ use core::fmt;
 
 pub use explain::{Contribution, Explanation};
 
-use crate::advance::{Clocks, Event, Layers, Schedule, Signals, Spreader};
+use crate::advance::{Clocks, Event, Layers, Schedule, Signals, Spreader, Ticks};
 use crate::apply::Targets;
 use crate::propagate::Instances;
 use crate::simd::SimdLevel;
@@ -61,6 +61,9 @@ pub struct Animator {
     /// How many advances and how many plays there have been.
     ticks: u64,
     plays: u32,
+    /// What the latest apply and the latest pose stood for.
+    applied: Ticks,
+    posed: Ticks,
     events: Vec<Event>,
     /// What has happened since the latest advance, or so far in the one under way.
     news: Vec<Event>,
@@ -86,6 +89,8 @@ impl Animator {
             spreader: Spreader::default(),
             ticks: 0,
             plays: 0,
+            applied: Ticks::default(),
+            posed: Ticks::default(),
             events: Vec::new(),
             news: Vec::new(),
             committing: Vec::new(),

@@ -4,6 +4,7 @@ use super::kernel::{Scratch, by_channel};
 use super::lent::Host;
 use super::page::{Page, ROWS};
 use super::{Fault, FaultKind, Report, Targets, Worker, Workers};
+use crate::advance::Ticks;
 use crate::channel::Channel;
 use crate::error::Result;
 use crate::host::{Columns, Segment, SplitColumns};
@@ -19,7 +20,7 @@ const MIN_PARALLEL_PAGES: usize = 64;
 #[derive(Clone, Copy)]
 pub(crate) struct Pass<'a> {
     pub(crate) frame: Frame<'a>,
-    pub(crate) tick: u64,
+    pub(crate) ticks: Ticks,
 }
 
 impl Targets {
@@ -96,7 +97,7 @@ fn work<C: Columns>(workers: &Workers<Scratch>, pages: &mut [Page], mut columns:
             continue;
         }
         let worker = worker.get_or_insert_with(|| workers.take());
-        let (due, mut host) = (page.due(pass.tick), Host { columns: &mut columns, first: index * ROWS });
+        let (due, mut host) = (page.due(pass.ticks), Host { columns: &mut columns, first: index * ROWS });
         let next = rest.first().filter(|next| next.is_busy());
         worker.scratch.plan(page, due, &pass.frame);
         for task in worker.scratch.tasks().iter_mut().filter(|task| task.read != 0) {

@@ -185,5 +185,6 @@ impl Targets {
                 self.rows[luggage.id.index()] = row as u32;
             }
         }
+        [a, b].into_iter().for_each(|row| self.pages[row / ROWS].trim(row % ROWS));
     }
 }

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::column::{Cell, Change, Column, has_bit, set_bit};
-use crate::advance::{Cadence, Clocks, Layers};
+use crate::advance::{Cadence, Clocks, Layers, Ticks};
 use crate::channel::{Channel, Channels};
 use crate::simd::{Flags, LANES, Simd};
 use crate::stack::{ACTIVE, CLIP, COMMIT, FRESH, Lane, MOVING, Plane, SETTLED, Stacks, word};
@@ -141,11 +141,11 @@ impl Page {
 
     /// The rows that are lent and whose turn it is.
     #[inline]
-    pub(super) fn due(&self, tick: u64) -> u64 {
+    pub(super) fn due(&self, ticks: Ticks) -> u64 {
         match &self.cadences {
             None => self.present,
             Some(cadences) => {
-                ones(self.present).fold(0, |due, row| due | u64::from(cadences[row].includes(tick)) << row)
+                ones(self.present).fold(0, |due, row| due | u64::from(cadences[row].includes(ticks)) << row)
             }
         }
     }
@@ -171,6 +171,21 @@ impl Page {
         let Self { occupied, present, written, stale, watched, moving, unseen, .. } = self;
         for bits in [occupied, present, written, stale, watched, moving, unseen] {
             set_bit(bits, row, false);
+        }
+    }
+
+    /// Frees the room that only rows that have left had a use for. Otherwise every page would in time
+    /// be as large as the most demanding target that has ever passed through it.
+    pub(super) fn trim(&mut self, row: usize) {
+        if self.occupied == 0 {
+            return *self = Self { listed: self.listed, ..Self::new() };
+        }
+        let planes = &mut self.stacks[row / LANES].0;
+        if planes.capacity() > planes.len() + 1 {
+            planes.shrink_to_fit();
+        }
+        for column in self.columns.iter_mut().filter(|column| column.registered | column.changed == 0) {
+            *column = Column::default();
         }
     }
 

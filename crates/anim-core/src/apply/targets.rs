@@ -281,6 +281,7 @@ impl Targets {
         let id = self.handle(slot);
         let row = core::mem::replace(&mut self.rows[slot as usize], NO_ROW) as usize;
         self.pages[row / ROWS].vacate(row % ROWS);
+        self.pages[row / ROWS].trim(row % ROWS);
         self.list_vacancy(row / ROWS);
         self.len -= 1;
         if id.generation() < TargetId::LAST_GENERATION {

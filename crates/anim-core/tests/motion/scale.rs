@@ -41,6 +41,24 @@ impl Crowd {
 }
 
 #[test]
+fn turn_waits_for_the_next_apply_or_pose() -> Outcome {
+    let mut crowd = Crowd::new(16)?;
+    for subject in crowd.subjects() {
+        crowd.anim.set_update_rate(subject, UpdateRate::Every(4))?;
+    }
+    let mut evaluated: Vec<Subject> = Vec::new();
+    for _ in 0..2 {
+        crowd.anim.advance(0.01)?;
+        crowd.tick(0.01, &Serial)?;
+        assert_eq!((crowd.anim.changed_instances().count(), crowd.anim.changes().count()), (8, 8));
+        evaluated.extend(crowd.anim.changed_instances().map(Subject::from));
+        evaluated.extend(crowd.anim.changes().map(|(id, _)| Subject::from(id)));
+    }
+    assert!(crowd.subjects().iter().all(|subject| evaluated.contains(subject)));
+    Ok(())
+}
+
+#[test]
 fn reduced_rate_is_spread_over_ticks() -> Outcome {
     let mut full = Crowd::new(10_000)?;
     let mut reduced = full.clone();

@@ -79,7 +79,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         if self.scene.is_needed(world) {
             self.scene.set_simd_level(self.core.simd_level());
             if !is_synced {
-                self.scene.sync(world);
+                self.scene.sync_on(world, executor);
             }
             self.scene.update_synced(world, executor);
         }

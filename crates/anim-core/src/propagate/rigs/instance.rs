@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::advance::{Cadence, Clocks};
+use crate::advance::{Cadence, Clocks, Ticks};
 use crate::asset::{JointBlocks, Rig};
 use crate::channel::Channels;
 use crate::math::{Color, GlobalTransform};
@@ -92,7 +92,7 @@ impl Instance {
 
     /// Whether it is to be evaluated now, given the clocks that have moved.
     #[inline]
-    pub(super) fn takes_turn(&mut self, tick: u64, clocks_moved: u64) -> bool {
+    pub(super) fn takes_turn(&mut self, ticks: Ticks, clocks_moved: u64) -> bool {
         if core::mem::take(&mut self.edited) {
             self.clocks = 0;
             for entry in &mut self.stack.0 {
@@ -103,7 +103,7 @@ impl Instance {
             }
         }
         self.stale |= self.clocks & clocks_moved != 0;
-        self.new || self.stale && self.cadence.includes(tick)
+        self.new || self.stale && self.cadence.includes(ticks)
     }
 
     pub(crate) fn color(&self, joint: usize) -> Color {

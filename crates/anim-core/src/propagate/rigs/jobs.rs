@@ -7,6 +7,7 @@ use super::Instances;
 use super::instances::Seat;
 use super::locals::{Local, Room, update_looks, write_locals};
 use super::matrices::{Batch, Matrix, Output, propagate};
+use crate::advance::Ticks;
 use crate::apply::{Fault, FaultKind, Report, Worker};
 use crate::math::GlobalTransform;
 use crate::sample::Frame;
@@ -35,8 +36,8 @@ struct Job<'a> {
 
 impl Instances {
     /// Evaluates the instances that have changed and whose turn it is.
-    pub(crate) fn pose(&mut self, frame: &Frame<'_>, tick: u64, executor: &dyn Executor) -> Report {
-        self.cut(tick);
+    pub(crate) fn pose(&mut self, frame: &Frame<'_>, ticks: Ticks, executor: &dyn Executor) -> Report {
+        self.cut(ticks);
         let (mut seats, mut world, mut palettes) = (&mut self.seats[..], &mut self.world[..], &mut self.palettes[..]);
         let jobs = self.cuts.iter().filter_map(|&count| {
             let seats = seats.split_off_mut(..count)?;
@@ -48,7 +49,7 @@ impl Instances {
         let workers = &self.workers;
         run_jobs(executor, self.cuts.len(), jobs, |job| {
             let mut worker = workers.take();
-            worker.run(job, frame, tick);
+            worker.run(job, frame, ticks.last);
             workers.put_back(worker);
         });
 
@@ -56,14 +57,14 @@ impl Instances {
     }
 
     /// Marks the due seats, and notes how many seats each job takes.
-    fn cut(&mut self, tick: u64) {
+    fn cut(&mut self, ticks: Ticks) {
         let (moved, republish) = (core::mem::take(&mut self.clocks_moved), core::mem::take(&mut self.republish));
         self.cuts.clear();
         let (mut seats, mut due, mut joints) = (0, 0, 0);
         for seat in &mut self.seats {
             seat.due = seat.instance.as_mut().is_some_and(|instance| {
-                instance.changed_on = if republish { Some(tick) } else { instance.changed_on };
-                instance.takes_turn(tick, moved)
+                instance.changed_on = if republish { Some(ticks.last) } else { instance.changed_on };
+                instance.takes_turn(ticks, moved)
             });
             seats += 1;
             if seat.due {
