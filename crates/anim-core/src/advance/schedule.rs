@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Clocks;
+use crate::simd::{Simd, SimdLevel, dispatch, reached};
 use crate::support::{ones, push_tight};
 
 /// Times are kept in units of `1 << SHIFT` flicks, about a tenth of a millisecond, in 32 bits that wrap.
@@ -56,19 +57,26 @@ impl Schedule {
     }
 
     /// Appends the slots that are due, in order. Each must be set again or cancelled.
-    pub(crate) fn collect(&self, clocks: &Clocks, due: &mut Vec<u32>) {
+    pub(crate) fn collect(&self, level: SimdLevel, clocks: &Clocks, due: &mut Vec<u32>) {
+        dispatch!(level, s => self.scan(s, clocks, due));
+    }
+
+    #[inline(always)]
+    fn scan<S: Simd>(&self, s: S, clocks: &Clocks, due: &mut Vec<u32>) {
         // After a leap beyond the horizon the wrapped times say nothing.
         let leapt = |clock: u16| clocks[clock].now - clocks[clock].before >= HORIZON;
         let passed = |due: u32, now: u32| now.wrapping_sub(due) as i32 >= 0;
         for (index, run) in self.runs.iter().enumerate().filter(|(_, run)| run.armed != 0) {
             let woken = match run.shared {
                 Some(clock) if leapt(clock) => run.armed,
-                Some(clock) => crate::simd::reached(&run.due, coarse(clocks.now(clock))) & run.armed,
+                Some(clock) => reached(s, &run.due, coarse(clocks.now(clock))) & run.armed,
                 None => ones(run.armed)
                     .filter(|&at| leapt(run.clock[at]) || passed(run.due[at], coarse(clocks.now(run.clock[at]))))
                     .fold(0, |woken, at| woken | 1 << at),
             };
-            due.extend(ones(woken).map(|at| (index * RUN + at) as u32));
+            for at in ones(woken) {
+                due.push((index * RUN + at) as u32);
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::{Clocks, Layers, Schedule};
 use crate::error::Result;
 use crate::signal::{Signal, SignalLoop, SignalMask};
+use crate::simd::SimdLevel;
 use crate::support::{LayerId, SignalId, Slab, Tag};
 
 #[derive(Clone, Debug)]
@@ -71,9 +72,9 @@ impl Signals {
     }
 
     /// Moves to the frames of the clocks' new time, and calls `switch` for each lamp that goes on or off.
-    pub(crate) fn advance(&mut self, clocks: &Clocks, mut switch: impl FnMut(LayerId, bool)) {
+    pub(crate) fn advance(&mut self, level: SimdLevel, clocks: &Clocks, mut switch: impl FnMut(LayerId, bool)) {
         self.due.clear();
-        self.schedule.collect(clocks, &mut self.due);
+        self.schedule.collect(level, clocks, &mut self.due);
         for &slot in &self.due {
             let signal = &mut self.slab[slot];
             let (frame, ends) = signal.frames.frame_at(clocks.now(signal.clock));

@@ -119,7 +119,7 @@ impl Animator {
         self.switch_lamps();
         let mut due = core::mem::take(&mut self.scratch.due);
         due.clear();
-        self.schedule.collect(&self.clocks, &mut due);
+        self.schedule.collect(self.level, &self.clocks, &mut due);
         for (index, &slot) in due.iter().enumerate() {
             due.get(index + BATCH).into_iter().for_each(|&later| self.layers.prefetch(later));
             self.put_on_agenda(slot);
@@ -156,7 +156,7 @@ impl Animator {
     /// A lamp moves toward the mask at the end of the tick, for the whole of the tick.
     fn switch_lamps(&mut self) {
         let mut switches = core::mem::take(&mut self.scratch.switches);
-        self.signals.advance(&self.clocks, |lamp, on| switches.push((lamp, on)));
+        self.signals.advance(self.level, &self.clocks, |lamp, on| switches.push((lamp, on)));
         switches.iter().for_each(|(lamp, _)| self.layers.prefetch(lamp.slot()));
         for (index, &(lamp, on)) in switches.iter().enumerate() {
             self.prefetch_lanes(&switches, index, |(lamp, _)| lamp.slot());
@@ -190,6 +190,9 @@ impl Animator {
     #[inline]
     fn put_on_agenda(&mut self, slot: u32) {
         let (layer, clocks) = (&self.layers[slot], &self.clocks);
+        if !layer.is(state::PENDING) && (layer.legs == 0 || layer.end == End::Hold) && layer.fade().is_none() {
+            return;
+        }
         let happening = |clock, time, is_start, finish| Happening {
             instant: clocks.instant(clock, time),
             is_start,

@@ -46,8 +46,10 @@ pub(super) fn tween_transforms<S: Simd>(
         eased[block] = ease_plane(s, planes[block], lanes_of(rows, block), &eased[block], frame).store();
     }
     let mut weights = [[Lanes::ZERO; 2]; BLOCKS];
-    let ahead =
-        [0, 1, 2].map(|code| next.and_then(|next| next.columns.get(code)).map(Column::storage).unwrap_or_default());
+    let ahead = match next.map(|next| &next.columns[..]) {
+        Some([positions, rotations, scales, ..]) => [positions.storage(), rotations.storage(), scales.storage()],
+        _ => Default::default(),
+    };
     for block in each_block(blocks) {
         ahead[0].prefetch_last(block, 3);
         ahead[1].prefetch_last(block, 4);

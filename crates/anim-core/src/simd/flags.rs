@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u32x8};
 
-use super::{LANES, Mask, Simd, SimdLevel, dispatch};
+use super::{LANES, Mask, Simd};
 
 /// A word of flags for each lane.
 #[derive(Clone, Copy)]
@@ -33,14 +33,12 @@ impl<S: Simd> Flags<S> {
 }
 
 /// A bit for each of the wrapping times that `now` is at or past.
-#[inline]
-pub(crate) fn reached(times: &[u32; 64], now: u32) -> u64 {
-    dispatch!(SimdLevel::baseline(), s => {
-        let mut bits = 0;
-        for (block, times) in times.as_chunks::<LANES>().0.iter().enumerate() {
-            let left = i32x8::load_array(s, bytemuck::cast(*times)) - now as i32;
-            bits |= left.simd_lt(1).to_bitmask() << (block * LANES);
-        }
-        bits
-    })
+#[inline(always)]
+pub(crate) fn reached<S: Simd>(s: S, times: &[u32; 64], now: u32) -> u64 {
+    let mut ahead = 0;
+    for (block, times) in times.as_chunks::<LANES>().0.iter().enumerate() {
+        let since = i32x8::splat(s, now as i32) - i32x8::load_array(s, bytemuck::cast(*times));
+        ahead |= since.simd_lt(0).to_bitmask() << (block * LANES);
+    }
+    !ahead
 }

@@ -12,10 +12,12 @@ use crate::apply::{Fault, FaultKind, Report, Worker};
 use crate::math::GlobalTransform;
 use crate::sample::Frame;
 use crate::simd::{LANES, Lanes, Simd, dispatch};
-use crate::support::{Executor, prefetch_all, run_jobs};
+use crate::support::{ADDRESSED_JOBS, Executor, prefetch_all, run_jobs};
 
-/// A job takes some tens of microseconds.
-const JOINTS_PER_JOB: usize = 2048;
+/// A job takes some ten microseconds, so that no thread waits long for the last one.
+const JOINTS_PER_JOB: usize = 512;
+/// With less to do than this, waking another thread costs more than it saves.
+const MIN_PARALLEL_JOINTS: usize = 2048;
 
 /// What a thread needs to pose instances.
 #[derive(Debug, Default)]
@@ -37,7 +39,7 @@ struct Job<'a> {
 impl Instances {
     /// Evaluates the instances that have changed and whose turn it is.
     pub(crate) fn pose(&mut self, frame: &Frame<'_>, ticks: Ticks, executor: &dyn Executor) -> Report {
-        self.cut(ticks);
+        let count = if self.cut(ticks) < MIN_PARALLEL_JOINTS { 1 } else { self.cuts.len() };
         let (mut seats, mut world, mut palettes) = (&mut self.seats[..], &mut self.world[..], &mut self.palettes[..]);
         let jobs = self.cuts.iter().filter_map(|&count| {
             let seats = seats.split_off_mut(..count)?;
@@ -47,7 +49,7 @@ impl Instances {
             Some(Job { seats, world, palettes })
         });
         let workers = &self.workers;
-        run_jobs(executor, self.cuts.len(), jobs, |job| {
+        run_jobs(executor, count, jobs, |job| {
             let mut worker = workers.take();
             worker.run(job, frame, ticks.last);
             workers.put_back(worker);
@@ -56,11 +58,12 @@ impl Instances {
         self.workers.collect(&mut self.faults)
     }
 
-    /// Marks the due seats, and notes how many seats each job takes.
-    fn cut(&mut self, ticks: Ticks) {
+    /// Marks the due seats, and notes how many seats each job takes. Gives the number of due joints.
+    fn cut(&mut self, ticks: Ticks) -> usize {
         let (moved, republish) = (core::mem::take(&mut self.clocks_moved), core::mem::take(&mut self.republish));
         self.cuts.clear();
-        let (mut seats, mut due, mut joints) = (0, 0, 0);
+        let (mut seats, mut due, mut joints, mut total) = (0, 0, 0, 0);
+        let size = JOINTS_PER_JOB.max(self.world.len() / (ADDRESSED_JOBS / 2)).min(8 * MIN_PARALLEL_JOINTS);
         for seat in &mut self.seats {
             seat.due = seat.instance.as_mut().is_some_and(|instance| {
                 instance.changed_on = if republish { Some(ticks.last) } else { instance.changed_on };
@@ -69,15 +72,16 @@ impl Instances {
             seats += 1;
             if seat.due {
                 (due, joints) = (due + 1, joints + seat.world.len() + 1);
-                if joints >= JOINTS_PER_JOB && due % LANES == 0 {
+                if joints >= size && due % LANES == 0 {
                     self.cuts.push(seats);
-                    (seats, due, joints) = (0, 0, 0);
+                    (seats, due, joints, total) = (0, 0, 0, total + joints);
                 }
             }
         }
         if due != 0 {
             self.cuts.push(seats);
         }
+        total + joints
     }
 }
 
