@@ -6,7 +6,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anim_testkit::race::{Entrant, Race, table};
+use anim_testkit::race::{Entrant, Race, on_a_fresh_heap, table};
 use anim_testkit::{Fallible, Scenario};
 
 fn run() -> Fallible {
@@ -18,8 +18,11 @@ fn run() -> Fallible {
         turn: Duration::from_millis(25),
         heap: |work| allocation_counter::measure(work).bytes_current,
     };
-    print!("{}", table(&race.run(&Scenario::select(&names)?, &[Entrant::anim(1), Entrant::anim(2)])?));
-    Ok(())
+    let scenarios = Scenario::select(&names)?;
+    on_a_fresh_heap(&scenarios, &[], || {
+        println!("{}", table(&race.run(&scenarios, &[Entrant::anim(1), Entrant::anim(2)])?));
+        Ok(())
+    })
 }
 
 fn main() -> ExitCode {

@@ -2,7 +2,8 @@
 //!
 //! `anim-peers RESULTS.tsv [SCENARIO]...`
 //!
-//! The default build writes the file. The `multi_threaded` build adds its rows for Bevy on two threads.
+//! The default build adds the rows of all engines to the file, and the `multi_threaded` build those of Bevy
+//! on two threads.
 
 mod app;
 mod crowd;
@@ -14,7 +15,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anim_testkit::race::{Entrant, Figure, Race, copy_bandwidth, table};
+use anim_testkit::race::{Entrant, Figure, Race, copy_bandwidth, on_a_fresh_heap, table};
 use anim_testkit::scenes::Scene;
 use anim_testkit::{Engine, Fallible, Scenario};
 
@@ -53,28 +54,35 @@ fn race_all(path: &str, scenarios: &[Scenario]) -> Fallible {
     if figures.iter().any(|figure| (figure.scenario, figure.engine) == ("crowd_blend", BEVY.name)) {
         println!("Bevy adds an additive scale where the others multiply, so in crowd_blend it only comes close.");
     }
-    for mebibytes in [4, 512] {
-        println!("One thread copies {:.1} GB/s between buffers of {mebibytes} MiB.", copy_bandwidth(mebibytes << 20));
-    }
-    let mut file = File::create(path)?;
-    writeln!(file, "{}", Figure::TSV_HEADER)?;
-    Ok(figures.iter().try_for_each(|figure| writeln!(file, "{}", figure.tsv_row()))?)
+    append(path, &figures)
 }
 
-fn race_threaded_bevy(path: &str, mut scenarios: Vec<Scenario>) -> Fallible {
-    let mut file = File::options().append(true).open(path)?;
-    scenarios.retain(|scenario| BEVY_SCENARIOS.contains(&scenario.name));
-    let mut figures = RACE.run(&scenarios, &[BEVY])?;
+fn race_threaded_bevy(path: &str, scenarios: &[Scenario]) -> Fallible {
+    let mut figures = RACE.run(scenarios, &[BEVY])?;
     println!("\nBevy built with multi_threaded, which also skips static subtrees:\n{}", table(&figures));
     figures.retain(|figure| figure.engine == BEVY.name);
+    append(path, &figures)
+}
+
+fn append(path: &str, figures: &[Figure]) -> Fallible {
+    let mut file = File::options().create(true).append(true).open(path)?;
+    if file.metadata()?.len() == 0 {
+        writeln!(file, "{}", Figure::TSV_HEADER)?;
+    }
     Ok(figures.iter().try_for_each(|figure| writeln!(file, "{}", figure.tsv_row()))?)
 }
 
 fn run() -> Fallible {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let (path, names) = arguments.split_first().ok_or("usage: anim-peers RESULTS.tsv [SCENARIO]...")?;
-    let scenarios = Scenario::select(names)?;
-    if MULTI_THREADED { race_threaded_bevy(path, scenarios) } else { race_all(path, &scenarios) }
+    let mut scenarios = Scenario::select(names)?;
+    scenarios.retain(|scenario| !MULTI_THREADED || BEVY_SCENARIOS.contains(&scenario.name));
+    let race = if MULTI_THREADED { race_threaded_bevy } else { race_all };
+    on_a_fresh_heap(&scenarios, &arguments[..1], || race(path, &scenarios))?;
+    for mebibytes in [4, 512].into_iter().filter(|_| names.is_empty() && !MULTI_THREADED) {
+        println!("One thread copies {:.1} GB/s between buffers of {mebibytes} MiB.", copy_bandwidth(mebibytes << 20));
+    }
+    Ok(())
 }
 
 fn main() -> ExitCode {

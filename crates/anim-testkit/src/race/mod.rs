@@ -6,6 +6,7 @@
 mod bandwidth;
 mod report;
 
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub use bandwidth::copy_bandwidth;
@@ -178,6 +179,22 @@ impl Lane<'_> {
         let ns_per_target = median(&mut self.times).as_nanos() as f64 / self.figure.targets as f64;
         Figure { ns_per_target, ..self.figure }
     }
+}
+
+/// Runs `race` on scenarios of one family. Given several, it starts this program again for each, with
+/// `arguments` and their names.
+///
+/// The holes that one family leaves in the heap scatter the small allocations of the next, which
+/// makes the plain hierarchy three times as slow as it is.
+pub fn on_a_fresh_heap(scenarios: &[Scenario], arguments: &[String], race: impl FnOnce() -> Fallible) -> Fallible {
+    if Scenario::families(scenarios).count() <= 1 {
+        return race();
+    }
+    Scenario::families(scenarios).try_for_each(|family| {
+        let names = family.iter().map(|scenario| scenario.name);
+        let status = Command::new(std::env::current_exe()?).args(arguments).args(names).status()?;
+        if status.success() { Ok(()) } else { Err(format!("the race of {} failed", family[0].name).into()) }
+    })
 }
 
 /// The middle one of some times, which it sorts; zero if there are none.

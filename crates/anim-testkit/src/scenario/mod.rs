@@ -60,6 +60,11 @@ impl Scenario {
         Ok(Self::ALL.iter().copied().filter(wanted).collect())
     }
 
+    /// Scenarios by the first word of their names. Those of one family are compared with each other.
+    pub fn families(scenarios: &[Self]) -> impl Iterator<Item = &[Self]> {
+        scenarios.chunk_by(|a, b| a.name.split('_').next() == b.name.split('_').next())
+    }
+
     const fn new(name: &'static str, targets: usize, scene: fn(usize) -> Scene) -> Self {
         Self { name, targets, scene, resized: false }
     }
