@@ -1,6 +1,8 @@
 //! A host on glam 0.33, which is not the version that anim re-exports.
 
-use anim_core::{Animator, Clip, Curve, Joint, Ownership, Properties, Rig, Segment, Serial, Spin, Transform, Tween, Value};
+use anim_core::{
+    Animator, Clip, Curve, Joint, Ownership, Properties, Rig, Segment, Serial, Spin, Transform, Tween, Value,
+};
 use glam::{Mat4, Quat, Vec3};
 
 struct Body {
