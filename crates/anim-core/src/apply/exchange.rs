@@ -103,9 +103,9 @@ fn work<C: Columns>(workers: &Workers<Scratch>, pages: &mut [Page], mut columns:
         for task in worker.scratch.tasks().iter_mut().filter(|task| task.read != 0) {
             by_channel!(task.code, host.gather(page, task, &mut worker.faults));
         }
+        host.prefetch(next.map_or(0, |next| next.stale | next.watched));
         worker.scratch.evaluate(page, next, &pass.frame);
         let (whole, kept) = host.write_transforms(page, worker.scratch.tasks());
-        host.prefetch(next.map_or(0, |next| (next.stale | next.watched) & !whole));
         for task in worker.scratch.tasks() {
             let column = &mut page.columns[task.code];
             let left = column.written & if task.code <= Channel::Scale.code() { !whole } else { u64::MAX };

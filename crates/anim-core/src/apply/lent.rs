@@ -93,8 +93,7 @@ impl<C: Columns> Host<'_, C> {
         }
     }
 
-    /// Writes the rows that get a whole transform, which visits each of the host's structs once,
-    /// and asks for the same rows of the next page as it goes.
+    /// Writes the rows that get a whole transform, which visits each of the host's structs once.
     /// Gives those rows, and the ones among them that have been read back and found as written.
     #[inline(never)]
     pub(super) fn write_transforms(&mut self, page: &Page, tasks: &[Task]) -> (u64, u64) {
@@ -105,13 +104,9 @@ impl<C: Columns> Host<'_, C> {
         let checked = if others.is_empty() { whole & p.yielding & r.yielding & s.yielding } else { 0 };
         let (first, columns, mut kept) = (self.first, &mut *self.columns, checked);
         let values = |row: usize| [position.values.0[row], rotation.values.0[row], scale.values.0[row]];
-        each_row!(row in whole & !checked => {
-            columns.prefetch(first + ROWS + row..first + ROWS + row + 1);
-            write_transform(&mut columns.row(first + row), &values(row));
-        });
+        each_row!(row in whole & !checked => write_transform(&mut columns.row(first + row), &values(row)));
         // For a host that stores what it is given, the compiler sees that the check cannot fail.
         each_row!(row in checked => {
-            columns.prefetch(first + ROWS + row..first + ROWS + row + 1);
             let (mut host, values) = (columns.row(first + row), values(row));
             write_transform(&mut host, &values);
             if !(holds(&host, Channel::Position, &values[0]) & holds(&host, Channel::Rotation, &values[1]) & holds(&host, Channel::Scale, &values[2])) {
