@@ -43,8 +43,6 @@ pub enum EventKind {
 /// Something that happened to a layer during a tick.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
-    /// The real time at which it happened, the age of its layer, and a running number.
-    pub(crate) order: (i64, u32, u32),
     pub(crate) kind: EventKind,
     pub(crate) subject: Subject,
     pub(crate) layer: LayerId,

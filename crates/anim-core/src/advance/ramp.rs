@@ -4,7 +4,7 @@ use crate::motion::{Leg, Timeline};
 use crate::support::flicks::{self, FOREVER};
 
 /// The kernels count elapsed time in an `i32`, so an origin may be this old at most.
-const EPOCH: i64 = 1 << 31;
+pub(super) const EPOCH: i64 = 1 << 31;
 
 /// `time + slope * (elapsed - origin)`, where `elapsed` counts from the layer's anchor.
 ///

@@ -6,11 +6,18 @@ use alloc::vec::Vec;
 use super::{Animator, frame_of};
 use crate::advance::{Event, EventKind, Layer, crossings, state};
 use crate::motion::End;
-use crate::stack::{ACTIVE, COMMIT, Header, Lane, Stacks};
+use crate::stack::{ACTIVE, COMMIT, Header, Lane, PlanesMut};
 
 impl Animator {
     pub(super) fn tag(&self, slot: u32) -> u64 {
         self.tags.get(slot as usize).copied().unwrap_or(0)
+    }
+
+    /// A single event of a layer, without a marker.
+    #[inline]
+    pub(super) fn event(&self, kind: EventKind, slot: u32) -> Event {
+        let subject = self.stores.subject(self.layers[slot].owner);
+        Event { kind, subject, layer: self.layers.handle(slot), tag: self.tag(slot), count: 1, marker: None }
     }
 
     /// Reports what a layer has passed from the start of the tick to the time that its clock shows,
@@ -25,11 +32,10 @@ impl Animator {
         let (timeline, backward) = (layer.timeline(), layer.backward());
         let (from, to) = (layer.position_at(clock.before), end.unwrap_or_else(|| layer.position_at(clock.now)));
         let tag = self.tag(slot);
-        let (subject, id, news) = (self.stores.subject(layer.owner), self.layers.handle(slot), &mut self.news);
+        let (subject, id) = (self.stores.subject(layer.owner), self.layers.handle(slot));
         let mut tell = |kind, position, marker: Option<&Arc<str>>, count| {
-            let order =
-                (self.clocks.instant(layer.clock, layer.time_of_reaching(position)), layer.serial, news.len() as u32);
-            news.push(Event { order, kind, subject, layer: id, tag, count, marker: marker.cloned() });
+            let event = Event { kind, subject, layer: id, tag, count, marker: marker.cloned() };
+            self.journal.tell(self.clocks.instant(layer.clock, layer.time_of_reaching(position)), layer.serial, event);
         };
         crossings(
             &timeline,
@@ -54,9 +60,8 @@ impl Animator {
     pub(super) fn interrupt(&mut self, slot: u32, instant: i64) {
         let layer = &self.layers[slot];
         if !layer.is(state::FINISHED | state::LAMP) {
-            let (subject, order) = (self.stores.subject(layer.owner), (instant, layer.serial, self.news.len() as u32));
-            let (kind, id) = (EventKind::Interrupted, self.layers.handle(slot));
-            self.news.push(Event { order, kind, subject, layer: id, tag: self.tag(slot), count: 1, marker: None });
+            let event = self.event(EventKind::Interrupted, slot);
+            self.journal.tell(instant, layer.serial, event);
         }
         self.discard(slot);
     }
@@ -131,7 +136,7 @@ fn commits(layer: &Layer, header: &Header) -> bool {
 }
 
 /// Moves the lanes of a finished layer down to the commits, which are made in the order in which they finished.
-fn sink(stacks: &mut Stacks, at: usize, slot: u32, layer: &Layer, lanes: &mut Vec<Lane>) -> bool {
+fn sink(stacks: &mut PlanesMut<'_>, at: usize, slot: u32, layer: &Layer, lanes: &mut Vec<Lane>) -> bool {
     lanes.clear();
     lanes.extend(stacks.of(at).filter(|plane| plane.layer[at] == slot).map(|plane| plane.lane(at)));
     stacks.retain(at, |plane| plane.layer[at] != slot);

@@ -6,7 +6,7 @@ use core::cmp::Reverse;
 
 use super::sites::Site;
 use super::{Animator, frame_of};
-use crate::advance::{Event, Timing, state};
+use crate::advance::{Event, EventKind, Timing, Wrap, state};
 use crate::apply::{Fault, Pass, Report};
 use crate::error::Result;
 use crate::host::{Columns, Segment, SplitColumns};
@@ -96,7 +96,7 @@ impl Animator {
     ///
     /// They come in the order of time. At one instant, the layer that was played first comes first.
     pub fn events(&self) -> &[Event] {
-        &self.events
+        self.journal.published()
     }
 
     /// What was wrong in the latest apply, and in the poses since the latest advance.
@@ -110,11 +110,7 @@ impl Animator {
         self.stores.targets.clocks_moved |= moved;
         self.stores.instances.clocks_moved |= moved;
         self.stores.instances.faults.clear();
-        // The large list does the gathering, and the small one waits for the calls between ticks.
-        self.events.clear();
-        self.events.append(&mut self.news);
-        core::mem::swap(&mut self.events, &mut self.news);
-        let earlier = self.news.len();
+        let earlier = self.journal.waiting();
 
         self.switch_lamps();
         let mut due = core::mem::take(&mut self.scratch.due);
@@ -127,7 +123,7 @@ impl Animator {
         self.play_agenda();
         for (index, &slot) in due.iter().enumerate() {
             self.prefetch_lanes(&due, index, |&slot| slot);
-            if self.is_live(slot) {
+            if self.is_live(slot) && !self.wrap(slot) {
                 self.report(slot, None);
                 let (layer, stands) =
                     (&self.layers[slot], |clock: u16| self.clocks[clock].now == self.clocks[clock].before);
@@ -147,9 +143,7 @@ impl Animator {
             }
         }
 
-        self.news[earlier..].sort_unstable_by_key(|event| event.order);
-        self.news.iter_mut().for_each(|event| event.order = Default::default());
-        core::mem::swap(&mut self.events, &mut self.news);
+        self.journal.publish(earlier);
         Ok(())
     }
 
@@ -236,6 +230,22 @@ impl Animator {
     #[inline]
     pub(super) fn is_live(&self, slot: u32) -> bool {
         self.layers.get(slot).is_some_and(|layer| !layer.is(state::COMMITTING))
+    }
+
+    /// Reports and refreshes a lone tween that has come to a [`Wrap`], and says whether it was one.
+    #[inline]
+    fn wrap(&mut self, slot: u32) -> bool {
+        let layer = &self.layers[slot];
+        let Some(wrap) = Wrap::of(layer, &self.clocks).filter(|_| !layer.owner.is_instance()) else { return false };
+        let Some((plane, lane)) = self.stores.targets.lone_tween(layer.owner.slot(), slot) else { return false };
+        wrap.write(plane, lane);
+        self.schedule.set(slot, &self.clocks, layer.clock, wrap.due());
+        if !wrap.mirrored {
+            let event = self.event(EventKind::Looped, slot);
+            self.journal.tell(self.clocks.instant(layer.clock, wrap.time), layer.serial, event);
+        }
+        self.layers[slot].set(state::UNPLAYED, false);
+        true
     }
 
     /// Brings the lanes of a layer to the time of its clock, and notes when that is next needed.

@@ -17,7 +17,7 @@ use core::fmt;
 
 pub use explain::{Contribution, Explanation};
 
-use crate::advance::{Clocks, Event, Layers, Schedule, Signals, Spreader, Ticks};
+use crate::advance::{Clocks, Journal, Layers, Schedule, Signals, Spreader, Ticks};
 use crate::apply::Targets;
 use crate::propagate::Instances;
 use crate::simd::SimdLevel;
@@ -64,9 +64,7 @@ pub struct Animator {
     /// What the latest apply and the latest pose stood for.
     applied: Ticks,
     posed: Ticks,
-    events: Vec<Event>,
-    /// What has happened since the latest advance, or so far in the one under way.
-    news: Vec<Event>,
+    journal: Journal,
     /// The finished layers whose lanes wait for an apply.
     committing: Vec<LayerId>,
     /// How many of those have gone with their targets.
@@ -91,8 +89,7 @@ impl Animator {
             plays: 0,
             applied: Ticks::default(),
             posed: Ticks::default(),
-            events: Vec::new(),
-            news: Vec::new(),
+            journal: Journal::default(),
             committing: Vec::new(),
             stale_commits: 0,
             scratch: frame::Scratch::default(),

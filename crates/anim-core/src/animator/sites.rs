@@ -123,7 +123,7 @@ impl Stores {
         match site {
             Site::Target(target) => self.targets.edit_stack(target, |stacks, lane| {
                 stacks
-                    .0
+                    .planes()
                     .iter_mut()
                     .take_while(|plane| plane.is_used(lane))
                     .for_each(|plane| edit(LaneMut::InPlane(plane, lane)));

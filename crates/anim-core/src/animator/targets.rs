@@ -199,6 +199,7 @@ impl Animator {
     }
 
     fn remove_target(&mut self, slot: u32) {
+        self.stores.targets.condemn(slot);
         self.discard_all(Owner::target(slot));
         self.leave_group(slot);
         while let Some(member) = self.stores.targets.slots_of(slot).last() {

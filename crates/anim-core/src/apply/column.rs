@@ -106,11 +106,19 @@ pub(super) struct Storage<'a> {
 }
 
 impl Storage<'_> {
+    /// Starts to load one block of the last applied values, or from [`BLOCKS`] on, of the bases.
+    #[inline(always)]
+    pub(super) fn prefetch_values(&self, block: usize, width: usize) {
+        prefetch(self.values, block * width);
+        if width > 1 {
+            prefetch(self.values, block * width + 2);
+        }
+    }
+
     /// Starts to load what the gate of one block needs.
     #[inline(always)]
     pub(super) fn prefetch_last(&self, block: usize, width: usize) {
-        prefetch(self.values, block * width);
-        prefetch(self.values, (block + 1) * width - 1);
+        self.prefetch_values(block, width);
         if let Some(record) = self.record {
             record.prefetch(block);
         }
@@ -119,8 +127,7 @@ impl Storage<'_> {
     /// Starts to load the bases and the deltas of one block.
     #[inline(always)]
     pub(super) fn prefetch_base(&self, block: usize, width: usize) {
-        prefetch(self.values, (BLOCKS + block) * width);
-        prefetch(self.values, (BLOCKS + block + 1) * width - 1);
+        self.prefetch_values(BLOCKS + block, width);
         if let Some(changes) = self.changes {
             changes.prefetch(block);
         }
@@ -174,8 +181,13 @@ impl Column {
     }
 
     #[inline(always)]
+    fn blocks<const N: usize>(&self) -> &[[[Lanes; N]; BLOCKS]; 2] {
+        self.values.as_chunks().0.as_chunks().0.first_chunk().expect("a column with rows has values")
+    }
+
+    #[inline(always)]
     pub(super) fn last<const N: usize>(&self) -> &[[Lanes; N]; BLOCKS] {
-        self.values.as_chunks().0.first_chunk().expect("a column with rows has values")
+        &self.blocks()[0]
     }
 
     /// Where its storage is, for asking for it ahead of time.
@@ -198,12 +210,11 @@ impl Column {
             [_, _, true, false] => Policy::Adopt,
             [_, _, true, true] => Policy::Follow,
         };
-        let width = self.values.len() / (2 * BLOCKS);
-        let value = |block: usize| {
-            let lanes = &self.values[block * width..][..width];
-            core::array::from_fn(|axis| lanes.get(axis).map_or(0.0, |lanes| lanes[row % LANES]))
+        let [last, base] = match self.values.len() / (2 * BLOCKS) {
+            3 => self.values_of::<3>(row),
+            4 => self.values_of::<4>(row),
+            _ => self.values_of::<1>(row),
         };
-        let (last, base) = (value(row / LANES), value(BLOCKS + row / LANES));
         let record = self.record.as_ref().filter(|_| has_bit(self.recorded, row)).map_or(last, |record| record.0[row]);
         Some(Cell { policy, base, last, record, latch: has_bit(self.latch, row), exact: has_bit(self.exact, row) })
     }
@@ -213,10 +224,10 @@ impl Column {
         if self.values.is_empty() {
             self.values = vec![Lanes::ZERO; 2 * BLOCKS * width].into();
         }
-        for (block, value) in [(row / LANES, cell.last), (BLOCKS + row / LANES, cell.base)] {
-            for (lanes, value) in self.values[block * width..][..width].iter_mut().zip(value) {
-                lanes[row % LANES] = value;
-            }
+        match width {
+            3 => self.set_values::<3>(row, cell),
+            4 => self.set_values::<4>(row, cell),
+            _ => self.set_values::<1>(row, cell),
         }
         set_bit(&mut self.registered, row, true);
         set_bit(&mut self.reading, row, cell.policy != Policy::Exclusive);
@@ -229,6 +240,24 @@ impl Column {
             || cell.policy != Policy::Exclusive && !same_bits(&cell.record, &cell.last, width)
         {
             self.set_record(row, cell.record);
+        }
+    }
+
+    /// The last applied value and the base of a row.
+    #[inline(always)]
+    fn values_of<const N: usize>(&self, row: usize) -> [Raw; 2] {
+        let [last, bases] = self.blocks::<N>();
+        let (block, lane) = (row / LANES % BLOCKS, row % LANES);
+        let value = |lanes: &[Lanes; N]| core::array::from_fn(|axis| if axis < N { lanes[axis][lane] } else { 0.0 });
+        [value(&last[block]), value(&bases[block])]
+    }
+
+    #[inline(always)]
+    fn set_values<const N: usize>(&mut self, row: usize, cell: &Cell) {
+        let [last, bases] = self.blocks_mut::<N>();
+        let (block, lane) = (row / LANES % BLOCKS, row % LANES);
+        for axis in 0..N {
+            (last[block][axis][lane], bases[block][axis][lane]) = (cell.last[axis], cell.base[axis]);
         }
     }
 

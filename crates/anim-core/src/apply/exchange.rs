@@ -9,6 +9,7 @@ use crate::channel::Channel;
 use crate::error::Result;
 use crate::host::{Columns, Segment, SplitColumns};
 use crate::sample::Frame;
+use crate::simd::{SimdLevel, dispatch};
 use crate::support::{ADDRESSED_JOBS, Executor, ones, run_jobs};
 
 /// A job takes at least some ten microseconds.
@@ -88,27 +89,32 @@ fn lent_pages<'a, 'ids, C: Columns>(
     })
 }
 
-fn work<C: Columns>(workers: &Workers<Scratch>, pages: &mut [Page], mut columns: C, pass: &Pass<'_>) {
-    let mut worker = None;
+fn work<C: Columns>(workers: &Workers<Scratch>, pages: &mut [Page], columns: C, pass: &Pass<'_>) {
+    let (mut host, mut worker) = (Host { columns, page: 0 }, None);
     for index in 0..pages.len() {
         let [page, rest @ ..] = &mut pages[index..] else { break };
+        rest.get(2).into_iter().for_each(Page::prefetch_head);
         rest.get(1).filter(|later| later.is_busy()).into_iter().for_each(Page::prefetch_index);
         if !page.is_busy() {
             continue;
         }
         let worker = worker.get_or_insert_with(|| workers.take());
-        let (due, mut host) = (page.due(pass.ticks), Host { columns: &mut columns, first: index * ROWS });
-        let next = rest.first().filter(|next| next.is_busy());
+        let (due, next) = (page.due(pass.ticks), rest.first().filter(|next| next.is_busy()));
+        host.page = index as u32;
         worker.scratch.plan(page, due, &pass.frame);
-        for task in worker.scratch.tasks().iter_mut().filter(|task| task.read != 0) {
-            by_channel!(task.code, host.gather(page, task, &mut worker.faults));
+        let untouched = host.untouched_transforms(worker.scratch.tasks());
+        for task in worker.scratch.tasks() {
+            let left = task.read & task.besides_transforms(untouched);
+            if left != 0 {
+                by_channel!(task.code, host.gather(page, task, left, &mut worker.faults));
+            }
         }
-        host.prefetch(next.map_or(0, |next| next.stale | next.watched));
         worker.scratch.evaluate(page, next, &pass.frame);
-        let (whole, kept) = host.write_transforms(page, worker.scratch.tasks());
+        let wanted_next = next.map_or(0, |next| next.stale | next.watched);
+        let (whole, kept) = host.write_transforms(page, worker.scratch.tasks(), wanted_next);
         for task in worker.scratch.tasks() {
             let column = &mut page.columns[task.code];
-            let left = column.written & if task.code <= Channel::Scale.code() { !whole } else { u64::MAX };
+            let left = column.written & task.besides_transforms(whole);
             if left != 0 {
                 by_channel!(task.code, host.write(task, left));
             }
@@ -122,7 +128,7 @@ fn work<C: Columns>(workers: &Workers<Scratch>, pages: &mut [Page], mut columns:
                 by_channel!(task.code, host.read_back(column, task, unchecked));
             }
         }
-        worker.finish(page, due);
+        worker.finish(page, due, pass.frame.level);
     }
     if let Some(worker) = worker {
         workers.put_back(worker);
@@ -138,7 +144,13 @@ impl Page {
 
 impl Worker<Scratch> {
     /// Counts the writes, uses up the deltas, and notes which rows the next apply must look at.
-    fn finish(&mut self, page: &mut Page, due: u64) {
+    fn finish(&mut self, page: &mut Page, due: u64, level: SimdLevel) {
+        // The wide level brings an instruction that counts bits.
+        dispatch!(level, s => self.close(page, due));
+    }
+
+    #[inline(always)]
+    fn close(&mut self, page: &mut Page, due: u64) {
         let evaluated = page.stale & due;
         page.stale &= !due;
         for task in self.scratch.tasks() {

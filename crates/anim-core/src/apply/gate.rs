@@ -2,51 +2,65 @@
 
 use super::column::{Column, Rows};
 use super::kernel::Task;
-use super::page::{blocks_of, each_block, lanes_of};
+use super::page::{BLOCKS, blocks_of, each_block};
 use crate::simd::{LANES, Lanes, Mask, Simd, Wide};
 
 /// Under Hold and Correct, a position or scale this near to the live one counts as the same.
 const EPSILON: f32 = 1e-5;
 
-/// What the values of one channel have turned out to be, with a bit for each row.
+/// What the values of one channel have turned out to be, with a bit for each row of each block.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Gate {
-    not_finite: u64,
-    unmoved: u64,
+    finite: [u8; BLOCKS],
+    unmoved: [u8; BLOCKS],
 }
 
 impl Gate {
-    /// Makes the values of the `usable` rows of a block the last applied ones, and lays them out for the host.
+    /// Makes the values of the `usable` lanes of a block the last applied ones, and lays them out for the host.
     #[inline(always)]
     pub(super) fn admit<S: Simd, const N: usize>(
         &mut self,
         s: S,
         block: usize,
-        usable: u64,
+        usable: Mask<S>,
         value: Wide<S, N>,
         last: &mut [Lanes; N],
         out: &mut Rows,
     ) {
-        let (previous, finite) = (Wide::load(s, last), value.is_finite().lanes());
-        self.unmoved |= u64::from(value.same_bits(previous).lanes()) << (block * LANES);
-        let lanes = lanes_of(usable, block) & finite;
-        if lanes == u8::MAX {
-            value.store(last);
-        } else {
-            self.not_finite |= u64::from(!finite) << (block * LANES);
-            value.or(Mask::of(s, lanes), previous).store(last);
-        }
+        let (previous, finite) = (Wide::load(s, last), value.is_finite());
+        (self.unmoved[block], self.finite[block]) = (value.same_bits(previous).lanes(), finite.lanes());
+        value.or(usable & finite, previous).store(last);
         *out.block_mut(block) = value.resize().to_rows();
+    }
+
+    /// [`admit`](Self::admit) for finite values that are not to be stored.
+    #[inline(always)]
+    pub(super) fn pass<S: Simd, const N: usize>(
+        &mut self,
+        block: usize,
+        unmoved: u8,
+        value: Wide<S, N>,
+        out: &mut Rows,
+    ) {
+        (self.unmoved[block], self.finite[block]) = (unmoved, u8::MAX);
+        *out.block_mut(block) = value.resize().to_rows();
+    }
+
+    /// The rows that were admitted with a finite value.
+    #[inline(always)]
+    pub(super) fn finite(&self) -> u64 {
+        u64::from_le_bytes(self.finite)
     }
 
     /// Once all blocks are admitted: chooses the rows to write, and moves the latches.
     #[inline(always)]
     pub(super) fn decide<S: Simd, const N: usize>(self, s: S, column: &mut Column, task: &mut Task) {
+        let (finite, unmoved) = (self.finite(), u64::from_le_bytes(self.unmoved));
         let (usable, driven) = (task.usable(), column.carried | column.changed);
         let correcting = column.lenient(N);
         let ending = correcting & (column.exact | !driven & (column.latch | column.commits));
         // Where neither side has moved, a difference from the live value is the host's own rounding.
-        let mut write = usable & !self.not_finite & (!self.unmoved | task.outside | ending);
+        let mut write = usable & finite & (!unmoved | task.outside | ending);
         if let Some(record) = column.record.as_ref().filter(|_| write & column.recorded != 0) {
             let (mut same, mut near, lenient, last) = (0, 0, correcting & !ending, column.last::<N>());
             for block in each_block(blocks_of(write & column.recorded)) {
@@ -61,7 +75,7 @@ impl Gate {
             write &= !(same & column.recorded | near & lenient);
         }
 
-        (column.written, task.spoilt) = (write, usable & self.not_finite);
+        (column.written, task.spoilt) = (write, usable & !finite);
         let owed = task.unusable & (column.latch | column.commits);
         column.latch = column.latch & !task.rows | task.rows & (driven | owed);
         column.exact &= !usable;

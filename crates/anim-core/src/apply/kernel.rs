@@ -10,10 +10,10 @@ use super::column::{Column, Rows, Storage};
 use super::gate::Gate;
 use super::page::{BLOCKS, Page, blocks_of, each_block, lanes_of};
 use super::resolve::{PageLayers, PageSampler, Values};
-use super::tweens::tween_transforms;
+use super::tweens::{Phase, tween_transforms};
 use crate::channel::{Channel, by_width};
 use crate::sample::Frame;
-use crate::simd::{Simd, Wide, dispatch, outline};
+use crate::simd::{Mask, Simd, Wide, dispatch, outline};
 use crate::stack::Stacks;
 use crate::support::ones;
 
@@ -41,6 +41,7 @@ pub(super) struct Scratch {
     task_count: usize,
     sampler: PageSampler,
     values: Values,
+    phases: [Phase; BLOCKS],
 }
 
 impl Scratch {
@@ -91,7 +92,9 @@ impl Scratch {
                 }));
             }
         }
-        if rows != 0 && !dispatch!(frame.level, s => tween_transforms(s, page, self.tasks(), next, frame)) {
+        let room = (&mut self.tasks[..self.task_count], &mut self.phases);
+        if rows != 0 && !dispatch!(frame.level, s => tween_transforms(s, page, room, next, frame)) {
+            page.spell_out(rows);
             dispatch!(frame.level, s => self.evaluate_rows(s, page, blocks_of(rows), next, frame));
         }
     }
@@ -123,6 +126,12 @@ impl Task {
     #[inline(always)]
     pub(super) fn usable(&self) -> u64 {
         self.rows & !self.unusable
+    }
+
+    /// The rows that are left to it, once these have been dealt with as whole transforms.
+    #[inline(always)]
+    pub(super) fn besides_transforms(&self, whole: u64) -> u64 {
+        if self.code <= Channel::Scale.code() { !whole } else { u64::MAX }
     }
 
     #[inline(always)]
@@ -161,7 +170,7 @@ fn run<S: Simd, const N: usize, const CODE: usize>(
     column: &mut Column,
     ahead: Storage<'_>,
     task: &mut Task,
-    stacks: &[Stacks; BLOCKS],
+    stacks: &Stacks,
     layers: &mut PageLayers<'_>,
     values: &mut Values,
 ) {
@@ -170,7 +179,8 @@ fn run<S: Simd, const N: usize, const CODE: usize>(
         let (mut gate, usable, [last, _]) = (Gate::default(), task.usable(), column.blocks_mut::<N>());
         for block in each_block(blocks_of(usable)) {
             ahead.prefetch_last(block, N);
-            gate.admit(s, block, usable, Wide::load(s, &values[block]), &mut last[block], &mut task.values);
+            let (usable, value) = (Mask::of(s, lanes_of(usable, block)), Wide::load(s, &values[block].0));
+            gate.admit(s, block, usable, value, &mut last[block], &mut task.values);
         }
         gate.decide::<S, N>(s, column, task);
     });
@@ -182,7 +192,7 @@ fn take_outside_writes<S: Simd, const N: usize>(
     rows: u64,
     column: &mut Column,
     task: &Task,
-    (stacks, unseen): (&mut [Stacks; BLOCKS], u64),
+    (stacks, unseen): (&mut Stacks, u64),
 ) {
     let channel = task.channel::<ANY_CODE>();
     for block in each_block(blocks_of(rows)) {
@@ -194,6 +204,6 @@ fn take_outside_writes<S: Simd, const N: usize>(
         let follow = lanes_of(column.following(), block);
         let outside = Outside { channel, written, gained, follow, before: task.values.block(block), live: &live };
         let [_, bases] = column.blocks_mut::<N>();
-        adopt::<S, N>(s, &outside, &mut bases[block], &mut stacks[block].0, lanes_of(unseen, block));
+        adopt::<S, N>(s, &outside, &mut bases[block], stacks.planes_mut(block), lanes_of(unseen, block));
     }
 }

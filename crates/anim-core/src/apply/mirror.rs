@@ -153,26 +153,36 @@ impl Targets {
     }
 
     fn repair(&mut self, index: usize, ids: &[TargetId]) {
-        for (at, &id) in ids.iter().enumerate().filter(|(_, id)| id.bits() != 0) {
-            if self.pages[index].ids[at] != id {
-                let kind = match self.row_of(id) {
-                    Err(_) => Some(FaultKind::UnknownId),
-                    Ok(row) if has_bit(self.pages[row / ROWS].present, row % ROWS) => Some(FaultKind::DuplicateId),
-                    Ok(row) => {
-                        self.swap(row, index * ROWS + at);
-                        None
-                    }
-                };
-                if let Some(kind) = kind {
-                    self.faults.push(Fault { kind, subject: id.into(), channel: None });
-                    continue;
-                }
+        let mut at = 0;
+        loop {
+            let page = &mut self.pages[index];
+            let in_place = page.ids[at..].iter().zip(&ids[at..]).take_while(|(own, id)| own == id).count();
+            page.present |=
+                page.occupied & u64::MAX.unbounded_shl(at as u32) & !u64::MAX.unbounded_shl((at + in_place) as u32);
+            at += in_place;
+            let Some(&id) = ids.get(at) else { break };
+            if id.bits() != 0 {
+                self.fetch(id, index * ROWS + at);
             }
-            self.pages[index].present |= 1 << at;
+            at += 1;
         }
     }
 
+    /// Brings a target to the row at which it is lent, or reports why not.
+    fn fetch(&mut self, id: TargetId, to: usize) {
+        let kind = match self.row_of(id) {
+            Err(_) => FaultKind::UnknownId,
+            Ok(row) if has_bit(self.pages[row / ROWS].present, row % ROWS) => FaultKind::DuplicateId,
+            Ok(row) => {
+                self.swap(row, to);
+                return self.pages[to / ROWS].present |= 1 << (to % ROWS);
+            }
+        };
+        self.faults.push(Fault { kind, subject: id.into(), channel: None });
+    }
+
     fn swap(&mut self, a: usize, b: usize) {
+        self.pages[b / ROWS].prefetch_row(b % ROWS);
         for (row, luggage) in [a, b].into_iter().zip(&mut self.luggage) {
             self.pages[row / ROWS].pack(row % ROWS, luggage);
         }

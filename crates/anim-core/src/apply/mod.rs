@@ -10,6 +10,7 @@ mod exchange;
 mod gate;
 mod groups;
 mod hand_in;
+mod implied;
 mod kernel;
 mod lent;
 mod mirror;

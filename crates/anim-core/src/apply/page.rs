@@ -7,11 +7,11 @@ use super::column::{Cell, Change, Column, has_bit, set_bit};
 use crate::advance::{Cadence, Clocks, Layers, Ticks};
 use crate::channel::{Channel, Channels};
 use crate::simd::{Flags, LANES, Simd};
+pub(super) use crate::stack::BLOCKS;
 use crate::stack::{ACTIVE, CLIP, COMMIT, FRESH, Lane, MOVING, Plane, SETTLED, Stacks, word};
-use crate::support::{TargetId, ones, prefetch, prefetch_all};
+use crate::support::{TargetId, ones, prefetch};
 
-pub(super) const ROWS: usize = 64;
-pub(super) const BLOCKS: usize = ROWS / LANES;
+pub(super) const ROWS: usize = BLOCKS * LANES;
 
 /// The rows of one block in a set of rows.
 #[inline(always)]
@@ -25,6 +25,13 @@ pub(super) fn blocks_of(rows: u64) -> u8 {
     const LOW: u64 = u64::from_ne_bytes([0x7F; 8]);
     let top_bits = (((rows & LOW) + LOW) | rows) & !LOW;
     (top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+}
+
+/// All the rows of a set of blocks.
+#[inline(always)]
+pub(super) fn rows_of(blocks: u8) -> u64 {
+    let own_bits = (u64::from(blocks) * u64::from_ne_bytes([1; 8])) & 0x8040_2010_0804_0201;
+    ((own_bits + u64::from_ne_bytes([0x7F; 8])) >> 7 & u64::from_ne_bytes([1; 8])) * 0xFF
 }
 
 /// The indices in a set of blocks.
@@ -53,13 +60,15 @@ pub(super) struct Page {
     pub(super) clocks: u64,
     /// They have lanes that an apply has yet to see: fresh captures and commits.
     pub(super) unseen: u64,
+    /// Their last applied transform is [implied](super::implied) by the lowest plane.
+    pub(super) implied: u64,
     /// Whether the list of pages with room has this one.
     pub(super) listed: bool,
     /// Indexed by the channel's code.
     pub(super) columns: Vec<Column>,
     pub(super) cadences: Option<Box<[Cadence; ROWS]>>,
+    pub(super) stacks: Stacks,
     pub(super) ids: [TargetId; ROWS],
-    pub(super) stacks: [Stacks; BLOCKS],
 }
 
 /// Everything of one row, while it moves to another.
@@ -70,6 +79,7 @@ pub(super) struct Luggage {
     changes: Vec<(usize, Change)>,
     stack: Vec<Lane>,
     cadence: Option<Cadence>,
+    implied: bool,
 }
 
 impl Page {
@@ -84,11 +94,12 @@ impl Page {
             moving: 0,
             clocks: 0,
             unseen: 0,
+            implied: 0,
             listed: false,
             columns: Vec::new(),
             cadences: None,
             ids: [TargetId::default(); ROWS],
-            stacks: Default::default(),
+            stacks: Stacks::default(),
         }
     }
 
@@ -109,13 +120,21 @@ impl Page {
         self.columns.resize_with(count, Column::default);
     }
 
+    /// The column of a channel that a row has, and that is not Off.
     #[inline]
-    pub(super) fn cell(&self, row: usize, channel: Channel) -> Option<Cell> {
+    pub(super) fn column_of(&self, row: usize, channel: Channel) -> Option<&Column> {
+        self.columns.get(channel.code()).filter(|column| has_bit(column.registered, row))
+    }
+
+    #[inline]
+    pub(super) fn cell(&mut self, row: usize, channel: Channel) -> Option<Cell> {
+        self.spell_out(1 << row);
         self.columns.get(channel.code())?.cell(row)
     }
 
     #[inline]
     pub(super) fn set_cell(&mut self, row: usize, channel: Channel, cell: &Cell) {
+        self.spell_out(1 << row);
         self.column_mut(channel.code()).set_cell(row, channel.width(), cell);
         self.touch(row);
     }
@@ -150,12 +169,31 @@ impl Page {
         }
     }
 
-    /// Starts to load what leads to the rest of the page.
+    /// Starts to load the masks, and where the columns and the planes are.
+    #[inline]
+    pub(super) fn prefetch_head(&self) {
+        (0..4).for_each(|line| prefetch(core::slice::from_ref(&self.stale), 8 * line));
+    }
+
+    /// Starts to load the masks of the columns, and where their values are.
     #[inline]
     pub(super) fn prefetch_index(&self) {
-        prefetch_all(&self.stacks);
         for column in self.columns.iter().take(2 * Channel::FIXED) {
             (0..2).for_each(|line| prefetch(core::slice::from_ref(&column.registered), 8 * line));
+        }
+    }
+
+    /// Starts to load all that a row has in its columns and its lowest plane.
+    #[inline]
+    pub(super) fn prefetch_row(&self, row: usize) {
+        self.stacks.planes(row / LANES).iter().take(1).for_each(|plane| {
+            plane.prefetch_headers();
+            Channel::TRANSFORM.into_iter().for_each(|channel| plane.prefetch_words(channel));
+        });
+        for (code, column) in self.columns.iter().enumerate().take(Channel::FIXED) {
+            let (storage, width) = (column.storage(), Channel::of_code(code).width());
+            storage.prefetch_last(row / LANES, width);
+            storage.prefetch_base(row / LANES, width);
         }
     }
 
@@ -165,11 +203,11 @@ impl Page {
             column.clear(row);
             set_bit(&mut column.changed, row, false);
         }
-        self.stacks[row / LANES].retain(row % LANES, |_| false);
+        self.stacks.block_mut(row / LANES).retain(row % LANES, |_| false);
         self.set_cadence(row, Cadence::ALWAYS);
         self.ids[row] = TargetId::default();
-        let Self { occupied, present, written, stale, watched, moving, unseen, .. } = self;
-        for bits in [occupied, present, written, stale, watched, moving, unseen] {
+        let Self { occupied, present, written, stale, watched, moving, unseen, implied, .. } = self;
+        for bits in [occupied, present, written, stale, watched, moving, unseen, implied] {
             set_bit(bits, row, false);
         }
     }
@@ -180,10 +218,7 @@ impl Page {
         if self.occupied == 0 {
             return *self = Self { listed: self.listed, ..Self::new() };
         }
-        let planes = &mut self.stacks[row / LANES].0;
-        if planes.capacity() > planes.len() + 1 {
-            planes.shrink_to_fit();
-        }
+        self.stacks.trim(row / LANES);
         for column in self.columns.iter_mut().filter(|column| column.registered | column.changed == 0) {
             *column = Column::default();
         }
@@ -202,8 +237,8 @@ impl Page {
             luggage.cells.extend(column.cell(row).map(|cell| (code, cell)));
             luggage.changes.extend(column.change(row).map(|change| (code, change)));
         }
-        luggage.stack.extend(self.stacks[row / LANES].of(row % LANES).map(|plane| plane.lane(row % LANES)));
-        luggage.cadence = Some(self.cadence(row));
+        luggage.stack.extend(self.stacks.block(row / LANES).of(row % LANES).map(|plane| plane.lane(row % LANES)));
+        (luggage.cadence, luggage.implied) = (Some(self.cadence(row)), has_bit(self.implied, row));
         self.vacate(row);
     }
 
@@ -218,8 +253,9 @@ impl Page {
         for &(code, change) in &luggage.changes {
             self.column_mut(code).set_change(row, change);
         }
-        self.stacks[row / LANES].fill(row % LANES, &luggage.stack);
+        self.stacks.block_mut(row / LANES).fill(row % LANES, &luggage.stack);
         self.set_cadence(row, luggage.cadence.unwrap_or(Cadence::ALWAYS));
+        set_bit(&mut self.implied, row, luggage.implied);
     }
 
     /// Works out again what the stacks of the edited rows carry.
@@ -237,7 +273,7 @@ impl Page {
         }
         for block in each_block(blocks_of(edited)) {
             let rows = |lanes: u8| u64::from(lanes) << (block * LANES) & edited;
-            for plane in &self.stacks[block].0 {
+            for plane in self.stacks.planes(block) {
                 let flags = Flags::load(s, &plane.flags);
                 let (active, moving) = (rows(flags.all(ACTIVE).lanes()), rows(flags.all(MOVING).lanes()));
                 let (commits, settled) = (rows(flags.all(COMMIT).lanes()), rows(flags.all(SETTLED).lanes()));
@@ -267,7 +303,7 @@ impl Page {
     /// Notes that an apply has seen these rows: their captures stand, and their commits are done.
     pub(super) fn mark_seen(&mut self, rows: u64) {
         for row in ones(self.unseen & rows) {
-            for plane in &mut self.stacks[row / LANES].0 {
+            for plane in self.stacks.planes_mut(row / LANES) {
                 let flags = &mut plane.flags[row % LANES];
                 *flags &= if *flags & COMMIT == 0 { !FRESH } else { !(FRESH | ACTIVE) };
             }

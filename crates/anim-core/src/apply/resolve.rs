@@ -6,12 +6,12 @@ use super::column::{Column, Storage};
 use super::page::{BLOCKS, Page, blocks_of, each_block, lanes_of};
 use crate::blend::{Pass, Samples, add, blend, commit};
 use crate::channel::{Algebra, Channel};
-use crate::sample::{Frame, Progress, sample_plane, tween, tween_weights};
-use crate::simd::{LANES, Lanes, Mask, Simd, Wide, outline};
+use crate::sample::{Frame, LatestLayer, Progress, sample_plane, tween, tween_weights};
+use crate::simd::{Block, LANES, Lanes, Mask, Simd, Wide, outline};
 use crate::stack::{Plane, Stacks};
 
 /// The value of one channel for each block of a page.
-pub(super) type Values = [[Lanes; 4]; BLOCKS];
+pub(super) type Values = [Block<4>; BLOCKS];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PageSampler {
@@ -22,8 +22,9 @@ pub(super) struct PageSampler {
 
 /// The stacks of a page, ready to be sampled.
 pub(super) struct PageLayers<'a> {
-    /// The blocks whose one plane holds only tweens that replace the value outright.
-    plain: u8,
+    /// The blocks whose one plane holds only tweens that replace the value outright, and only such clips.
+    tweens: u8,
+    clips: u8,
     sampler: &'a mut PageSampler,
     /// The lowest planes of the next page, where it has work.
     ahead: [&'a Plane; BLOCKS],
@@ -43,7 +44,7 @@ impl PageSampler {
     ) -> PageLayers<'a> {
         let mut ahead = [&Plane::EMPTY; BLOCKS];
         for block in each_block(next.map_or(0, |next| blocks_of(next.stale))) {
-            let Some(plane) = next.and_then(|next| next.stacks[block].0.first()) else { continue };
+            let Some(plane) = next.and_then(|next| next.stacks.planes(block).first()) else { continue };
             ahead[block] = plane;
             // The loops below ask for the others, a few lines at a time.
             if blocks >> block & 1 == 0 {
@@ -52,27 +53,28 @@ impl PageSampler {
             }
         }
 
-        let (mut level, mut plain) = (0, 0);
+        let (mut level, mut tweens, mut clips, mut latest) = (0, 0, 0, LatestLayer::default());
         let mut left =
-            each_block(blocks).fold(0, |left, block| left | u8::from(!page.stacks[block].0.is_empty()) << block);
+            each_block(blocks).fold(0, |left, block| left | u8::from(page.stacks.depth(block) != 0) << block);
         while left != 0 {
             if self.progress.len() == level {
                 self.progress.push([Progress::NONE; BLOCKS]);
             }
             let (progress, mut deeper) = (&mut self.progress[level], 0);
             for block in each_block(left) {
-                let planes = &page.stacks[block].0;
-                progress[block].time(s, &planes[level], frame);
+                let planes = page.stacks.planes(block);
+                progress[block].time(s, &planes[level], &mut latest, frame);
                 deeper |= u8::from(planes.len() > level + 1) << block;
-                plain |= u8::from(planes.len() == 1 && progress[block].plain) << block;
+                tweens |= u8::from(planes.len() == 1 && progress[block].plain) << block;
+                clips |= u8::from(planes.len() == 1 && progress[block].plain_clips) << block;
             }
             for block in each_block(left) {
                 ahead[block].prefetch_headers();
-                progress[block].shape(s, &page.stacks[block].0[level], frame);
+                progress[block].shape(s, &page.stacks.planes(block)[level], frame);
             }
             (level, left) = (level + 1, deeper);
         }
-        PageLayers { plain, sampler: self, ahead, frame }
+        PageLayers { tweens, clips, sampler: self, ahead, frame }
     }
 }
 
@@ -85,35 +87,44 @@ impl PageLayers<'_> {
         channel: Channel,
         rows: u64,
         (column, ahead): (&mut Column, Storage<'_>),
-        stacks: &[Stacks; BLOCKS],
+        stacks: &Stacks,
         values: &mut Values,
     ) {
         let (algebra, carried, commits) = (channel.algebra(), column.carried & rows, column.commits & rows);
         let layered = blocks_of(carried | commits);
-        let plain = if algebra == Algebra::Switch { 0 } else { layered & self.plain };
+        let plain = if algebra == Algebra::Switch { 0 } else { layered & (self.tweens | self.clips) };
         if let (Some(progress), true) = (self.sampler.progress.first(), plain != 0) {
+            for block in each_block(plain & self.clips) {
+                progress[block].sample_clips::<S, N>(
+                    s,
+                    lanes_of(carried, block),
+                    channel,
+                    self.frame,
+                    &mut values[block],
+                );
+            }
             if algebra == Algebra::Rotation {
-                for block in each_block(plain) {
-                    tween_weights(s, &stacks[block].0[0], &progress[block].eased).store(&mut values[block]);
+                for block in each_block(plain & self.tweens) {
+                    tween_weights(s, stacks.lowest(block), &progress[block].eased).store(&mut values[block].0);
                 }
             }
-            for block in each_block(plain) {
+            for block in each_block(plain & self.tweens) {
                 self.ahead[block].prefetch_words(channel);
-                let weights = Wide::load(s, &values[block]);
-                tween::<S, N>(s, &stacks[block].0[0], &progress[block].eased, weights, channel)
-                    .store(&mut values[block]);
+                let weights = Wide::load(s, &values[block].0);
+                tween::<S, N>(s, stacks.lowest(block), &progress[block].eased, weights, channel)
+                    .store(&mut values[block].0);
             }
         }
 
-        // The base stays out of the cache where one tween replaces it.
+        // The base stays out of the cache where one layer replaces it.
         let [_, bases] = column.blocks_mut::<N>();
         for block in each_block(plain & blocks_of(rows & !carried)) {
-            let tweened = Mask::of(s, lanes_of(carried, block));
-            Wide::<S, N>::load(s, &values[block]).or(tweened, Wide::load(s, &bases[block])).store(&mut values[block]);
+            let idle = Mask::of(s, lanes_of(!carried, block));
+            Wide::<S, N>::load(s, &bases[block]).store_where(idle, &mut values[block].0);
         }
         for block in each_block(blocks_of(rows) & !layered) {
             ahead.prefetch_base(block, N);
-            Wide::<S, N>::load(s, &bases[block]).store(&mut values[block]);
+            Wide::<S, N>::load(s, &bases[block]).store(&mut values[block].0);
         }
         for block in each_block(layered & !plain) {
             ahead.prefetch_base(block, N);
@@ -121,10 +132,10 @@ impl PageLayers<'_> {
             self.blend::<S, N>(
                 s,
                 channel,
-                (block, &stacks[block].0),
+                (block, stacks.planes(block)),
                 lanes_of(commits, block),
                 &mut bases[block],
-                &mut values[block],
+                &mut values[block].0,
             );
         }
 
@@ -135,10 +146,10 @@ impl PageLayers<'_> {
             if algebra == Algebra::Rotation && angles != 0 {
                 change = Wide::about(change.resize(), change.0[3]).or(Mask::of(s, angles), change);
             }
-            let value = Wide::<S, N>::load(s, &values[block]);
+            let value = Wide::<S, N>::load(s, &values[block].0);
             add(algebra, value, change.resize())
                 .or(Mask::of(s, lanes_of(changed, block)), value)
-                .store(&mut values[block]);
+                .store(&mut values[block].0);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::column::{Cell, Change};
+use super::column::{Cell, Change, set_bit};
 use super::groups::Group;
 use super::kernel::Scratch;
 use super::mirror::Span;
@@ -14,7 +14,7 @@ use crate::channel::{Channel, Channels, Raw};
 use crate::error::{Result, at_most};
 use crate::host::{Properties, read};
 use crate::simd::LANES;
-use crate::stack::{LaneMut, Plane, Stacks};
+use crate::stack::{LaneMut, Plane, Planes, PlanesMut, TWEEN};
 use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, ones, prefetch, push_tight};
 
 const NO_ROW: u32 = u32::MAX;
@@ -122,31 +122,43 @@ impl Targets {
 
     /// The stacks of a target's block, and its lane in them.
     #[inline]
-    pub(crate) fn stacks(&self, slot: u32) -> (&Stacks, usize) {
+    pub(crate) fn stacks(&self, slot: u32) -> (Planes<'_>, usize) {
         let (page, row) = self.place(slot);
-        (&page.stacks[row / LANES], row % LANES)
+        (page.stacks.block(row / LANES), row % LANES)
     }
 
     /// Edits a target's stack. `edit` says whether it has changed anything.
     #[inline]
-    pub(crate) fn edit_stack(&mut self, slot: u32, edit: impl FnOnce(&mut Stacks, usize) -> bool) {
+    pub(crate) fn edit_stack(&mut self, slot: u32, edit: impl FnOnce(&mut PlanesMut<'_>, usize) -> bool) {
         let (page, row) = self.place_mut(slot);
-        if edit(&mut page.stacks[row / LANES], row % LANES) {
+        page.spell_out(1 << row);
+        if edit(&mut page.stacks.block_mut(row / LANES), row % LANES) {
             page.touch(row);
         }
     }
 
-    /// Edits the lanes that one layer has in a target's stack.
+    /// Edits the timing and the flags of the lanes that one layer has in a target's stack, but not their values.
     #[inline]
     pub(crate) fn edit_lanes(&mut self, slot: u32, layer: u32, mut edit: impl FnMut(LaneMut<'_>)) {
         let (page, row) = self.place_mut(slot);
         let lane = row % LANES;
-        for plane in page.stacks[row / LANES].0.iter_mut().filter(|plane| plane.layer[lane] == layer) {
+        for plane in page.stacks.planes_mut(row / LANES).iter_mut().filter(|plane| plane.layer[lane] == layer) {
             let flags = plane.flags[lane];
             edit(LaneMut::InPlane(plane, lane));
             page.stale |= 1 << row;
             page.edited |= u64::from(plane.flags[lane] != flags) << row;
         }
+    }
+
+    /// The lane of a layer without steps, to be retimed, if it is a tween and no colour slot has a copy.
+    #[inline]
+    pub(crate) fn lone_tween(&mut self, slot: u32, layer: u32) -> Option<(&mut Plane, usize)> {
+        if !self.slots_of(slot).is_empty() {
+            return None;
+        }
+        let (page, row) = self.place_mut(slot);
+        let plane = page.stacks.planes_mut(row / LANES).iter_mut().find(|plane| plane.layer[row % LANES] == layer)?;
+        (plane.flags[row % LANES] & TWEEN != 0).then_some((plane, row % LANES))
     }
 
     /// Starts to load what editing the stacks of these targets will touch. Each round needs what
@@ -155,17 +167,20 @@ impl Targets {
     pub(crate) fn prefetch_stacks(&self, slots: &[u32]) {
         slots.iter().for_each(|&slot| prefetch(&self.rows, slot as usize));
         for (page, row) in slots.iter().map(|&slot| self.place(slot)) {
-            prefetch(core::slice::from_ref(&page.stale), 0);
+            page.prefetch_head();
             prefetch(&page.ids, row);
-            prefetch(&page.stacks, row / LANES);
         }
-        slots.iter().flat_map(|&slot| self.stacks(slot).0.0.first()).for_each(Plane::prefetch_headers);
+        slots
+            .iter()
+            .map(|&slot| self.place(slot))
+            .for_each(|(page, row)| page.stacks.lowest(row / LANES).prefetch_headers());
     }
 
     pub(crate) fn standing(&self, slot: u32, channel: Channel) -> Standing {
         let (page, row) = self.place(slot);
         let (policy, base) = page
-            .cell(row, channel)
+            .column_of(row, channel)
+            .and_then(|column| column.cell(row))
             .map_or((Policy::Off, channel.algebra().identity()), |cell| (cell.policy, cell.base));
         Standing { policy, base, delta: page.columns.get(channel.code()).and_then(|column| column.change(row)) }
     }
@@ -174,7 +189,8 @@ impl Targets {
     pub(crate) fn masked(&self, slot: u32, plane: &Plane, layers: &Layers) -> Channels {
         let (page, row) = self.place(slot);
         let (carried, mut masked) = (plane.header(row % LANES).channels(), Channels::NONE);
-        let mut check = |channel| masked |= page.cell(row, channel).map_or(Channels::from(channel), |_| Channels::NONE);
+        let mut check =
+            |channel| masked |= page.column_of(row, channel).map_or(Channels::from(channel), |_| Channels::NONE);
         ones((carried & !Channels::FLOATS).0).map(Channel::of_code).for_each(&mut check);
         if carried.contains(Channels::FLOATS) {
             each_float(plane, row % LANES, layers, check);
@@ -221,6 +237,7 @@ impl Targets {
     pub(super) fn install_bases(&mut self, slot: u32) {
         let row = self.rows[slot as usize] as usize;
         let page = &mut self.pages[row / ROWS];
+        page.spell_out(1 << (row % ROWS));
         page.columns.iter_mut().for_each(|column| column.clear(row % ROWS));
         page.touch(row % ROWS);
         self.readings.iter().rev().for_each(|(channel, cell)| page.set_cell(row % ROWS, *channel, cell));
@@ -274,6 +291,13 @@ impl Targets {
         self.rows[id.index()] = (index * ROWS + row) as u32;
         self.len += 1;
         Ok(id)
+    }
+
+    /// Notes that a target is about to be removed, so that nothing is worked out for its sake.
+    #[inline]
+    pub(crate) fn condemn(&mut self, slot: u32) {
+        let (page, row) = self.place_mut(slot);
+        set_bit(&mut page.implied, row, false);
     }
 
     /// Forgets a target that has no layers left and is in no group.

@@ -24,6 +24,24 @@ struct Run {
     cache: SpanCache,
 }
 
+/// The time and the key search of the layer of the latest run, which the next one usually shares.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LatestLayer(Option<(u32, SpanCache)>);
+
+impl LatestLayer {
+    #[inline(always)]
+    fn find(&mut self, layer: u32, group: u32, frame: &Frame<'_>) -> SpanCache {
+        let cache = match &mut self.0 {
+            Some((latest, cache)) if *latest == layer => cache,
+            other => &mut other.insert((layer, SpanCache::at(frame.layers[layer].time(frame.clocks)))).1,
+        };
+        if let Some(clip) = frame.layers[layer].clip() {
+            cache.warm(&clip.0, group as usize);
+        }
+        *cache
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct ClipRuns {
     runs: [Run; LANES],
@@ -38,7 +56,14 @@ impl ClipRuns {
 
     /// Sorts the clip lanes of a plane into runs, and finds the time of each.
     #[inline(always)]
-    pub(super) fn find<S: Simd>(&mut self, s: S, plane: &Plane, mut left: u8, frame: &Frame<'_>) {
+    pub(super) fn find<S: Simd>(
+        &mut self,
+        s: S,
+        plane: &Plane,
+        mut left: u8,
+        latest: &mut LatestLayer,
+        frame: &Frame<'_>,
+    ) {
         const LANE_NUMBERS: Lanes = Lanes([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
         let joints = &plane.words[word::JOINT];
         let offsets = F::load(s, joints) - F::load(s, &LANE_NUMBERS);
@@ -49,10 +74,7 @@ impl ClipRuns {
                 offsets.equals(joints[lane] - lane as f32) & Flags::load(s, &plane.layer).are(u32::MAX, layer);
             let lanes = left & in_step.lanes() & u8::MAX >> (joint % LANES) << lane;
             let first = plane.words[word::GROUP][lane] as u32;
-            let mut cache = SpanCache::at(frame.layers[layer].time(frame.clocks));
-            if let Some(clip) = frame.layers[layer].clip() {
-                cache.warm(&clip.0, first as usize);
-            }
+            let cache = latest.find(layer, first, frame);
             let (slide, block) = ((joint.wrapping_sub(lane) % LANES) as u8, (joint / LANES) as u32);
             self.runs[self.count] = Run { lanes, slide, layer, block, first, cache };
             (self.count, left) = (self.count + 1, left & !lanes);
@@ -69,6 +91,13 @@ impl ClipRuns {
         frame: &Frame<'_>,
         out: &mut Block<4>,
     ) -> u8 {
+        if let [run @ Run { slide: 0, .. }] = &self.runs[..self.count]
+            && let Some((clip, group @ Group { loose: 0, .. })) = run.group(channel, frame)
+            && wanted == u8::MAX
+        {
+            sample_group::<S, N, false>(s, clip, group, channel, &mut { run.cache }).store(&mut out.0);
+            return group.lanes & run.lanes;
+        }
         let (mut value, mut dense, mut loose) = (Wide::<S, N>::load(s, &out.0), 0, 0);
         for run in &self.runs[..self.count] {
             let Some((clip, group)) = run.group(channel, frame) else { continue };

@@ -22,26 +22,40 @@ pub(super) fn ease<S: Simd>(
     bezier: &dyn Fn(usize) -> [f32; 4],
 ) -> F<S> {
     let flags = Flags::load(s, words);
-    let both = flags.all(EASE_IN | EASE_OUT);
-    let mirrored = flags.all(EASE_OUT) & !(both & u.below(0.5));
+    let (both, mirrored) = sides(flags, u);
     let x = mirrored.select(1.0 - u, u);
     let x = x + both.keep(x);
 
-    let (square, back) = (x * x, both.select(x.constant(BACK[1]), x.constant(BACK[0])));
-    let low = flags.are(FAMILY, 0).keep(x).merge(flags.are(FAMILY, family::QUAD).keep(square));
-    let middle = flags.are(FAMILY, family::CUBIC).keep(x).merge(flags.are(FAMILY, family::QUART).keep(square));
-    let high = flags.are(FAMILY, family::QUINT).keep(square * x);
-    let high = high.merge(flags.are(FAMILY, family::BACK).keep(x + back * (x - 1.0)));
-    let mut y = low + square * middle.merge(high);
+    let (square, odd) = (x * x, flags.all(family::QUAD));
+    let overshoot = x + both.select(x.constant(BACK[1]), x.constant(BACK[0])) * (x - 1.0);
+    let low = flags.all(family::CUBIC).select(square, x.constant(1.0));
+    let high = square * odd.select(overshoot, square * x);
+    let y = flags.all(family::QUINT).select(high, odd.select(square, x) * low);
     let rare = flags.all(family::COSTLY).lanes() & lanes;
-    if rare != 0 {
-        let mut values = x.store();
-        ease_rare(s, words, rare, &mut values, bezier);
-        y = Mask::of(s, rare).select(F::load(s, &values), y);
+    if rare == 0 {
+        return unfold(both, mirrored, y);
     }
+    let mut values = x.store();
+    ease_rare(s, words, rare, &mut values, bezier);
+    let (both, mirrored) = sides(Flags::load(s, words), u);
+    let y = unfold(both, mirrored, Mask::of(s, rare).select(F::load(s, &values), y));
+    // The polynomials are exact at the ends by themselves.
+    (Mask::of(s, rare) & (u.equals(0.0) | u.equals(1.0))).select(u, y)
+}
 
+/// The lanes that ease both ways, and those that are easing out.
+#[inline(always)]
+fn sides<S: Simd>(flags: Flags<S>, u: F<S>) -> (Mask<S>, Mask<S>) {
+    let both = flags.all(EASE_IN | EASE_OUT);
+    (both, flags.all(EASE_OUT) & !(both & u.below(0.5)))
+}
+
+/// From the easing in to the lane's own.
+#[inline(always)]
+fn unfold<S: Simd>(both: Mask<S>, mirrored: Mask<S>, y: F<S>) -> F<S> {
     let y = both.select(y * 0.5, y);
-    (u.equals(0.0) | u.equals(1.0)).select(u, mirrored.select(1.0 - y, y))
+    // Adding zero rids the start of a Back easing of its minus sign.
+    mirrored.select(1.0 - y, y + 0.0)
 }
 
 #[inline(never)]

@@ -7,6 +7,7 @@ mod joints;
 mod keys;
 mod planes;
 
+pub(crate) use clip_runs::LatestLayer;
 pub(crate) use joints::JointSampler;
 pub(crate) use keys::{SpanCache, sample_group};
 pub(crate) use planes::{Progress, ease_plane, plain_lanes, progress_of, sample_plane, share, tween, tween_weights};

@@ -1,7 +1,7 @@
 //! Sampling a plane, whose lanes may each be of another kind, on another clock.
 
 use super::Frame;
-use super::clip_runs::ClipRuns;
+use super::clip_runs::{ClipRuns, LatestLayer};
 use super::displace::displace;
 use super::easing::ease;
 use crate::blend::Samples;
@@ -15,6 +15,8 @@ use crate::stack::{ACTIVE, ADDITIVE, CHAINED, CLIP, COMMIT, DISPLACING, MIX, Pla
 pub(crate) struct Progress {
     /// Whether every active lane is a tween that replaces the value outright.
     pub(crate) plain: bool,
+    /// Whether every active lane is a clip that does.
+    pub(crate) plain_clips: bool,
     /// The active lanes that are not clips.
     timed: u8,
     /// For tweens: the eased progress.
@@ -30,6 +32,7 @@ pub(crate) struct Progress {
 impl Progress {
     pub(crate) const NONE: Self = Self {
         plain: false,
+        plain_clips: false,
         timed: 0,
         eased: Lanes::ZERO,
         raw: Lanes::ZERO,
@@ -41,14 +44,15 @@ impl Progress {
     /// Reads the clocks. Each of the two halves of a measurement is one long chain of results, so a
     /// loop over many planes does best to take them in turn.
     #[inline(always)]
-    pub(crate) fn time<S: Simd>(&mut self, s: S, plane: &Plane, frame: &Frame<'_>) {
+    pub(crate) fn time<S: Simd>(&mut self, s: S, plane: &Plane, latest: &mut LatestLayer, frame: &Frame<'_>) {
         let flags = Flags::load(s, &plane.flags);
         let active = flags.all(ACTIVE).lanes();
-        self.plain = active & !plain_lanes(s, plane) == 0;
+        self.plain = active & !plain_lanes(s, plane, TWEEN) == 0;
+        self.plain_clips = !self.plain && active & !plain_lanes(s, plane, CLIP) == 0;
         let clips = if self.plain { 0 } else { flags.all(CLIP).lanes() & active };
         self.timed = active & !clips;
         if clips != 0 {
-            self.clips.find(s, plane, clips, frame);
+            self.clips.find(s, plane, clips, latest, frame);
         }
         if self.timed != 0 {
             let (u, gained) = progress_of(s, plane, frame);
@@ -73,20 +77,33 @@ impl Progress {
         }
     }
 
+    /// Samples one channel of some lanes that are clips.
+    #[inline(always)]
+    pub(crate) fn sample_clips<S: Simd, const N: usize>(
+        &self,
+        s: S,
+        lanes: u8,
+        channel: Channel,
+        frame: &Frame<'_>,
+        out: &mut Block<4>,
+    ) {
+        self.clips.sample::<S, N>(s, lanes, channel, frame, out);
+    }
+
     /// Both halves, for one plane.
     #[inline(never)]
     pub(crate) fn measure<S: Simd>(&mut self, s: S, plane: &Plane, frame: &Frame<'_>) {
         outline!(s, {
-            self.time(s, plane, frame);
+            self.time(s, plane, &mut LatestLayer::default(), frame);
             self.shape(s, plane, frame);
         });
     }
 }
 
-/// The lanes whose tween replaces the value outright.
+/// The lanes of one kind that replace the value outright.
 #[inline(always)]
-pub(crate) fn plain_lanes<S: Simd>(s: S, plane: &Plane) -> u8 {
-    (Flags::load(s, &plane.flags).are(TWEEN | ADDITIVE | COMMIT, TWEEN) & F::load(s, &plane.weight).equals(1.0)).lanes()
+pub(crate) fn plain_lanes<S: Simd>(s: S, plane: &Plane, kind: u32) -> u8 {
+    (Flags::load(s, &plane.flags).are(kind | ADDITIVE | COMMIT, kind) & F::load(s, &plane.weight).equals(1.0)).lanes()
 }
 
 /// The progress of each lane, and how much of it has come since the origin of its timing.

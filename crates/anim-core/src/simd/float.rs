@@ -99,12 +99,6 @@ impl<S: Simd> F<S> {
         Self::of_bits(self.bits() ^ (sign.bits() & 0x8000_0000))
     }
 
-    /// The bitwise or: of two values that are not both other than zero, the one that is.
-    #[inline(always)]
-    pub(crate) fn merge(self, other: Self) -> Self {
-        Self::of_bits(self.bits() | other.bits())
-    }
-
     #[inline(always)]
     pub(crate) fn at_least(self, floor: f32) -> Self {
         let floor = self.constant(floor);

@@ -9,6 +9,12 @@ use super::{F, LANES, Lanes, Mask, Simd};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Block<const N: usize>(pub(crate) [Lanes; N]);
 
+impl<const N: usize> Default for Block<N> {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl<const N: usize> Block<N> {
     pub(crate) const ZERO: Self = Self([Lanes::ZERO; N]);
 
@@ -72,6 +78,15 @@ impl<S: Simd, const N: usize> Wide<S, N> {
         }
     }
 
+    /// Stores the lanes of a mask, and leaves the others.
+    #[inline(always)]
+    pub(crate) fn store_where(self, mask: Mask<S>, lanes: &mut [Lanes]) {
+        let lanes = &mut lanes[..N];
+        // Seeing that both are one place, the compiler would choose a masked store, which is very slow on AMD.
+        let old = Self::load(self.0[0].simd(), &core::hint::black_box(&lanes[..])[..N]);
+        self.or(mask, old).store(lanes);
+    }
+
     /// Drops axes, or pads with zeros.
     #[inline(always)]
     pub(crate) fn resize<const M: usize>(self) -> Wide<S, M> {
@@ -93,14 +108,19 @@ impl<S: Simd, const N: usize> Wide<S, N> {
 
     #[inline(always)]
     pub(crate) fn dot(self, other: Self) -> F<S> {
-        let products = self * other;
+        (self * other).sum()
+    }
+
+    /// The sum of the axes.
+    #[inline(always)]
+    pub(crate) fn sum(self) -> F<S> {
         if N == 4 {
-            let [x, y, z, w] = products.resize().0;
+            let [x, y, z, w] = self.resize().0;
             return (x + y) + (z + w);
         }
-        let mut sum = products.0[0];
+        let mut sum = self.0[0];
         for axis in 1..N {
-            sum = sum + products.0[axis];
+            sum = sum + self.0[axis];
         }
         sum
     }
@@ -119,7 +139,7 @@ impl<S: Simd, const N: usize> Wide<S, N> {
         // `x * 0` is a zero, or else NaN.
         let mut poison = self.0[0] * 0.0;
         for axis in 1..N {
-            poison = poison.merge(self.0[axis] * 0.0);
+            poison = poison * self.0[axis];
         }
         poison.equals(0.0)
     }

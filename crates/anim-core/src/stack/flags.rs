@@ -54,11 +54,12 @@ pub(crate) const EASE: u32 = EASE_IN | EASE_OUT | FAMILY;
 
 /// The values of [`FAMILY`], which is 0 for a straight line.
 pub(crate) mod family {
+    /// Each of the three low bits chooses a factor: see `ease`.
     pub(crate) const QUAD: u32 = 1 << 28;
     pub(crate) const CUBIC: u32 = 2 << 28;
-    pub(crate) const QUART: u32 = 3 << 28;
+    pub(crate) const QUART: u32 = QUAD | CUBIC;
     pub(crate) const QUINT: u32 = 4 << 28;
-    pub(crate) const BACK: u32 = 5 << 28;
+    pub(crate) const BACK: u32 = QUAD | QUINT;
     /// Set in every family that is no polynomial.
     pub(crate) const COSTLY: u32 = 8 << 28;
     pub(crate) const SINE: u32 = 8 << 28;

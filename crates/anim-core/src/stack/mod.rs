@@ -4,8 +4,10 @@ mod flags;
 mod lane;
 mod plane;
 mod rig_stack;
+mod stacks;
 
 pub(crate) use flags::*;
 pub(crate) use lane::{Header, Lane, word};
-pub(crate) use plane::{LaneMut, Plane, Stacks, insertion_point};
+pub(crate) use plane::{LaneMut, Plane, insertion_point};
 pub(crate) use rig_stack::{Body, Entry, RigStack};
+pub(crate) use stacks::{BLOCKS, Planes, PlanesMut, Stacks};

@@ -1,6 +1,5 @@
 //! Lanes by column: one plane holds the same level of the stacks of eight targets.
 
-use alloc::vec::Vec;
 use core::array::from_fn;
 
 use super::{ACTIVE, ADDITIVE, CAPTURES, CHAINED, COMMIT, Header, Lane, TAKES_OVER, word};
@@ -10,7 +9,7 @@ use crate::support::prefetch;
 
 /// The fields are those of [`Header`] and [`Lane`]. Lanes need have nothing in common.
 #[derive(Clone, Debug)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Plane {
     pub(crate) flags: [u32; LANES],
     pub(crate) layer: [u32; LANES],
@@ -75,10 +74,10 @@ impl Plane {
         }
     }
 
-    /// Starts to load the headers.
+    /// Starts to load the headers, and the words of a clip.
     #[inline(always)]
     pub(crate) fn prefetch_headers(&self) {
-        (0..4).for_each(|line| prefetch(&self.flags, 16 * line));
+        (0..5).for_each(|line| prefetch(&self.flags, 16 * line));
     }
 
     /// Starts to load the words of a tween of this channel. With the headers and all three
@@ -86,8 +85,8 @@ impl Plane {
     #[inline(always)]
     pub(crate) fn prefetch_words(&self, channel: Channel) {
         let words: &[usize] = match channel {
-            Channel::Position => &[1, 3, 5],
-            Channel::Scale => &[15, 17, 19, 20],
+            Channel::Position => &[3, 5],
+            Channel::Scale => &[15, 17, 19],
             Channel::Rotation | Channel::Color => &[7, 9, 11, 13],
             Channel::Visibility | Channel::Float(_) => &[word::START, word::ORIGIN],
         };
@@ -162,67 +161,4 @@ pub(crate) fn insertion_point(new: u32, mut stack: impl Iterator<Item = u32> + C
         None
     };
     first_above.unwrap_or(depth)
-}
-
-/// The stacks of eight targets, bottom first. Each fills its lane from the lowest plane up, without gaps.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stacks(pub(crate) Vec<Plane>);
-
-impl Stacks {
-    /// The planes that hold the stack of one lane.
-    #[inline]
-    pub(crate) fn of(&self, lane: usize) -> impl Iterator<Item = &Plane> + Clone {
-        self.0.iter().take_while(move |plane| plane.is_used(lane))
-    }
-
-    #[inline]
-    pub(crate) fn insert(&mut self, lane: usize, value: &Lane) {
-        let at = insertion_point(value.header.flags, self.of(lane).map(|plane| plane.flags[lane]));
-        let depth = self.of(lane).count();
-        self.grow_past(depth);
-        for level in (at..depth).rev() {
-            let moved = self.0[level].lane(lane);
-            self.0[level + 1].set_lane(lane, &moved);
-        }
-        self.0[at].set_lane(lane, value);
-    }
-
-    /// Gives an empty lane a whole stack.
-    #[inline]
-    pub(crate) fn fill(&mut self, lane: usize, stack: &[Lane]) {
-        for (level, value) in stack.iter().enumerate() {
-            self.grow_past(level);
-            self.0[level].set_lane(lane, value);
-        }
-    }
-
-    /// Removes the entries of one lane that `keep` refuses, and says whether there were any.
-    #[inline]
-    pub(crate) fn retain(&mut self, lane: usize, mut keep: impl FnMut(&Plane) -> bool) -> bool {
-        let (depth, mut kept) = (self.of(lane).count(), 0);
-        for level in 0..depth {
-            if keep(&self.0[level]) {
-                if kept < level {
-                    let moved = self.0[level].lane(lane);
-                    self.0[kept].set_lane(lane, &moved);
-                }
-                kept += 1;
-            }
-        }
-        self.0[kept..depth].iter_mut().for_each(|plane| plane.vacate(lane));
-        while self.0.last().is_some_and(Plane::is_empty) {
-            self.0.truncate(self.0.len() - 1);
-        }
-        kept < depth
-    }
-
-    #[inline]
-    fn grow_past(&mut self, level: usize) {
-        if level == self.0.len() {
-            if level == self.0.capacity() {
-                self.0.reserve_exact(level / 2 + 1);
-            }
-            self.0.push(Plane::EMPTY);
-        }
-    }
 }

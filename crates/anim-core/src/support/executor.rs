@@ -55,10 +55,10 @@ where
     if count <= 1 {
         return jobs.for_each(work);
     }
-    let slots: [_; ADDRESSED_JOBS] = core::array::from_fn(|_| Lock::new(jobs.next()));
-    let queue = Lock::new(jobs);
+    let mut slots: [_; ADDRESSED_JOBS] = core::array::from_fn(|_| Lock::new(jobs.next()));
+    let mut queue = Lock::new(jobs);
     let take =
         |index: usize| slots.get(index).map_or_else(|| queue.with(Iterator::next), |slot| slot.with(Option::take));
     executor.for_each(count, &|index| take(index).into_iter().for_each(&work));
-    slots.into_iter().filter_map(Lock::into_inner).chain(queue.into_inner()).for_each(work);
+    slots.iter_mut().filter_map(|slot| slot.get_mut().take()).chain(queue.get_mut()).for_each(work);
 }

@@ -81,6 +81,7 @@ macro_rules! handle {
         impl $name {
             /// The handle as a number that is never zero, for scripts and foreign code. It is good
             /// for this run of the program only.
+            #[inline]
             pub const fn to_bits(self) -> u64 {
                 self.0
             }

@@ -13,8 +13,8 @@ impl<T> Lock<T> {
         Self(Mutex::new(value))
     }
 
-    pub(crate) fn into_inner(self) -> T {
-        let value = self.0.into_inner();
+    pub(crate) fn get_mut(&mut self) -> &mut T {
+        let value = self.0.get_mut();
         #[cfg(feature = "std")]
         let value = value.unwrap_or_else(PoisonError::into_inner);
         value

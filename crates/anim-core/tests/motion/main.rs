@@ -10,6 +10,7 @@ mod model;
 mod rigs;
 mod scale;
 mod sequences;
+mod short_ways;
 mod springs;
 mod stage;
 mod time;

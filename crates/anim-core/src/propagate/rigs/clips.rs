@@ -122,7 +122,7 @@ fn replace<S: Simd>(s: S, clip: &ClipData, mut cache: SpanCache, whole: bool, lo
     outline!(s, {
         each_group!(clip, group, channel, N => {
             let (value, place) = (sample_group::<S, N, true>(s, clip, group, channel, &mut cache), locals.at(group.block(), channel));
-            if whole || group.lanes == u8::MAX { value } else { value.or(Mask::of(s, group.lanes), Wide::load(s, place)) }.store(place);
+            if whole || group.lanes == u8::MAX { value.store(place) } else { value.store_where(Mask::of(s, group.lanes), place) }
         });
     });
 }
