@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use super::Clocks;
 use crate::asset::{Clip, JointMask};
 use crate::motion::{End, Step, Timeline, travel};
+use crate::support::flicks::FOREVER;
 use crate::support::{LayerId, Slab};
 
 pub(crate) type Layers = Slab<LayerId, Layer>;
@@ -188,9 +189,20 @@ impl Layer {
     }
 
     /// The time within the motion.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn time(&self, clocks: &Clocks) -> i64 {
-        self.timeline().time_at(self.position_at(clocks.now(self.clock)), self.backward())
+        let now = clocks.now(self.clock);
+        // Every walker asks on every tick, and needs little of the general sum.
+        if self.legs == 0 && self.speed > 0.0 && !self.is(state::PING_PONG) && (1..FOREVER).contains(&self.duration) {
+            let position = self.position + travel(self.elapsed(now).max(0), self.speed.into());
+            return position.clamp(-FOREVER, FOREVER).rem_euclid(self.duration);
+        }
+        self.any_time(now)
+    }
+
+    #[inline(never)]
+    fn any_time(&self, now: i64) -> i64 {
+        self.timeline().time_at(self.position_at(now), self.backward())
     }
 
     /// The time of its clock at which a running layer is at a position.

@@ -48,6 +48,18 @@ fn holds_transform(host: &impl Properties, [position, rotation, scale]: &[Raw; 3
         & holds(host, Channel::Scale, scale)
 }
 
+/// [`holds_transform`] just after a write. It goes float by float, so that for a host that stores what
+/// it is given, the compiler sees that it cannot fail.
+#[inline(always)]
+fn keeps_transform(host: &impl Properties, values: &[Raw; 3]) -> bool {
+    let keeps = |channel: Channel| {
+        let same =
+            |live: Raw| (0..channel.width()).all(|axis| live[axis].to_bits() == values[channel.code()][axis].to_bits());
+        read(host, channel).is_some_and(same)
+    };
+    keeps(Channel::Position) & keeps(Channel::Rotation) & keeps(Channel::Scale)
+}
+
 #[inline(always)]
 fn write_transform(host: &mut impl Properties, [position, rotation, scale]: &[Raw; 3]) {
     write(host, Channel::Position, position);
@@ -156,8 +168,7 @@ impl<C: Columns> Host<C> {
         each_row!(row in whole => {
             let (mut host, values) = (self.row(row), transform_at(transforms, row));
             write_transform(&mut host, &values);
-            // For a host that stores what it is given, the compiler sees that the check cannot fail.
-            if has_bit(kept, row) && !holds_transform(&host, &values) {
+            if has_bit(kept, row) && !keeps_transform(&host, &values) {
                 kept &= !(1 << row);
             }
         }, block between self.prefetch(next, block));

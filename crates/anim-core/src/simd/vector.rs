@@ -232,10 +232,17 @@ impl<S: Simd> Wide<S, 4> {
     /// The rotation with its shorter-arc angle multiplied by `power`.
     #[inline(always)]
     pub(crate) fn powf(self, power: F<S>) -> Self {
+        let polar = self.polar();
+        self.or(power.equals(1.0), Self::about(polar.resize(), polar.0[3] * power))
+    }
+
+    /// The unit axis of the shorter arc, and its angle in turns.
+    #[inline(always)]
+    pub(crate) fn polar(self) -> Self {
         let (vector, w) = (self.resize::<3>(), self.0[3]);
         let sine = vector.dot(vector).sqrt().at_least(1e-18);
-        let turns = (sine / (w.abs() + 1.0)).double_atan_pi();
-        self.or(power.equals(1.0), Self::about(vector * (1.0 / sine).flip_by(w), turns * power))
+        let [x, y, z] = (vector * (1.0 / sine).flip_by(w)).0;
+        Self([x, y, z, (sine / (w.abs() + 1.0)).double_atan_pi()])
     }
 }
 

@@ -102,16 +102,18 @@ pub(super) fn blend_clips<S: Simd>(
     if let Some((first, clip, cache)) = heaviest {
         replace(s, clip, *cache, whole, locals);
         if total != first.weight || total < 1.0 {
+            let (scale, rest) = mix_shares(F::splat(s, total));
+            let (scale, rest) = (scale.store()[0], rest.store()[0]);
             sums[..base.len()].fill([Lanes::ZERO; 10]);
             for (header, clip, cache) in clips.clone().filter(|(header, ..)| header.has(MIX)) {
                 let cache = (header.layer != first.layer).then_some(cache);
-                sum(s, clip, cache, (header.weight, total), locals, sums);
+                sum(s, clip, cache, scale * header.weight, locals, sums);
             }
-            average(s, clip, total, base, locals, sums);
+            average(s, clip, rest, base, locals, sums);
         }
     }
     for (header, clip, cache) in clips.filter(|(header, ..)| !header.has(MIX)) {
-        lay_over(s, clip, cache, header, locals);
+        lay_over(s, clip, cache, header, locals, sums);
     }
     true
 }
@@ -133,12 +135,12 @@ fn sum<S: Simd>(
     s: S,
     clip: &ClipData,
     mut cache: Option<SpanCache>,
-    (weight, total): (f32, f32),
+    share: f32,
     locals: &mut Locals<'_>,
     sums: &mut [Local],
 ) {
     outline!(s, {
-        let share = mix_shares(F::splat(s, total)).0 * weight;
+        let share = F::splat(s, share);
         each_group!(clip, group, channel, N => {
             // The heaviest differs from itself by nothing.
             if cache.is_some() || channel == Channel::Rotation {
@@ -155,9 +157,9 @@ fn sum<S: Simd>(
 }
 
 #[inline(never)]
-fn average<S: Simd>(s: S, clip: &ClipData, total: f32, base: &JointBlocks, locals: &mut Locals<'_>, sums: &[Local]) {
+fn average<S: Simd>(s: S, clip: &ClipData, rest: f32, base: &JointBlocks, locals: &mut Locals<'_>, sums: &[Local]) {
     outline!(s, {
-        let rest = mix_shares(F::splat(s, total)).1;
+        let rest = F::splat(s, rest);
         each_group!(clip, group, channel, N => {
             let (place, base) = (locals.at(group.block(), channel), Wide::<S, N>::load(s, base.channel(group.block(), channel)));
             let sum = Wide::load(s, &sums[group.block()][JointBlocks::offset(channel)..]);
@@ -169,11 +171,24 @@ fn average<S: Simd>(s: S, clip: &ClipData, total: f32, base: &JointBlocks, local
 
 /// Puts an Override or an Additive layer on top.
 #[inline(never)]
-fn lay_over<S: Simd>(s: S, clip: &ClipData, mut cache: SpanCache, header: &Header, locals: &mut Locals<'_>) {
+fn lay_over<S: Simd>(
+    s: S,
+    clip: &ClipData,
+    mut cache: SpanCache,
+    header: &Header,
+    locals: &mut Locals<'_>,
+    room: &mut [Local],
+) {
     outline!(s, {
         let (weight, full) = (F::splat(s, header.weight), header.weight == 1.0);
+        // A part of a turn is so long a chain of results that it is done in steps, each for all blocks.
+        let in_steps = header.has(ADDITIVE) && !full;
         each_group!(clip, group, channel, N => {
             let (value, place) = (sample_group::<S, N, true>(s, clip, group, channel, &mut cache), locals.at(group.block(), channel));
+            if in_steps && channel == Channel::Rotation {
+                value.store(&mut room[group.block()]);
+                continue;
+            }
             let (algebra, below) = (channel.algebra(), Wide::<S, N>::load(s, place));
             let result = match (header.has(ADDITIVE), full) {
                 (true, true) => add(algebra, below, value),
@@ -183,5 +198,23 @@ fn lay_over<S: Simd>(s: S, clip: &ClipData, mut cache: SpanCache, header: &Heade
             };
             if group.lanes == u8::MAX { result } else { result.or(Mask::of(s, group.lanes), below) }.store(place);
         });
+        let turns = clip.groups.iter().filter(|group| in_steps && group.channel() == Channel::Rotation);
+        for group in turns.clone() {
+            let room = &mut room[group.block()];
+            Wide::<S, 4>::load(s, room).polar().store(room);
+        }
+        for group in turns.clone() {
+            let room = &mut room[group.block()];
+            Wide::about(Wide::load(s, room), F::load(s, &room[3]) * weight).store(room);
+        }
+        for group in turns {
+            let place = locals.at(group.block(), Channel::Rotation);
+            let turned = Wide::load(s, place).compose(Wide::load(s, &room[group.block()]));
+            if group.lanes == u8::MAX {
+                turned.store(place)
+            } else {
+                turned.store_where(Mask::of(s, group.lanes), place)
+            }
+        }
     });
 }

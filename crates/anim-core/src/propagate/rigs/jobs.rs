@@ -89,10 +89,13 @@ impl Worker<Scratch> {
     fn run(&mut self, mut job: Job<'_>, frame: &Frame<'_>, tick: u64) {
         let mut order = core::mem::take(&mut self.scratch.order);
         order.clear();
+        // Each batch asks for those after it, and this for the first ones.
+        job.seats.iter().take(2 * LANES).filter(|seat| seat.due).for_each(Seat::prefetch_stack);
         let due = job.seats.iter().enumerate().filter(|(_, seat)| seat.due);
         order.extend(due.filter_map(|(index, seat)| Some((Arc::as_ptr(&seat.instance.as_ref()?.rig.0).addr(), index))));
         // Lanes are independent, so it does not matter that addresses differ from run to run.
         order.sort_unstable();
+        order.iter().take(LANES).for_each(|&(_, index)| job.seats[index].prefetch_layers(frame));
         for members in order.chunk_by(|a, b| a.0 == b.0).flat_map(|same_rig| same_rig.chunks(LANES)) {
             dispatch!(frame.level, s => self.run_batch(s, &mut job, members, frame, tick));
         }
