@@ -4,10 +4,10 @@ use alloc::boxed::Box;
 use alloc::vec;
 
 use super::Policy;
-use super::page::{BLOCKS, ROWS, blocks_of, each_block, lanes_of};
+use super::page::{BLOCKS, ROWS};
 use crate::blend::add;
 use crate::channel::{Channel, Raw, by_width, same_bits};
-use crate::simd::{Block, LANES, Lanes, Mask, Simd, SimdLevel, Wide, dispatch};
+use crate::simd::{Block, LANES, Lanes, SimdLevel, Wide, dispatch};
 use crate::support::prefetch;
 
 /// A value for each row as the host has it, so that no transposing is needed to compare or to copy it.
@@ -263,8 +263,14 @@ impl Column {
 
     #[inline]
     pub(super) fn set_record(&mut self, row: usize, record: Raw) {
-        self.record.get_or_insert_with(|| Box::new(Rows::ZERO)).0[row] = record;
-        self.recorded |= 1 << row;
+        self.records_mut(1 << row).0[row] = record;
+    }
+
+    /// The stored records, of which the caller sets those of these rows.
+    #[inline]
+    pub(super) fn records_mut(&mut self, rows: u64) -> &mut Rows {
+        self.recorded |= rows;
+        self.record.get_or_insert_with(|| Box::new(Rows::ZERO))
     }
 
     /// The rows that are compared within an epsilon. Their last applied value may move without a
@@ -274,24 +280,9 @@ impl Column {
         if width == 3 { self.reading & !self.yielding } else { 0 }
     }
 
-    /// Lays out the records of the blocks that have any of these rows.
-    #[inline(always)]
-    pub(super) fn copy_records<S: Simd, const N: usize>(&self, s: S, rows: u64, out: &mut Rows) {
-        for block in each_block(blocks_of(rows)) {
-            let stored = lanes_of(self.recorded & rows, block);
-            let mut record = Wide::<S, N>::load(s, &self.last::<N>()[block]).resize();
-            match &self.record {
-                Some(records) if stored == lanes_of(rows, block) => {
-                    *out.block_mut(block) = *records.block(block);
-                    continue;
-                }
-                Some(records) if stored != 0 => {
-                    record = Wide::from_rows(s, records.block(block)).or(Mask::of(s, stored), record)
-                }
-                _ => {}
-            }
-            *out.block_mut(block) = record.to_rows();
-        }
+    #[inline]
+    pub(super) fn record_of(&self, row: usize) -> Raw {
+        self.cell(row).map_or([0.0; 4], |cell| cell.record)
     }
 
     /// Forgets a row's policy and latch.

@@ -98,18 +98,18 @@ fn work<C: Columns>(workers: &Workers<Scratch>, pages: &mut [Page], columns: C, 
         if !page.is_busy() {
             continue;
         }
-        let worker = worker.get_or_insert_with(|| workers.take());
+        let worker = &mut **worker.get_or_insert_with(|| workers.take());
         let (due, next) = (page.due(pass.ticks), rest.first().filter(|next| next.is_busy()));
         host.page = index as u32;
         worker.scratch.plan(page, due, &pass.frame);
-        let untouched = host.untouched_transforms(worker.scratch.tasks());
+        let whole = host.read_transforms(worker.scratch.tasks());
         for task in worker.scratch.tasks() {
-            let left = task.read & task.besides_transforms(untouched);
+            let left = task.read & task.besides_transforms(whole);
             if left != 0 {
-                by_channel!(task.code, host.gather(page, task, left, &mut worker.faults));
+                by_channel!(task.code, host.read(task, left));
             }
         }
-        worker.scratch.evaluate(page, next, &pass.frame);
+        worker.scratch.evaluate(page, next, &pass.frame, &mut worker.faults);
         let wanted_next = next.map_or(0, |next| next.stale | next.watched);
         let (whole, kept) = host.write_transforms(page, worker.scratch.tasks(), wanted_next);
         for task in worker.scratch.tasks() {

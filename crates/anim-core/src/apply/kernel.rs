@@ -5,9 +5,11 @@
 
 use alloc::vec::Vec;
 
+use super::Fault;
 use super::adopt::{Outside, adopt};
 use super::column::{Column, Rows, Storage};
 use super::gate::Gate;
+use super::notice::{differing, take_note};
 use super::page::{BLOCKS, Page, blocks_of, each_block, lanes_of};
 use super::resolve::{PageLayers, PageSampler, Values};
 use super::tweens::{Phase, tween_transforms};
@@ -20,7 +22,7 @@ use crate::support::ones;
 /// One channel of the page in hand. Each `u64` has a bit for each row.
 #[derive(Clone, Debug)]
 pub(super) struct Task {
-    /// On the way in, the records that the last apply left. On the way out, the values to write.
+    /// The host's values, then the records that the last apply left, and at last the values to write.
     pub(super) values: Rows,
     pub(super) code: usize,
     /// To be read from the host, and to be evaluated.
@@ -69,21 +71,30 @@ impl Scratch {
                 (task.code, task.read, task.rows) = (code, read, wanted & page.stale);
                 (task.outside, task.unusable, task.spoilt) = (0, 0, 0);
                 self.task_count += 1;
-                if read != 0 {
-                    dispatch!(frame.level, s => by_width!(Channel::of_code(code), N => column.copy_records::<_, N>(s, read, &mut task.values)));
-                }
             }
         }
     }
 
     /// Leaves the values to write in the tasks, and the rows to write in the columns. Meanwhile it
     /// asks for the memory of the page that comes `next`.
-    pub(super) fn evaluate(&mut self, page: &mut Page, next: Option<&Page>, frame: &Frame<'_>) {
+    pub(super) fn evaluate(
+        &mut self,
+        page: &mut Page,
+        next: Option<&Page>,
+        frame: &Frame<'_>,
+        faults: &mut Vec<Fault>,
+    ) {
         let mut rows = 0;
         for task in self.tasks() {
+            let column = &mut page.columns[task.code];
+            if task.read != 0 {
+                let differing = dispatch!(frame.level, s => by_width!(task.channel::<ANY_CODE>(), N => differing::<_, N>(s, column, task)));
+                if differing != 0 {
+                    take_note(differing, column, task, &page.ids, faults);
+                }
+            }
             task.rows |= task.outside;
             rows |= task.rows;
-            let column = &mut page.columns[task.code];
             let adopting = task.usable() & column.yielding & (task.outside | !column.latch);
             if adopting != 0 {
                 let stacks = (&mut page.stacks, page.unseen);

@@ -1,11 +1,8 @@
 //! Reading and writing the host's rows: the only loops of a frame that are generic over its types.
 
-use alloc::vec::Vec;
-
-use super::column::{Column, has_bit};
+use super::column::Column;
 use super::kernel::Task;
 use super::page::{BLOCKS, Page, ROWS, lanes_of};
-use super::{Fault, FaultKind};
 use crate::channel::{Channel, Raw, same_bits};
 use crate::host::{Columns, Properties, read, write};
 use crate::simd::LANES;
@@ -46,18 +43,6 @@ fn holds_transform(host: &impl Properties, [position, rotation, scale]: &[Raw; 3
     holds(host, Channel::Position, position)
         & holds(host, Channel::Rotation, rotation)
         & holds(host, Channel::Scale, scale)
-}
-
-/// [`holds_transform`] just after a write. It goes float by float, so that for a host that stores what
-/// it is given, the compiler sees that it cannot fail.
-#[inline(always)]
-fn keeps_transform(host: &impl Properties, values: &[Raw; 3]) -> bool {
-    let keeps = |channel: Channel| {
-        let same =
-            |live: Raw| (0..channel.width()).all(|axis| live[axis].to_bits() == values[channel.code()][axis].to_bits());
-        read(host, channel).is_some_and(same)
-    };
-    keeps(Channel::Position) & keeps(Channel::Rotation) & keeps(Channel::Scale)
 }
 
 #[inline(always)]
@@ -101,58 +86,31 @@ impl<C: Columns> Host<C> {
         }
     }
 
-    /// The rows of a set in which the host does not have the task's value.
-    #[inline(always)]
-    fn differing(&mut self, channel: Channel, rows: u64, task: &Task) -> u64 {
-        let mut differing = 0;
-        each_row!(row in rows => {
-            if !holds(&self.row(row), channel, &task.values.0[row]) {
-                differing |= 1 << row;
+    /// Reads the rows whose whole transform is wanted and is there, which visits each of the host's
+    /// structs once. Gives those rows.
+    #[inline(never)]
+    pub(super) fn read_transforms(&mut self, tasks: &mut [Task]) -> u64 {
+        let [position, rotation, scale, ..] = tasks else { return 0 };
+        let mut whole =
+            if scale.code == Channel::Scale.code() { position.read & rotation.read & scale.read } else { 0 };
+        each_row!(row in whole => {
+            let host = self.row(row);
+            match (read(&host, Channel::Position), read(&host, Channel::Rotation), read(&host, Channel::Scale)) {
+                (Some(p), Some(r), Some(s)) => (position.values.0[row], rotation.values.0[row], scale.values.0[row]) = (p, r, s),
+                _ => whole &= !(1 << row),
             }
         });
-        differing
+        whole
     }
 
-    /// The rows whose whole transform is read and equals its record, which visits each of the host's structs once.
+    /// Reads some rows of one channel.
     #[inline(never)]
-    pub(super) fn untouched_transforms(&mut self, tasks: &[Task]) -> u64 {
-        let Some(tasks) = transform_tasks(tasks) else { return 0 };
-        let mut untouched = tasks[0].read & tasks[1].read & tasks[2].read;
-        each_row!(row in untouched => {
-            if !holds_transform(&self.row(row), &transform_at(tasks, row)) {
-                untouched &= !(1 << row);
-            }
-        });
-        untouched
-    }
-
-    /// Brings the records of some rows of one channel up to date, and notes where the host has written.
-    #[inline(never)]
-    pub(super) fn gather<const CODE: usize>(
-        &mut self,
-        page: &mut Page,
-        task: &mut Task,
-        rows: u64,
-        faults: &mut Vec<Fault>,
-    ) {
+    pub(super) fn read<const CODE: usize>(&mut self, task: &mut Task, rows: u64) {
         let channel = task.channel::<CODE>();
-        for row in ones(self.differing(channel, rows, task)) {
-            match read(&self.row(row), channel) {
-                Some(live) if channel.check_live(live).is_ok() => {
-                    page.columns[task.code].set_record(row, live);
-                    task.outside |= 1 << row;
-                }
-                live => {
-                    task.unusable |= 1 << row;
-                    let subject = page.ids[row].into();
-                    faults.extend(live.map(|_| Fault {
-                        kind: FaultKind::BadHostValue,
-                        subject,
-                        channel: Some(channel),
-                    }));
-                }
-            }
-        }
+        each_row!(row in rows => match read(&self.row(row), channel) {
+            Some(live) => task.values.0[row] = live,
+            None => task.unusable |= 1 << row,
+        });
     }
 
     /// Writes the rows that get a whole transform, and meanwhile asks for the `next` page's rows.
@@ -164,11 +122,17 @@ impl<C: Columns> Host<C> {
             return (0, 0);
         };
         let whole = p.written & r.written & s.written;
-        let mut kept = if tasks.len() == 3 { whole & p.yielding & r.yielding & s.yielding } else { 0 };
+        if tasks.len() > 3 || whole & !(p.yielding & r.yielding & s.yielding) != 0 {
+            each_row!(row in whole => write_transform(&mut self.row(row), &transform_at(transforms, row)),
+                block between self.prefetch(next, block));
+            return (whole, 0);
+        }
+        let mut kept = whole;
         each_row!(row in whole => {
             let (mut host, values) = (self.row(row), transform_at(transforms, row));
             write_transform(&mut host, &values);
-            if has_bit(kept, row) && !keeps_transform(&host, &values) {
+            // For a host that stores what it is given, the compiler sees that the check cannot fail.
+            if !holds_transform(&host, &values) {
                 kept &= !(1 << row);
             }
         }, block between self.prefetch(next, block));
@@ -186,8 +150,15 @@ impl<C: Columns> Host<C> {
     pub(super) fn read_back<const CODE: usize>(&mut self, column: &mut Column, task: &Task, rows: u64) {
         let channel = task.channel::<CODE>();
         let lenient = rows & column.lenient(channel.width());
-        for row in ones(lenient | self.differing(channel, rows & !lenient, task)) {
-            column.set_record(row, read(&self.row(row), channel).unwrap_or(task.values.0[row]));
+        let mut stored = lenient;
+        each_row!(row in rows & !lenient => {
+            if !holds(&self.row(row), channel, &task.values.0[row]) {
+                stored |= 1 << row;
+            }
+        });
+        if stored != 0 {
+            let records = column.records_mut(stored);
+            each_row!(row in stored => records.0[row] = read(&self.row(row), channel).unwrap_or(task.values.0[row]));
         }
     }
 }

@@ -14,6 +14,7 @@ mod implied;
 mod kernel;
 mod lent;
 mod mirror;
+mod notice;
 mod operations;
 mod ownership;
 mod page;

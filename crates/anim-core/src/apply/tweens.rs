@@ -40,7 +40,7 @@ pub(super) fn tween_transforms<S: Simd>(
     if tasks[2].code != Channel::Scale.code() || !tasks.iter().zip(columns).all(tweened) {
         return false;
     }
-    if !find_phases(s, page, rows, frame, phases) {
+    if !find_phases(s, (page, next.unwrap_or(page)), rows, frame, phases) {
         return false;
     }
 
@@ -61,10 +61,16 @@ pub(super) fn tween_transforms<S: Simd>(
 /// Says whether each of the rows has one plain tween and no more. Each step is a long chain of
 /// results, so it has a loop of its own, whose rounds the processor can overlap.
 #[inline(always)]
-fn find_phases<S: Simd>(s: S, page: &Page, rows: u64, frame: &Frame<'_>, phases: &mut [Phase; BLOCKS]) -> bool {
+fn find_phases<S: Simd>(
+    s: S,
+    (page, next): (&Page, &Page),
+    rows: u64,
+    frame: &Frame<'_>,
+    phases: &mut [Phase; BLOCKS],
+) -> bool {
     let (blocks, mut planes) = (blocks_of(rows), [&Plane::EMPTY; BLOCKS]);
-    let [positions, rotations, scales, ..] = &page.columns[..] else { return false };
-    let (positions, rotations, scales) = (positions.storage(), rotations.storage(), scales.storage());
+    let storage = |code: usize| next.columns.get(code).map(Column::storage).unwrap_or_default();
+    let (positions, rotations, scales) = (storage(0), storage(1), storage(2));
     for block in each_block(blocks) {
         planes[block] = page.stacks.lowest(block);
         if page.stacks.depth(block) != 1 || lanes_of(rows, block) & !plain_lanes(s, planes[block], TWEEN) != 0 {
@@ -75,7 +81,7 @@ fn find_phases<S: Simd>(s: S, page: &Page, rows: u64, frame: &Frame<'_>, phases:
     }
     for block in each_block(blocks) {
         rotations.prefetch_values(block, 4);
-        if lanes_of(page.implied, block) == 0 {
+        if lanes_of(next.implied, block) == 0 {
             positions.prefetch_values(block, 3);
             scales.prefetch_values(block, 3);
         }

@@ -15,12 +15,7 @@ pub(crate) fn pad([x, y, z]: [f32; 3]) -> Raw {
 /// Whether the first `width` floats of two values have the same bits.
 #[inline(always)]
 pub(crate) fn same_bits(a: &Raw, b: &Raw, width: usize) -> bool {
-    // In pairs, which the compiler loads as one.
-    let pair = |raw: &Raw, at: usize| {
-        let word = |axis: usize| if axis < width { u64::from(raw[axis].to_bits()) } else { 0 };
-        word(at) | word(at + 1) << 32
-    };
-    (pair(a, 0) ^ pair(b, 0)) | (pair(a, 2) ^ pair(b, 2)) == 0
+    (0..width).fold(0, |difference, axis| difference | a[axis].to_bits() ^ b[axis].to_bits()) == 0
 }
 
 /// A rotation from the caller, normalised.

@@ -6,6 +6,7 @@ use super::batches::{Batches, LONGEST_BATCH};
 use super::level::positions;
 use super::{Hierarchy, NodeId, PAGES_AHEAD, Place, WORD};
 use crate::GlobalTransform;
+use crate::simd::LANES;
 use crate::support::{ones, prefetch, prefetch_item};
 
 /// Both sides of a copy mostly go on where they left off, so this far ahead is worth fetching.
@@ -152,6 +153,7 @@ impl Hierarchy {
             while let Some(rows) =
                 batches.next(&level.flags, |flags| flags.changed ^ if mostly { flags.live } else { 0 })
             {
+                rows.iter().for_each(|&row| prefetch(&level.groups, row as usize / LANES));
                 for slot in rows.iter().map(|&row| level.slot(row as usize) as usize) {
                     self.changed[slot / WORD] ^= 1 << (slot % WORD);
                     prefetch(&self.places, slot);

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::WORD;
 use crate::GlobalTransform;
-use crate::simd::LANES;
+use crate::simd::{LANES, SimdLevel, dispatch};
 use crate::support::ones;
 
 /// The positions of the set bits in one field of a run of words.
@@ -15,8 +15,15 @@ pub(super) fn positions<T>(words: &[T], pick: impl Fn(&T) -> u64) -> impl Iterat
 }
 
 /// The number of set bits in one field of a run of words.
-pub(super) fn count<T>(words: &[T], pick: impl Fn(&T) -> u64) -> usize {
-    words.iter().map(pick).filter(|&bits| bits != 0).map(|bits| bits.count_ones() as usize).sum()
+pub(super) fn count<T>(level: SimdLevel, words: &[T], pick: impl Fn(&T) -> u64) -> usize {
+    // The wide level brings an instruction that counts bits.
+    dispatch!(level, s => {
+        let mut count = 0;
+        for word in words {
+            count += pick(word).count_ones() as usize;
+        }
+        count
+    })
 }
 
 /// One bit for each of [`WORD`] rows.

@@ -8,9 +8,9 @@ use glam::Vec4;
 use super::batches::Batches;
 use super::level::{count, positions};
 use super::{NodeId, PAGES_AHEAD, WORD};
-use crate::Transform;
 use crate::error::{Error, Result};
 use crate::support::{Executor, prefetch, push_tight, run_jobs};
+use crate::{SimdLevel, Transform};
 
 /// The processor fetches ahead by itself, but not into the next page.
 const READS_AHEAD: usize = 64;
@@ -167,8 +167,8 @@ impl Locals {
         });
     }
 
-    pub(super) fn edited_count(&self) -> usize {
-        count(&self.flags, |flags| flags.edited)
+    pub(super) fn edited_count(&self, level: SimdLevel) -> usize {
+        count(level, &self.flags, |flags| flags.edited)
     }
 
     pub(super) fn next_edited<'a>(&self, batches: &'a mut Batches) -> Option<&'a [u32]> {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::batches::Batches;
 use super::kernel::Inputs;
-use super::level::{Level, count, positions};
+use super::level::{Level, count};
 use super::links::Standing;
 use super::span::Span;
 use super::{Hierarchy, Place, WORD};
@@ -103,7 +103,7 @@ impl Hierarchy {
 
     /// Marks the rows whose own inputs have changed. A row that is marked without need keeps its bits.
     fn mark_edited(&mut self) {
-        let edited = self.locals.edited_count();
+        let edited = self.locals.edited_count(self.simd_level);
         if edited == 0 {
             return;
         }
@@ -130,7 +130,7 @@ impl Hierarchy {
             self.compute(depth, executor);
             let (above, below) = self.levels.split_at_mut(depth + 1);
             let level = &above[depth];
-            let changed = count(&level.flags, |flags| flags.changed);
+            let changed = count(self.simd_level, &level.flags, |flags| flags.changed);
             if changed == 0 {
                 return depth + 1;
             }
@@ -141,12 +141,15 @@ impl Hierarchy {
                 below.mark_all();
                 continue;
             }
-            positions(&level.flags, |flags| flags.changed & flags.has_brood).for_each(|row| match &level.broods[row] {
-                brood if brood.len() < WORD => below.mark_few(brood.start as usize, brood.len()),
-                _ => self.links.children(level.slot(row)).for_each(|child| {
-                    below.mark(self.places[child as usize].row as usize);
-                }),
-            });
+            let mut batches = Batches::new();
+            while let Some(rows) = batches.next(&level.flags, |flags| flags.changed & flags.has_brood) {
+                rows.iter().for_each(|&row| match &level.broods[row as usize] {
+                    brood if brood.len() < WORD => below.mark_few(brood.start as usize, brood.len()),
+                    _ => self.links.children(level.slot(row as usize)).for_each(|child| {
+                        below.mark(self.places[child as usize].row as usize);
+                    }),
+                });
+            }
         }
         self.levels.len()
     }
@@ -155,7 +158,7 @@ impl Hierarchy {
         let (above, rest) = self.levels.split_at_mut(depth);
         let above = above.last().map_or(&[GlobalTransform::IDENTITY][..], |level| &level.worlds);
         let inputs = Inputs { above, locals: &self.locals.values, offsets: &self.offsets };
-        let marked = count(&rest[0].flags, |flags| flags.marked);
+        let marked = count(self.simd_level, &rest[0].flags, |flags| flags.marked);
         let mut span = Span::of(&mut rest[0], marked);
         let simd_level = self.simd_level;
         let work = |span: Span<'_>| span.compute(simd_level, &inputs);
