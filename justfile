@@ -14,7 +14,7 @@ lint:
 bench *filter:
     cargo bench --bench stress -- {{ filter }}
 
-# Compares with the plain baselines in a second or two a scenario.
+# Compares with the plain baselines in a second or two a scenario. --cold empties the caches before each tick.
 ratios *scenarios:
     cargo bench --bench ratios -- {{ scenarios }}
 

@@ -31,6 +31,7 @@ const RACE: Race = Race {
     check_ticks: 40,
     rounds: 9,
     turn: Duration::from_millis(30),
+    cold: false,
     heap: |work| allocation_counter::measure(work).bytes_current,
 };
 

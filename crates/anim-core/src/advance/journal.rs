@@ -1,6 +1,7 @@
 //! Gathering events, and putting those of a tick in order.
 
 use alloc::vec::Vec;
+use core::mem::{replace, swap};
 
 use super::Event;
 
@@ -18,8 +19,12 @@ impl Journal {
         &self.published
     }
 
-    /// How many events wait to be published.
-    pub(crate) fn waiting(&self) -> usize {
+    /// Drops the published events at the start of a tick. Gives the number of the news so far.
+    pub(crate) fn open(&mut self) -> usize {
+        // The large list does the gathering, and the small one waits for the calls between ticks.
+        self.published.clear();
+        self.published.append(&mut self.news);
+        swap(&mut self.published, &mut self.news);
         self.news.len()
     }
 
@@ -29,11 +34,22 @@ impl Journal {
         self.news.push(event);
     }
 
-    /// Replaces the published events by the news. The first `earlier` of them keep their order.
+    /// Ends a tick. The first `earlier` of the news keep their order.
     pub(crate) fn publish(&mut self, earlier: usize) {
         self.keys[earlier..].sort_unstable();
-        self.published.clear();
-        self.published.extend(self.keys.drain(..).map(|key| self.news[key as u32 as usize].clone()));
-        self.news.clear();
+        for start in earlier..self.keys.len() {
+            // Each place fetches its event, round a cycle, and is then marked as holding its own.
+            let mut place = start;
+            loop {
+                let source = replace(&mut self.keys[place], place as u128) as u32 as usize;
+                if source == start {
+                    break;
+                }
+                self.news.swap(place, source);
+                place = source;
+            }
+        }
+        self.keys.clear();
+        swap(&mut self.published, &mut self.news);
     }
 }

@@ -1,5 +1,7 @@
 //! Finding the few layers or signals that are due among many, by a scan of two small columns.
 
+use alloc::boxed::Box;
+use alloc::vec;
 use alloc::vec::Vec;
 
 use super::Clocks;
@@ -23,11 +25,22 @@ pub(crate) struct Schedule {
 #[derive(Clone, Debug)]
 struct Run {
     due: [u32; RUN],
-    clock: [u16; RUN],
     /// The slots that wait for something.
     armed: u64,
     /// The clock of all those, unless they have had several since the run was last empty.
     shared: Option<u16>,
+    /// The clock of each, while they share none.
+    clocks: Box<[u16]>,
+}
+
+impl Run {
+    fn set_own_clock(&mut self, at: usize, clock: u16) {
+        if self.clocks.is_empty() {
+            self.clocks = vec![0; RUN].into();
+        }
+        self.shared.take().into_iter().for_each(|shared| self.clocks.fill(shared));
+        self.clocks[at] = clock;
+    }
 }
 
 fn coarse(time: i64) -> u32 {
@@ -40,13 +53,16 @@ impl Schedule {
     pub(crate) fn set(&mut self, slot: u32, clocks: &Clocks, clock: u16, time: i64) {
         let (index, at) = (slot as usize / RUN, slot as usize % RUN);
         while self.runs.len() <= index {
-            push_tight(&mut self.runs, Run { due: [0; RUN], clock: [0; RUN], armed: 0, shared: None });
+            push_tight(&mut self.runs, Run { due: [0; RUN], armed: 0, shared: None, clocks: Box::default() });
         }
         let (run, now) = (&mut self.runs[index], clocks.now(clock));
-        run.shared = (run.armed == 0 || run.shared == Some(clock)).then_some(clock);
+        if run.armed == 0 || run.shared == Some(clock) {
+            run.shared = Some(clock);
+        } else {
+            run.set_own_clock(at, clock);
+        }
         run.armed |= 1 << at;
         run.due[at] = coarse(time.saturating_sub(EARLY).clamp(now, now + HORIZON));
-        run.clock[at] = clock;
     }
 
     #[inline]
@@ -71,7 +87,7 @@ impl Schedule {
                 Some(clock) if leapt(clock) => run.armed,
                 Some(clock) => reached(s, &run.due, coarse(clocks.now(clock))) & run.armed,
                 None => ones(run.armed)
-                    .filter(|&at| leapt(run.clock[at]) || passed(run.due[at], coarse(clocks.now(run.clock[at]))))
+                    .filter(|&at| leapt(run.clocks[at]) || passed(run.due[at], coarse(clocks.now(run.clocks[at]))))
                     .fold(0, |woken, at| woken | 1 << at),
             };
             for at in ones(woken) {

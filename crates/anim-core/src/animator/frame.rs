@@ -110,7 +110,7 @@ impl Animator {
         self.stores.targets.clocks_moved |= moved;
         self.stores.instances.clocks_moved |= moved;
         self.stores.instances.faults.clear();
-        let earlier = self.journal.waiting();
+        let earlier = self.journal.open();
 
         self.switch_lamps();
         let mut due = core::mem::take(&mut self.scratch.due);

@@ -21,6 +21,7 @@ pub(crate) fn push_tight<T>(list: &mut Vec<T>, value: T) {
 pub(crate) struct Slab<H, T> {
     tag: Tag,
     values: Vec<Option<T>>,
+    /// As far as the last slot that has ever been freed. The others are in their first.
     generations: Vec<u32>,
     free: Vec<u32>,
     len: usize,
@@ -50,7 +51,6 @@ impl<H: Handle, T> Slab<H, T> {
         self.check_room()?;
         let slot = self.free.pop().unwrap_or_else(|| {
             push_tight(&mut self.values, None);
-            push_tight(&mut self.generations, 0);
             self.values.len() as u32 - 1
         });
         self.values[slot as usize] = Some(value);
@@ -61,6 +61,9 @@ impl<H: Handle, T> Slab<H, T> {
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
         let value = self.values[slot as usize].take()?;
         self.len -= 1;
+        while self.generations.len() <= slot as usize {
+            push_tight(&mut self.generations, 0);
+        }
         let generation = &mut self.generations[slot as usize];
         if *generation < H::LAST_GENERATION {
             *generation += 1;
@@ -73,16 +76,20 @@ impl<H: Handle, T> Slab<H, T> {
     #[inline]
     pub(crate) fn find(&self, handle: H) -> Result<u32> {
         let slot = handle.slot();
-        handle.check(self.tag, self.get(slot).map(|_| self.generations[slot as usize]))
+        handle.check(self.tag, self.get(slot).map(|_| self.generation(slot)))
     }
 
     #[inline]
     pub(crate) fn handle(&self, slot: u32) -> H {
-        H::pack(self.tag, self.generations[slot as usize], slot)
+        H::pack(self.tag, self.generation(slot), slot)
     }
 
-    /// [`handle`](Self::handle) for hot loops. It cannot panic, so a caller that wants only the
-    /// index of each handle never loads a generation.
+    #[inline]
+    fn generation(&self, slot: u32) -> u32 {
+        self.generations.get(slot as usize).copied().unwrap_or(0)
+    }
+
+    /// [`handle`](Self::handle) for jobs, which borrow none of the values.
     #[inline]
     pub(crate) fn handles(&self) -> impl Fn(u32) -> H + Copy + Sync {
         let (tag, generations) = (self.tag, &self.generations[..]);

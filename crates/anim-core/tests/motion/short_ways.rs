@@ -59,7 +59,7 @@ impl Props {
             motion = motion.ping_pong().phase(rng.range(0.0, 1.0));
         }
         let motion = if self.hindered { motion.repeat(1_000_000) } else { motion.looping() };
-        Ok(self.anim.play(self.ids[row], motion)?)
+        self.anim.play(self.ids[row], motion)
     }
 
     /// One call on one prop, or a move of its row.

@@ -6,6 +6,7 @@
 mod bandwidth;
 mod report;
 
+use std::hint::black_box;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -87,12 +88,17 @@ pub struct Race {
     pub rounds: usize,
     /// The least length of a turn.
     pub turn: Duration,
+    /// Whether the caches are emptied before each tick, as the rest of a game's frame would do.
+    pub cold: bool,
     /// Runs a closure and returns the heap bytes that it left allocated. The binary owns the allocator.
     pub heap: fn(&mut dyn FnMut()) -> i64,
 }
 
-/// The other engines have had the caches since this one's last turn.
-const WARM_UP_TICKS: u64 = 3;
+/// The other engines have had the caches since this one's last turn, and the last level takes a dozen passes to refill.
+const WARM_UP: Duration = Duration::from_millis(20);
+const LEAST_WARM_UP_TICKS: u64 = 3;
+/// Reading this many bytes empties the caches.
+const SWEEP: usize = 128 << 20;
 const LEAST_TICKS_IN_A_TURN: usize = 3;
 
 struct Lane<'a> {
@@ -114,8 +120,9 @@ impl Race {
                 lanes.push(lane.map_err(|error| format!("{} on {}: {error}", entrant.name, scenario.name))?);
             }
         }
+        let sweep = vec![1_u8; if self.cold { SWEEP } else { 0 }];
         for _ in 0..self.rounds {
-            lanes.iter_mut().try_for_each(|lane| lane.take_turn(self.turn))?;
+            lanes.iter_mut().try_for_each(|lane| lane.take_turn(self.turn, &sweep))?;
         }
         Ok(lanes.into_iter().map(Lane::finish).collect())
     }
@@ -166,10 +173,15 @@ impl Race {
 }
 
 impl Lane<'_> {
-    fn take_turn(&mut self, turn: Duration) -> Fallible {
-        self.runner.run(WARM_UP_TICKS)?;
+    fn take_turn(&mut self, turn: Duration, sweep: &[u8]) -> Fallible {
+        let start = Instant::now();
+        self.runner.run(LEAST_WARM_UP_TICKS)?;
+        while start.elapsed() < WARM_UP {
+            self.runner.run(1)?;
+        }
         let (start, least) = (Instant::now(), self.times.len() + LEAST_TICKS_IN_A_TURN);
         while self.times.len() < least || start.elapsed() < turn {
+            black_box(sweep.iter().step_by(64).fold(0, |all, byte| all | byte));
             self.times.push(self.runner.run(1)?);
         }
         Ok(())

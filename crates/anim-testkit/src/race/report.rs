@@ -30,7 +30,7 @@ impl Figure {
     }
 
     fn bytes(&self) -> String {
-        self.bytes_per_target.map(|bytes| format!("{bytes:.0}")).unwrap_or_default()
+        self.bytes_per_target.map(|bytes| format!("{bytes:.1}")).unwrap_or_default()
     }
 }
 
