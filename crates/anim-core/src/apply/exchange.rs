@@ -1,16 +1,13 @@
-//! One apply: cutting the lent rows into jobs, and taking each page through its steps.
+//! One apply: cutting the lent rows into jobs.
 
-use super::kernel::{Scratch, by_channel};
-use super::lent::Host;
 use super::page::{Page, ROWS};
-use super::{Fault, FaultKind, Report, Targets, Worker, Workers};
+use super::turn::work;
+use super::{Report, Targets};
 use crate::advance::Ticks;
-use crate::channel::Channel;
 use crate::error::Result;
 use crate::host::{Columns, Segment, SplitColumns};
 use crate::sample::Frame;
-use crate::simd::{SimdLevel, dispatch};
-use crate::support::{ADDRESSED_JOBS, Executor, ones, run_jobs};
+use crate::support::{ADDRESSED_JOBS, Executor, run_jobs};
 
 /// A job takes at least some ten microseconds.
 const PAGES_PER_JOB: usize = 32;
@@ -87,93 +84,4 @@ fn lent_pages<'a, 'ids, C: Columns>(
         let (ids, columns) = segments[span.segment?].take()?;
         Some((&mut own[..ids.len().div_ceil(ROWS)], columns))
     })
-}
-
-fn work<C: Columns>(workers: &Workers<Scratch>, pages: &mut [Page], columns: C, pass: &Pass<'_>) {
-    let (mut host, mut worker) = (Host { columns, page: 0 }, None);
-    for index in 0..pages.len() {
-        let [page, rest @ ..] = &mut pages[index..] else { break };
-        rest.get(2).into_iter().for_each(Page::prefetch_head);
-        rest.get(1).filter(|later| later.is_busy()).into_iter().for_each(Page::prefetch_index);
-        if !page.is_busy() {
-            continue;
-        }
-        let worker = &mut **worker.get_or_insert_with(|| workers.take());
-        let (due, next) = (page.due(pass.ticks), rest.first().filter(|next| next.is_busy()));
-        host.page = index as u32;
-        worker.scratch.plan(page, due, &pass.frame);
-        let whole = host.read_transforms(worker.scratch.tasks());
-        for task in worker.scratch.tasks() {
-            let left = task.read & task.besides_transforms(whole);
-            if left != 0 {
-                by_channel!(task.code, host.read(task, left));
-            }
-        }
-        worker.scratch.evaluate(page, next, &pass.frame, &mut worker.faults);
-        let wanted_next = next.map_or(0, |next| next.stale | next.watched);
-        let (whole, kept) = host.write_transforms(page, worker.scratch.tasks(), wanted_next);
-        for task in worker.scratch.tasks() {
-            let column = &mut page.columns[task.code];
-            let left = column.written & task.besides_transforms(whole);
-            if left != 0 {
-                by_channel!(task.code, host.write(task, left));
-            }
-        }
-        // One channel's setter may touch another's value, so nothing is read back before all is written.
-        for task in worker.scratch.tasks() {
-            let column = &mut page.columns[task.code];
-            column.recorded &= !column.written;
-            let unchecked = column.written & column.reading & !kept;
-            if unchecked != 0 {
-                by_channel!(task.code, host.read_back(column, task, unchecked));
-            }
-        }
-        worker.finish(page, due, pass.frame.level);
-    }
-    if let Some(worker) = worker {
-        workers.put_back(worker);
-    }
-}
-
-impl Page {
-    #[inline]
-    pub(super) fn is_busy(&self) -> bool {
-        (self.stale | self.watched) & self.present != 0
-    }
-}
-
-impl Worker<Scratch> {
-    /// Counts the writes, uses up the deltas, and notes which rows the next apply must look at.
-    fn finish(&mut self, page: &mut Page, due: u64, level: SimdLevel) {
-        // The wide level brings an instruction that counts bits.
-        dispatch!(level, s => self.close(page, due));
-    }
-
-    #[inline(always)]
-    fn close(&mut self, page: &mut Page, due: u64) {
-        let evaluated = page.stale & due;
-        page.stale &= !due;
-        for task in self.scratch.tasks() {
-            let written = page.columns[task.code].written;
-            page.written |= written;
-            page.stale |= task.unusable;
-            self.report.written += written.count_ones() as usize;
-            self.report.skipped += (task.rows & !written).count_ones() as usize;
-            let channel = Some(Channel::of_code(task.code));
-            self.faults.extend(ones(task.spoilt).map(|row| Fault {
-                kind: FaultKind::NotFinite,
-                subject: page.ids[row].into(),
-                channel,
-            }));
-        }
-        page.watched = 0;
-        for column in &mut page.columns {
-            page.stale |= column.changed & page.present;
-            column.changed &= !page.present;
-            page.watched |= column.holding() | column.latch & column.reading;
-        }
-        if page.unseen & evaluated != 0 {
-            page.mark_seen(evaluated);
-        }
-    }
 }

@@ -33,29 +33,10 @@ impl Gate {
         *out.block_mut(block) = value.resize().to_rows();
     }
 
-    /// [`admit`](Self::admit) for finite values that are not to be stored.
-    #[inline(always)]
-    pub(super) fn pass<S: Simd, const N: usize>(
-        &mut self,
-        block: usize,
-        unmoved: u8,
-        value: Wide<S, N>,
-        out: &mut Rows,
-    ) {
-        (self.unmoved[block], self.finite[block]) = (unmoved, u8::MAX);
-        *out.block_mut(block) = value.resize().to_rows();
-    }
-
-    /// The rows that were admitted with a finite value.
-    #[inline(always)]
-    pub(super) fn finite(&self) -> u64 {
-        u64::from_le_bytes(self.finite)
-    }
-
     /// Once all blocks are admitted: chooses the rows to write, and moves the latches.
     #[inline(always)]
     pub(super) fn decide<S: Simd, const N: usize>(self, s: S, column: &mut Column, task: &mut Task) {
-        let (finite, unmoved) = (self.finite(), u64::from_le_bytes(self.unmoved));
+        let (finite, unmoved) = (u64::from_le_bytes(self.finite), u64::from_le_bytes(self.unmoved));
         let (usable, driven) = (task.usable(), column.carried | column.changed);
         let correcting = column.lenient(N);
         let ending = correcting & (column.exact | !driven & (column.latch | column.commits));

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use super::Fault;
 use super::adopt::{Outside, adopt};
+use super::coast::Coast;
 use super::column::{Column, Rows, Storage};
 use super::gate::Gate;
 use super::notice::{differing, take_note};
@@ -44,6 +45,7 @@ pub(super) struct Scratch {
     sampler: PageSampler,
     values: Values,
     phases: [Phase; BLOCKS],
+    pub(super) coast: Coast,
 }
 
 impl Scratch {
@@ -52,11 +54,8 @@ impl Scratch {
         &mut self.tasks[..self.task_count]
     }
 
-    /// Lists what each channel needs on this turn.
-    pub(super) fn plan(&mut self, page: &mut Page, due: u64, frame: &Frame<'_>) {
-        if page.edited != 0 {
-            dispatch!(frame.level, s => page.summarise(s, frame.layers));
-        }
+    /// Lists what each channel of a summarised page needs on this turn.
+    pub(super) fn plan(&mut self, page: &mut Page, due: u64) {
         if self.tasks.len() < page.columns.len() {
             let blank = Task { values: Rows::ZERO, code: 0, read: 0, rows: 0, outside: 0, unusable: 0, spoilt: 0 };
             self.tasks.resize(page.columns.len(), blank);
@@ -103,9 +102,9 @@ impl Scratch {
                 }));
             }
         }
+        page.spell_out(rows);
         let room = (&mut self.tasks[..self.task_count], &mut self.phases);
         if rows != 0 && !dispatch!(frame.level, s => tween_transforms(s, page, room, next, frame)) {
-            page.spell_out(rows);
             dispatch!(frame.level, s => self.evaluate_rows(s, page, blocks_of(rows), next, frame));
         }
     }

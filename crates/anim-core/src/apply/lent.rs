@@ -1,5 +1,6 @@
 //! Reading and writing the host's rows: the only loops of a frame that are generic over its types.
 
+use super::coast::Coast;
 use super::column::Column;
 use super::kernel::Task;
 use super::page::{BLOCKS, Page, ROWS, lanes_of};
@@ -137,6 +138,18 @@ impl<C: Columns> Host<C> {
             }
         }, block between self.prefetch(next, block));
         (whole, kept)
+    }
+
+    /// Writes the rows that coast, and meanwhile asks for the `next` page's rows.
+    #[inline(never)]
+    pub(super) fn write_coasting(&mut self, coast: &Coast, next: u64) {
+        let [positions, rotations, scales] = coast.written;
+        let whole = positions & rotations & scales;
+        each_row!(row in whole => write_transform(&mut self.row(row), &coast.transform(row)),
+            block between self.prefetch(next, block));
+        each_row!(row in positions & !whole => write(&mut self.row(row), Channel::Position, &coast.transform(row)[0]));
+        each_row!(row in rotations & !whole => write(&mut self.row(row), Channel::Rotation, &coast.transform(row)[1]));
+        each_row!(row in scales & !whole => write(&mut self.row(row), Channel::Scale, &coast.transform(row)[2]));
     }
 
     #[inline(never)]

@@ -4,13 +4,13 @@
 //! through read, sample, blend, gate and write in one go, while it is in the first-level cache.
 
 mod adopt;
+mod coast;
 mod column;
 mod delta;
 mod exchange;
 mod gate;
 mod groups;
 mod hand_in;
-mod implied;
 mod kernel;
 mod lent;
 mod mirror;
@@ -21,6 +21,8 @@ mod page;
 mod report;
 mod resolve;
 mod targets;
+mod trace;
+mod turn;
 mod tweens;
 mod workers;
 

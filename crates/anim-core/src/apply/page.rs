@@ -6,9 +6,10 @@ use alloc::vec::Vec;
 use super::column::{Cell, Change, Column, has_bit, set_bit};
 use crate::advance::{Cadence, Clocks, Layers, Ticks};
 use crate::channel::{Channel, Channels};
-use crate::simd::{Flags, LANES, Simd};
+use crate::sample::{Frame, plain_lanes};
+use crate::simd::{Flags, LANES, Simd, dispatch};
 pub(super) use crate::stack::BLOCKS;
-use crate::stack::{ACTIVE, CLIP, COMMIT, FRESH, Lane, MOVING, Plane, SETTLED, Stacks, word};
+use crate::stack::{ACTIVE, CLIP, COMMIT, FRESH, Header, Lane, MOVING, Plane, SETTLED, Stacks, TWEEN, word};
 use crate::support::{TargetId, ones, prefetch};
 
 pub(super) const ROWS: usize = BLOCKS * LANES;
@@ -60,8 +61,10 @@ pub(super) struct Page {
     pub(super) clocks: u64,
     /// They have lanes that an apply has yet to see: fresh captures and commits.
     pub(super) unseen: u64,
-    /// Their last applied transform is [implied](super::implied) by the lowest plane.
-    pub(super) implied: u64,
+    /// Their one lane is a tween that replaces the whole transform outright.
+    pub(super) sole_tweens: u64,
+    /// Those of them that have a [trace](super::trace) in place of their last applied values.
+    pub(super) traced: u64,
     /// Whether the list of pages with room has this one.
     pub(super) listed: bool,
     /// Indexed by the channel's code.
@@ -79,7 +82,7 @@ pub(super) struct Luggage {
     changes: Vec<(usize, Change)>,
     stack: Vec<Lane>,
     cadence: Option<Cadence>,
-    implied: bool,
+    traced: bool,
 }
 
 impl Page {
@@ -94,7 +97,8 @@ impl Page {
             moving: 0,
             clocks: 0,
             unseen: 0,
-            implied: 0,
+            sole_tweens: 0,
+            traced: 0,
             listed: false,
             columns: Vec::new(),
             cadences: None,
@@ -206,8 +210,8 @@ impl Page {
         self.stacks.block_mut(row / LANES).retain(row % LANES, |_| false);
         self.set_cadence(row, Cadence::ALWAYS);
         self.ids[row] = TargetId::default();
-        let Self { occupied, present, written, stale, watched, moving, unseen, implied, .. } = self;
-        for bits in [occupied, present, written, stale, watched, moving, unseen, implied] {
+        let Self { occupied, present, written, stale, watched, moving, unseen, sole_tweens, traced, .. } = self;
+        for bits in [occupied, present, written, stale, watched, moving, unseen, sole_tweens, traced] {
             set_bit(bits, row, false);
         }
     }
@@ -238,7 +242,7 @@ impl Page {
             luggage.changes.extend(column.change(row).map(|change| (code, change)));
         }
         luggage.stack.extend(self.stacks.block(row / LANES).of(row % LANES).map(|plane| plane.lane(row % LANES)));
-        (luggage.cadence, luggage.implied) = (Some(self.cadence(row)), has_bit(self.implied, row));
+        (luggage.cadence, luggage.traced) = (Some(self.cadence(row)), has_bit(self.traced, row));
         self.vacate(row);
     }
 
@@ -255,15 +259,21 @@ impl Page {
         }
         self.stacks.block_mut(row / LANES).fill(row % LANES, &luggage.stack);
         self.set_cadence(row, luggage.cadence.unwrap_or(Cadence::ALWAYS));
-        set_bit(&mut self.implied, row, luggage.implied);
+        set_bit(&mut self.traced, row, luggage.traced);
     }
 
     /// Works out again what the stacks of the edited rows carry.
+    #[inline(never)]
+    pub(super) fn summarise(&mut self, frame: &Frame<'_>) {
+        dispatch!(frame.level, s => self.summarise_with(s, frame.layers));
+    }
+
     #[inline(always)]
-    pub(super) fn summarise<S: Simd>(&mut self, s: S, layers: &Layers) {
+    fn summarise_with<S: Simd>(&mut self, s: S, layers: &Layers) {
         let edited = core::mem::take(&mut self.edited);
         self.moving &= !edited;
         self.unseen &= !edited;
+        self.sole_tweens &= !edited;
         if self.moving == 0 {
             self.clocks = 0;
         }
@@ -273,8 +283,14 @@ impl Page {
         }
         for block in each_block(blocks_of(edited)) {
             let rows = |lanes: u8| u64::from(lanes) << (block * LANES) & edited;
-            for plane in self.stacks.planes(block) {
+            for (level, plane) in self.stacks.planes(block).iter().enumerate() {
                 let flags = Flags::load(s, &plane.flags);
+                if level == 0 {
+                    let whole = flags.all(ACTIVE | u32::from(Channels::TRANSFORM.0)).lanes();
+                    self.sole_tweens |= rows(whole & plain_lanes(s, plane, TWEEN));
+                } else {
+                    self.sole_tweens &= !rows(!Flags::load(s, &plane.layer).all(Header::NO_LAYER).lanes());
+                }
                 let (active, moving) = (rows(flags.all(ACTIVE).lanes()), rows(flags.all(MOVING).lanes()));
                 let (commits, settled) = (rows(flags.all(COMMIT).lanes()), rows(flags.all(SETTLED).lanes()));
                 self.moving |= moving;

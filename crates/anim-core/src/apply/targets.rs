@@ -141,12 +141,16 @@ impl Targets {
     #[inline]
     pub(crate) fn edit_lanes(&mut self, slot: u32, layer: u32, mut edit: impl FnMut(LaneMut<'_>)) {
         let (page, row) = self.place_mut(slot);
-        let lane = row % LANES;
+        let (lane, mut changed) = (row % LANES, false);
         for plane in page.stacks.planes_mut(row / LANES).iter_mut().filter(|plane| plane.layer[lane] == layer) {
-            let flags = plane.flags[lane];
+            let before = (plane.flags[lane], plane.weight[lane] == 1.0);
             edit(LaneMut::InPlane(plane, lane));
             page.stale |= 1 << row;
-            page.edited |= u64::from(plane.flags[lane] != flags) << row;
+            changed |= (plane.flags[lane], plane.weight[lane] == 1.0) != before;
+        }
+        if changed {
+            page.spell_out(1 << row);
+            page.edited |= 1 << row;
         }
     }
 
@@ -297,7 +301,7 @@ impl Targets {
     #[inline]
     pub(crate) fn condemn(&mut self, slot: u32) {
         let (page, row) = self.place_mut(slot);
-        set_bit(&mut page.implied, row, false);
+        set_bit(&mut page.traced, row, false);
     }
 
     /// Forgets a target that has no layers left and is in no group.

@@ -22,4 +22,5 @@ pub(crate) use flags::{Flags, reached};
 pub(crate) use float::{F, LANES, Lanes, Mask};
 pub use level::SimdLevel;
 pub(crate) use level::{Token, dispatch, outline};
+pub(crate) use transpose::Quads;
 pub(crate) use vector::{Block, Wide};

@@ -3,7 +3,7 @@
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::{F, LANES, Simd, Wide};
+use super::{F, LANES, Lanes, Simd, Wide};
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx2 {
@@ -82,7 +82,24 @@ impl<S: Simd, const N: usize> Wide<S, N> {
     }
 }
 
+/// The four floats of each lane side by side, with the lanes in the order that is cheapest to store.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Quads([Lanes; 4]);
+
+impl Quads {
+    #[inline(always)]
+    pub(crate) fn lane(&self, lane: usize) -> [f32; 4] {
+        self.0[lane % 4].0.as_chunks().0[lane / 4]
+    }
+}
+
 impl<S: Simd> Wide<S, 4> {
+    #[inline(always)]
+    pub(crate) fn to_quads(self) -> Quads {
+        let [a, b, c, d] = transpose_halves(self.0);
+        Quads([a.store(), b.store(), c.store(), d.store()])
+    }
+
     /// Lane `i` takes the four floats of `rows[i]`.
     #[inline(always)]
     pub(crate) fn gather(s: S, rows: [&[f32; 4]; LANES]) -> Self {

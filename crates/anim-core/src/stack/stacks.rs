@@ -36,6 +36,11 @@ impl Stacks {
     }
 
     #[inline(always)]
+    pub(crate) fn all_lowest(&self) -> [&Plane; BLOCKS] {
+        core::array::from_fn(|block| self.lowest(block))
+    }
+
+    #[inline(always)]
     pub(crate) fn depth(&self, block: usize) -> usize {
         self.blocks[block].1 as usize
     }

@@ -10,7 +10,7 @@ use crate::stage::Outcome;
 /// Two pages and a part of a block.
 const PROPS: usize = 131;
 
-/// The bits of each transform, the kind, tag and count of each event, and the number of faults.
+/// The bits of each body but for its colour, the kind, tag and count of each event, and the number of faults.
 type Seen = (Vec<Vec<u32>>, Vec<(EventKind, u64, u64)>, usize);
 
 struct Props {
@@ -66,7 +66,7 @@ impl Props {
     fn disturb(&mut self) -> Outcome {
         let (row, other) = (self.rng.below(PROPS), self.rng.below(PROPS));
         let (anim, id, layer, body) = (&mut self.anim, self.ids[row], self.layers[row], &mut self.bodies[row]);
-        match self.rng.below(12) {
+        match self.rng.below(15) {
             _ if !anim.is_playing(layer) => self.layers[row] = self.play(row)?,
             0 => self.layers[row] = self.play(row)?,
             1 => anim.stop(layer)?,
@@ -82,6 +82,9 @@ impl Props {
                 anim.resync([Segment::one(&id, body)])?;
                 body.local = if body.local == Transform::IDENTITY { shown } else { body.local };
             }
+            10 => anim.set_weight(layer, pick(&mut self.rng, &[0.0, 0.5, 1.0, 1.0]))?,
+            11 => anim.set_delta(id, &Delta::new().floats(&[(1, 0.5)]))?,
+            12 => anim.set_base(id, body, Value::uniform_scale(3.0))?,
             _ => {
                 self.bodies.swap(row, other);
                 self.ids.swap(row, other);
@@ -96,7 +99,7 @@ impl Props {
         for _ in 0..self.rng.below(3) {
             self.disturb()?;
         }
-        let bits = |body: &Body| body.bits()[..10].to_vec();
+        let bits = |body: &Body| Body { color: Color::WHITE, ..*body }.bits();
         let before: Vec<_> = self.bodies.iter().map(bits).collect();
         self.anim.advance(pick(&mut self.rng, &[0.0, 1e-8, 1.0 / 60.0, 1.0 / 60.0, 1.0 / 60.0, 0.2]))?;
         let report = self.anim.apply([Segment::new(&self.ids, &mut self.bodies[..])], &Serial)?;

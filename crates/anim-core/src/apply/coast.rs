@@ -1,0 +1,105 @@
+//! The shortest way through an apply, for [traced](super::trace) rows: no read, no blend and no latch to move.
+
+use super::Report;
+use super::page::{BLOCKS, Page, blocks_of, each_block, lanes_of, rows_of};
+use super::trace::{TRACES, compare};
+use super::tweens::{Phase, find_phases, value_at};
+use crate::channel::{Channel, Raw};
+use crate::sample::Frame;
+use crate::simd::{F, LANES, Lanes, Mask, Quads, Simd, Wide, dispatch};
+
+/// The transforms of one block, with as few shuffles as will let the host copy whole vectors.
+#[derive(Clone, Copy, Debug, Default)]
+struct Transforms {
+    rotations: Quads,
+    /// Each with the first axis of the scale.
+    positions: Quads,
+    other_scales: [Lanes; 2],
+}
+
+/// The coasting rows of the page in hand.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Coast {
+    phases: [Phase; BLOCKS],
+    values: [Transforms; BLOCKS],
+    /// The rows to write, for position, rotation and scale.
+    pub(super) written: [u64; 3],
+}
+
+impl Coast {
+    #[inline(always)]
+    pub(super) fn transform(&self, row: usize) -> [Raw; 3] {
+        let (Transforms { rotations, positions, other_scales: [y, z] }, lane) =
+            (&self.values[row / LANES], row % LANES);
+        let position = positions.lane(lane);
+        [position, rotations.lane(lane), [position[3], y[lane], z[lane], 0.0]]
+    }
+
+    /// Evaluates those of the `due` rows that can coast, which are then no longer stale.
+    pub(super) fn evaluate(
+        &mut self,
+        page: &mut Page,
+        next: Option<&Page>,
+        due: u64,
+        frame: &Frame<'_>,
+        report: &mut Report,
+    ) {
+        dispatch!(frame.level, s => {
+            let rows = page.traced & page.stale & due & page.traceable();
+            let (unmoved, done) = self.sample(s, page, next, rows, frame);
+            page.stale &= !done;
+            for (written, unmoved) in self.written.iter_mut().zip(unmoved) {
+                *written = done & !u64::from_le_bytes(unmoved);
+                page.written |= *written;
+                report.written += written.count_ones() as usize;
+                report.skipped += (done & !*written).count_ones() as usize;
+            }
+        });
+    }
+
+    /// Gives the unmoved lanes of each channel, and the rows that are done. The others have a value
+    /// that may not be finite in their block, and are left to the general way.
+    #[inline(always)]
+    fn sample<S: Simd>(
+        &mut self,
+        s: S,
+        page: &mut Page,
+        next: Option<&Page>,
+        rows: u64,
+        frame: &Frame<'_>,
+    ) -> ([[u8; BLOCKS]; 3], u64) {
+        let (mut unmoved, mut left) = ([[0; BLOCKS]; 3], 0);
+        let planes = page.stacks.all_lowest();
+        let ahead = next.map_or(planes, |next| next.stacks.all_lowest());
+        let traces = page.columns[TRACES].storage();
+        find_phases(s, &planes, rows, frame, &mut self.phases, |block| traces.prefetch_values(block, 4));
+
+        let [traces, _] = page.columns[TRACES].blocks_mut::<4>();
+        for block in each_block(blocks_of(rows)) {
+            let (phase, trace, out) = (&self.phases[block], &mut traces[block], &mut self.values[block]);
+            let (plane, lanes) = (planes[block], lanes_of(rows, block));
+            ahead[block].prefetch_headers();
+            let rotation = value_at::<S, 4>(s, plane, phase, Channel::Rotation);
+            out.rotations = rotation.to_quads();
+            let rotations = compare(s, (plane, lanes), trace, (Channel::Rotation, rotation), &mut unmoved[1][block]);
+            ahead[block].prefetch_words(Channel::Rotation);
+            let position = value_at::<S, 3>(s, plane, phase, Channel::Position);
+            let positions = compare(s, (plane, lanes), trace, (Channel::Position, position), &mut unmoved[0][block]);
+            let scale = value_at::<S, 3>(s, plane, phase, Channel::Scale);
+            let (Wide([x, y, z]), Wide([width, height, depth])) = (position, scale);
+            (out.positions, out.other_scales) = (Wide([x, y, z, width]).to_quads(), [height.store(), depth.store()]);
+            let scales = compare(s, (plane, lanes), trace, (Channel::Scale, scale), &mut unmoved[2][block]);
+
+            let new = Wide([positions, rotations, scales, F::load(s, &phase[0])]);
+            let finite = new.resize::<3>().is_finite().lanes();
+            if lanes & finite == u8::MAX {
+                new.store(trace);
+            } else if lanes & !finite == 0 {
+                new.store_where(Mask::of(s, lanes), trace);
+            } else {
+                left |= 1 << block;
+            }
+        }
+        (unmoved, rows & !rows_of(left))
+    }
+}

@@ -1,0 +1,96 @@
+//! Last applied values that are worked out again instead of being stored.
+//!
+//! An Exclusive row that tweens a whole transform, and does nothing else, has ten last applied floats
+//! that all follow from its eased progress. While a row is in [`Page::traced`], its last rotation holds a
+//! [`Trace`] instead, its last position and scale are out of date, and it [coasts](super::coast).
+//!
+//! Whatever changes such a row's stack or looks at its last values must [spell them out](Page::spell_out) first.
+
+use super::column::Column;
+use super::page::{Page, blocks_of, each_block, lanes_of};
+use crate::channel::Channel;
+use crate::sample::{Frame, ease_plane, progress_of, share, tween, tween_weights};
+use crate::simd::{F, Lanes, Mask, Simd, SimdLevel, Wide, dispatch};
+use crate::stack::Plane;
+
+/// The [sum](Wide::sum) of the position, of the rotation and of the scale, and then the eased progress.
+/// Another sum proves another value, so the old one is seldom needed.
+pub(super) type Trace = [Lanes; 4];
+
+/// The column whose last values hold the traces.
+pub(super) const TRACES: usize = Channel::Rotation.code();
+
+/// The value that a trace stands for.
+#[inline(always)]
+fn retrace<S: Simd, const N: usize>(s: S, plane: &Plane, [.., eased]: &Trace, channel: Channel) -> Wide<S, N> {
+    let weights = if N == 4 { tween_weights(s, plane, eased) } else { Wide::splat(s, [0.0; 4]) };
+    tween(s, plane, eased, weights, channel)
+}
+
+/// The sum of a value. Sets `unmoved` if any of the `lanes` may have the value that a trace stands for.
+#[inline(always)]
+pub(super) fn compare<S: Simd, const N: usize>(
+    s: S,
+    (plane, lanes): (&Plane, u8),
+    trace: &Trace,
+    (channel, value): (Channel, Wide<S, N>),
+    unmoved: &mut u8,
+) -> F<S> {
+    let sum = value.sum();
+    if lanes & sum.same_bits(F::load(s, &trace[channel.code()])).lanes() != 0 {
+        *unmoved = value.same_bits(retrace(s, plane, trace, channel)).lanes();
+    }
+    sum
+}
+
+impl Page {
+    /// The rows that need nothing but their tween.
+    #[inline(always)]
+    pub(super) fn traceable(&self) -> u64 {
+        let Some((transform, others)) = self.columns.split_first_chunk::<3>() else { return 0 };
+        let own = |column: &Column| column.registered & !(column.reading | column.changed);
+        let idle = |column: &Column| !(column.changed | column.latch | column.holding());
+        transform.iter().map(own).chain(others.iter().map(idle)).fold(self.sole_tweens, |all, rows| all & rows)
+    }
+
+    /// Replaces the last values of some traceable rows, which this frame has set, by their traces.
+    #[inline(never)]
+    pub(super) fn trace(&mut self, rows: u64, frame: &Frame<'_>) {
+        self.traced |= rows;
+        dispatch!(frame.level, s => for block in each_block(blocks_of(rows)) {
+            let (plane, lanes) = (self.stacks.lowest(block), lanes_of(rows, block));
+            let trace = Wide([
+                Wide::<_, 3>::load(s, &self.columns[0].last::<3>()[block]).sum(),
+                Wide::<_, 4>::load(s, &self.columns[1].last::<4>()[block]).sum(),
+                Wide::<_, 3>::load(s, &self.columns[2].last::<3>()[block]).sum(),
+                ease_plane(s, plane, lanes, &share(progress_of(s, plane, frame).0).store(), frame),
+            ]);
+            store(&mut self.columns[TRACES], block, Mask::of(s, lanes), trace);
+        });
+    }
+
+    /// Stores the last applied values of those of some rows that are traced.
+    #[inline]
+    pub(super) fn spell_out(&mut self, rows: u64) {
+        if self.traced & rows != 0 {
+            self.store_retraced(self.traced & rows);
+        }
+    }
+
+    #[inline(never)]
+    fn store_retraced(&mut self, rows: u64) {
+        self.traced &= !rows;
+        dispatch!(SimdLevel::baseline(), s => for block in each_block(blocks_of(rows)) {
+            let (plane, trace) = (self.stacks.lowest(block), self.columns[TRACES].last::<4>()[block]);
+            let lanes = Mask::of(s, lanes_of(rows, block));
+            store(&mut self.columns[0], block, lanes, retrace::<_, 3>(s, plane, &trace, Channel::Position));
+            store(&mut self.columns[1], block, lanes, retrace::<_, 4>(s, plane, &trace, Channel::Rotation));
+            store(&mut self.columns[2], block, lanes, retrace::<_, 3>(s, plane, &trace, Channel::Scale));
+        });
+    }
+}
+
+#[inline(always)]
+fn store<S: Simd, const N: usize>(column: &mut Column, block: usize, lanes: Mask<S>, value: Wide<S, N>) {
+    value.store_where(lanes, &mut column.blocks_mut::<N>()[0][block]);
+}
