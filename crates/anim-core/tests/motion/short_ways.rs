@@ -21,6 +21,7 @@ struct Props {
     bodies: Vec<Body>,
     ids: Vec<TargetId>,
     layers: Vec<LayerId>,
+    resynced: Vec<Vec<u32>>,
 }
 
 impl Props {
@@ -29,7 +30,7 @@ impl Props {
         anim.set_simd_level(level);
         let bodies: Vec<_> = (0..PROPS).map(|_| Body::random(&mut rng)).collect();
         let ids = bodies.iter().map(|body| anim.register(body, Ownership::EXCLUSIVE)).collect::<Result<_, _>>()?;
-        let mut props = Self { anim, rng, hindered, bodies, ids, layers: Vec::new() };
+        let mut props = Self { anim, rng, hindered, bodies, ids, layers: Vec::new(), resynced: Vec::new() };
         for row in 0..PROPS {
             if hindered {
                 let fade = Tween::between(Color::WHITE, Value::color([0.0; 4]), 1e6);
@@ -77,11 +78,7 @@ impl Props {
             6 => anim.rebase_positions([Segment::one(&id, body)])?,
             7 => anim.register_again(id, body, Ownership::EXCLUSIVE)?,
             8 => anim.seek(layer, self.rng.range(0.0, 0.05))?,
-            9 => {
-                let shown = std::mem::replace(&mut body.local, Transform::IDENTITY);
-                anim.resync([Segment::one(&id, body)])?;
-                body.local = if body.local == Transform::IDENTITY { shown } else { body.local };
-            }
+            9 => {}
             10 => anim.set_weight(layer, pick(&mut self.rng, &[0.0, 0.5, 1.0, 1.0]))?,
             11 => anim.set_delta(id, &Delta::new().floats(&[(1, 0.5)]))?,
             12 => anim.set_base(id, body, Value::uniform_scale(3.0))?,
@@ -90,6 +87,12 @@ impl Props {
                 self.ids.swap(row, other);
                 self.layers.swap(row, other);
             }
+        }
+        if self.rng.chance(0.3) {
+            // A resync shows the last applied values of the channels that are driven.
+            let mut body = Body { local: Transform::IDENTITY, ..self.bodies[row] };
+            self.anim.resync([Segment::one(&self.ids[row], &mut body)])?;
+            self.resynced.push(body.bits()[..10].to_vec());
         }
         Ok(())
     }
@@ -127,6 +130,7 @@ fn short_ways_give_the_bits_the_writes_and_the_events_of_the_long_ones() -> Outc
             assert!(seen == long.tick()?, "seed {seed}, tick {tick}");
             (events, faults) = (events + seen.1.len(), faults + seen.2);
         }
+        assert!(short.resynced == long.resynced, "seed {seed}");
     }
     assert!(events > 10_000 && faults > 0, "{events} events and {faults} faults");
     Ok(())
