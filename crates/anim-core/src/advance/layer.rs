@@ -8,7 +8,7 @@ use super::Clocks;
 use crate::asset::{Clip, JointMask};
 use crate::motion::{End, Step, Timeline, travel};
 use crate::support::flicks::FOREVER;
-use crate::support::{LayerId, Slab};
+use crate::support::{LayerId, Slab, prefetch};
 
 pub(crate) type Layers = Slab<LayerId, Layer>;
 
@@ -140,6 +140,12 @@ impl Layer {
     #[inline]
     pub(crate) fn clip(&self) -> Option<&Clip> {
         self.extra.as_ref()?.clip.as_ref()
+    }
+
+    /// Starts to load what [`clip`](Self::clip) reads.
+    #[inline(always)]
+    pub(crate) fn prefetch_clip(&self) {
+        self.extra.iter().for_each(|extra| prefetch(core::slice::from_ref(&extra.clip), 0));
     }
 
     #[inline]

@@ -29,18 +29,8 @@ struct Run {
     armed: u64,
     /// The clock of all those, unless they have had several since the run was last empty.
     shared: Option<u16>,
-    /// The clock of each, while they share none.
+    /// The clock of each, while they share none. Empty until there is one but the main clock.
     clocks: Box<[u16]>,
-}
-
-impl Run {
-    fn set_own_clock(&mut self, at: usize, clock: u16) {
-        if self.clocks.is_empty() {
-            self.clocks = vec![0; RUN].into();
-        }
-        self.shared.take().into_iter().for_each(|shared| self.clocks.fill(shared));
-        self.clocks[at] = clock;
-    }
 }
 
 fn coarse(time: i64) -> u32 {
@@ -48,18 +38,28 @@ fn coarse(time: i64) -> u32 {
 }
 
 impl Schedule {
+    /// Allocates all that setting a slot will need, so that no tick has to.
+    #[inline]
+    pub(crate) fn make_room(&mut self, slot: u32, clock: u16) {
+        while self.runs.len() <= slot as usize / RUN {
+            push_tight(&mut self.runs, Run { due: [0; RUN], armed: 0, shared: None, clocks: Box::default() });
+        }
+        let run = &mut self.runs[slot as usize / RUN];
+        if clock != 0 && run.clocks.is_empty() {
+            run.clocks = vec![0; RUN].into();
+        }
+    }
+
     /// Wakes a slot in the first advance that brings its clock to `time`.
     #[inline]
     pub(crate) fn set(&mut self, slot: u32, clocks: &Clocks, clock: u16, time: i64) {
-        let (index, at) = (slot as usize / RUN, slot as usize % RUN);
-        while self.runs.len() <= index {
-            push_tight(&mut self.runs, Run { due: [0; RUN], armed: 0, shared: None, clocks: Box::default() });
-        }
-        let (run, now) = (&mut self.runs[index], clocks.now(clock));
+        self.make_room(slot, clock);
+        let (run, at, now) = (&mut self.runs[slot as usize / RUN], slot as usize % RUN, clocks.now(clock));
         if run.armed == 0 || run.shared == Some(clock) {
             run.shared = Some(clock);
         } else {
-            run.set_own_clock(at, clock);
+            run.shared.take().into_iter().for_each(|shared| run.clocks.fill(shared));
+            run.clocks[at] = clock;
         }
         run.armed |= 1 << at;
         run.due[at] = coarse(time.saturating_sub(EARLY).clamp(now, now + HORIZON));

@@ -191,6 +191,7 @@ impl Animator {
         }
         self.tags.get_mut(id.index()).into_iter().for_each(|own| *own = tag);
         self.clocks[clock].users += 1;
+        self.schedule.make_room(id.slot(), clock);
 
         let steps = self.layers[id.slot()].steps();
         if steps.is_empty() {

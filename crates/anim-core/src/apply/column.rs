@@ -90,7 +90,7 @@ pub(super) struct Column {
     /// Those whose record is stored. That of any other is its last applied value, so a host that
     /// keeps what it is given costs no memory traffic for records.
     pub(super) recorded: u64,
-    /// The last applied values of each block, and then the bases.
+    /// The last applied values of each block, and then the bases. A traced row has [others](super::trace).
     values: Box<[Lanes]>,
     /// What the host held after our last look, for the rows in `recorded`.
     pub(super) record: Option<Box<Rows>>,
@@ -200,6 +200,7 @@ impl Column {
         }
     }
 
+    /// For a traced row, `last` and `record` are just what is stored.
     #[inline]
     pub(super) fn cell(&self, row: usize) -> Option<Cell> {
         let policy = match [self.registered, self.reading, self.yielding, self.firm].map(|bits| has_bit(bits, row)) {

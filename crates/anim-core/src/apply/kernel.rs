@@ -124,6 +124,7 @@ impl Scratch {
                 _ => run::<S, 1, ANY_CODE>(s, column, ahead, task, stacks, &mut layers, values),
             }
         }
+        layers.prefetch_layers();
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Targets live in pages whose rows mirror the order in which the host lends them. A page is taken
 //! through read, sample, blend, gate and write in one go, while it is in the first-level cache.
+//! Its rows that [coast] go first, and need only be sampled and written.
 
 mod adopt;
 mod coast;

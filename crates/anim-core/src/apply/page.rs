@@ -63,7 +63,7 @@ pub(super) struct Page {
     pub(super) unseen: u64,
     /// Their one lane is a tween that replaces the whole transform outright.
     pub(super) sole_tweens: u64,
-    /// Those of them that have a [trace](super::trace) in place of their last applied values.
+    /// They have a [trace](super::trace) in place of their last applied values.
     pub(super) traced: u64,
     /// Whether the list of pages with room has this one.
     pub(super) listed: bool,

@@ -8,7 +8,7 @@ use crate::blend::{Pass, Samples, add, blend, commit};
 use crate::channel::{Algebra, Channel};
 use crate::sample::{Frame, LatestLayer, Progress, sample_plane, tween, tween_weights};
 use crate::simd::{Block, LANES, Lanes, Mask, Simd, Wide, outline};
-use crate::stack::{Plane, Stacks};
+use crate::stack::{CLIP, Plane, Stacks};
 
 /// The value of one channel for each block of a page.
 pub(super) type Values = [Block<4>; BLOCKS];
@@ -42,6 +42,11 @@ impl PageSampler {
         next: Option<&'a Page>,
         frame: &'a Frame<'a>,
     ) -> PageLayers<'a> {
+        for plane in
+            each_block(blocks).map(|block| page.stacks.lowest(block)).filter(|plane| plane.flags[0] & CLIP != 0)
+        {
+            frame.layers[plane.layer[0]].prefetch_clip();
+        }
         let mut ahead = [&Plane::EMPTY; BLOCKS];
         for block in each_block(next.map_or(0, |next| blocks_of(next.stale))) {
             let Some(plane) = next.and_then(|next| next.stacks.planes(block).first()) else { continue };
@@ -79,6 +84,12 @@ impl PageSampler {
 }
 
 impl PageLayers<'_> {
+    /// Where this page plays clips, starts to load the layers of the next, whose headers have come by now.
+    #[inline(always)]
+    pub(super) fn prefetch_layers(&self) {
+        each_block(self.clips).for_each(|block| self.frame.layers.prefetch(self.ahead[block].layer[0]));
+    }
+
     /// Commits, and then sets the `values` of the blocks that have any of `rows`.
     #[inline(always)]
     pub(super) fn resolve<S: Simd, const N: usize>(

@@ -161,6 +161,7 @@ impl Targets {
             return None;
         }
         let (page, row) = self.place_mut(slot);
+        page.stale |= 1 << row;
         let plane = page.stacks.planes_mut(row / LANES).iter_mut().find(|plane| plane.layer[row % LANES] == layer)?;
         (plane.flags[row % LANES] & TWEEN != 0).then_some((plane, row % LANES))
     }

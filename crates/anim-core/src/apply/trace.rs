@@ -4,7 +4,8 @@
 //! that all follow from its eased progress. While a row is in [`Page::traced`], its last rotation holds a
 //! [`Trace`] instead, its last position and scale are out of date, and it [coasts](super::coast).
 //!
-//! Whatever changes such a row's stack or looks at its last values must [spell them out](Page::spell_out) first.
+//! They must be [spelt out](Page::spell_out) before anything uses them, adds or removes a lane, or changes the
+//! lane's words. Retiming the lane and moving the row need not.
 
 use super::column::Column;
 use super::page::{Page, blocks_of, each_block, lanes_of};

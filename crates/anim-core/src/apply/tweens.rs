@@ -1,7 +1,7 @@
 //! The short way through a page whose rows each tween a whole transform and do nothing else.
 //!
 //! It computes what the general way does, from the same pieces. It only keeps the values in
-//! registers, and walks each plane once from front to back.
+//! registers from the plane to the gate.
 
 use super::column::Column;
 use super::gate::Gate;

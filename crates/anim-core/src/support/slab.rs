@@ -21,7 +21,7 @@ pub(crate) fn push_tight<T>(list: &mut Vec<T>, value: T) {
 pub(crate) struct Slab<H, T> {
     tag: Tag,
     values: Vec<Option<T>>,
-    /// As far as the last slot that has ever been freed. The others are in their first.
+    /// Made when a slot is first freed. A slot past their end is in its first.
     generations: Vec<u32>,
     free: Vec<u32>,
     len: usize,
@@ -61,8 +61,9 @@ impl<H: Handle, T> Slab<H, T> {
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
         let value = self.values[slot as usize].take()?;
         self.len -= 1;
-        while self.generations.len() <= slot as usize {
-            push_tight(&mut self.generations, 0);
+        if self.generations.len() <= slot as usize {
+            self.generations.reserve_exact(self.values.capacity() - self.generations.len());
+            self.generations.resize(self.values.len(), 0);
         }
         let generation = &mut self.generations[slot as usize];
         if *generation < H::LAST_GENERATION {

@@ -15,6 +15,7 @@ type Seen = (Vec<Vec<u32>>, Vec<(EventKind, u64, u64)>, usize);
 
 struct Props {
     anim: Animator,
+    clock: ClockId,
     rng: Rng,
     /// Whether a colour layer and a repeat count keep every prop off the short ways.
     hindered: bool,
@@ -28,9 +29,11 @@ impl Props {
     fn new(seed: u64, level: SimdLevel, hindered: bool) -> Outcome<Self> {
         let (mut anim, mut rng) = (Animator::new(), Rng::new(seed));
         anim.set_simd_level(level);
+        let clock = anim.add_clock()?;
+        anim.set_clock_speed(clock, 0.7)?;
         let bodies: Vec<_> = (0..PROPS).map(|_| Body::random(&mut rng)).collect();
         let ids = bodies.iter().map(|body| anim.register(body, Ownership::EXCLUSIVE)).collect::<Result<_, _>>()?;
-        let mut props = Self { anim, rng, hindered, bodies, ids, layers: Vec::new(), resynced: Vec::new() };
+        let mut props = Self { anim, clock, rng, hindered, bodies, ids, layers: Vec::new(), resynced: Vec::new() };
         for row in 0..PROPS {
             if hindered {
                 let fade = Tween::between(Color::WHITE, Value::color([0.0; 4]), 1e6);
@@ -59,6 +62,9 @@ impl Props {
         if rng.chance(0.3) {
             motion = motion.ping_pong().phase(rng.range(0.0, 1.0));
         }
+        if rng.chance(0.2) {
+            motion = motion.clock(self.clock).delay(rng.range(0.0, 0.1));
+        }
         let motion = if self.hindered { motion.repeat(1_000_000) } else { motion.looping() };
         self.anim.play(self.ids[row], motion)
     }
@@ -76,9 +82,9 @@ impl Props {
             4 => drop(anim.play(id, Tween::by(Value::position(Vec3::X), 0.05))?),
             5 => anim.set_update_rate(id, UpdateRate::Every(1 + self.rng.below(2) as u16))?,
             6 => anim.rebase_positions([Segment::one(&id, body)])?,
-            7 => anim.register_again(id, body, Ownership::EXCLUSIVE)?,
+            7 => anim.register_again(id, body, pick(&mut self.rng, &[Ownership::EXCLUSIVE, Ownership::SHARED]))?,
             8 => anim.seek(layer, self.rng.range(0.0, 0.05))?,
-            9 => {}
+            9 => *anim = anim.clone(),
             10 => anim.set_weight(layer, pick(&mut self.rng, &[0.0, 0.5, 1.0, 1.0]))?,
             11 => anim.set_delta(id, &Delta::new().floats(&[(1, 0.5)]))?,
             12 => anim.set_base(id, body, Value::uniform_scale(3.0))?,
@@ -105,7 +111,8 @@ impl Props {
         let bits = |body: &Body| Body { color: Color::WHITE, ..*body }.bits();
         let before: Vec<_> = self.bodies.iter().map(bits).collect();
         self.anim.advance(pick(&mut self.rng, &[0.0, 1e-8, 1.0 / 60.0, 1.0 / 60.0, 1.0 / 60.0, 0.2]))?;
-        let report = self.anim.apply([Segment::new(&self.ids, &mut self.bodies[..])], &Serial)?;
+        let lent = pick(&mut self.rng, &[PROPS, PROPS, PROPS, 100]);
+        let report = self.anim.apply([Segment::new(&self.ids[..lent], &mut self.bodies[..lent])], &Serial)?;
         let after: Vec<_> = self.bodies.iter().map(bits).collect();
 
         for (row, id) in self.ids.iter().enumerate() {
@@ -115,6 +122,12 @@ impl Props {
                 assert_eq!(listed.contains(channel), moved, "{channel:?} of row {row}");
             }
         }
+        let listed = |(_, all): (_, Channels)| {
+            [Channel::Position, Channel::Rotation, Channel::Scale, Channel::Color, Channel::Float(1)]
+                .into_iter()
+                .filter(move |&one| all.contains(one))
+        };
+        assert_eq!(report.written, self.anim.changes().flat_map(listed).count());
         let events = self.anim.events().iter().map(|event| (event.kind(), event.tag(), event.count()));
         Ok((after, events.collect(), report.faults))
     }
