@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::advance::{Cadence, Clocks, Ticks};
+use crate::advance::{Cadence, Clocks};
 use crate::asset::{JointBlocks, Rig};
 use crate::channel::Channels;
 use crate::math::{Color, GlobalTransform};
@@ -21,11 +21,9 @@ pub(crate) struct Instance {
     pub(super) base: Option<Box<JointBlocks>>,
     /// What it shows beside matrices, once a layer has carried any of it.
     pub(super) looks: Option<Box<Looks>>,
-    /// The [bits](Clocks::bit) of the clocks of its moving layers.
-    pub(super) clocks: u64,
-    /// Its stack has changed since `clocks` was worked out.
+    /// Its stack has changed since the latest pose.
     pub(super) edited: bool,
-    /// It is to be evaluated on its next turn.
+    /// So has something that its output depends on.
     pub(crate) stale: bool,
     /// It has never been evaluated.
     pub(super) new: bool,
@@ -54,8 +52,7 @@ impl Instance {
             cadence: Cadence::ALWAYS,
             base: None,
             looks: None,
-            clocks: 0,
-            edited: false,
+            edited: true,
             stale: true,
             new: true,
             changed_on: None,
@@ -90,20 +87,16 @@ impl Instance {
         }
     }
 
-    /// Whether it is to be evaluated now, given the clocks that have moved.
-    #[inline]
-    pub(super) fn takes_turn(&mut self, ticks: Ticks, clocks_moved: u64) -> bool {
-        if core::mem::take(&mut self.edited) {
-            self.clocks = 0;
-            for entry in &mut self.stack.0 {
-                entry.edit_lanes(|_, lane| {
-                    let header = lane.header();
-                    self.clocks |= if header.has(MOVING) { Clocks::bit(header.clock) } else { 0 };
-                });
-            }
+    /// The [bits](Clocks::bit) of the clocks of its moving layers.
+    pub(super) fn moving_clocks(&mut self) -> u64 {
+        let mut clocks = 0;
+        for entry in &mut self.stack.0 {
+            entry.edit_lanes(|_, lane| {
+                let header = lane.header();
+                clocks |= if header.has(MOVING) { Clocks::bit(header.clock) } else { 0 };
+            });
         }
-        self.stale |= self.clocks & clocks_moved != 0;
-        self.new || self.stale && self.cadence.includes(ticks)
+        clocks
     }
 
     pub(crate) fn color(&self, joint: usize) -> Color {

@@ -7,6 +7,7 @@ use core::ops::Range;
 
 use super::Instance;
 use super::jobs::Scratch;
+use super::turn::Turn;
 use crate::advance::Cadence;
 use crate::apply::{Fault, Workers};
 use crate::asset::Rig;
@@ -24,8 +25,6 @@ pub(super) struct Seat {
     pub(super) instance: Option<Instance>,
     pub(super) world: Range<usize>,
     pub(super) palette: Range<usize>,
-    /// Whether the pose in hand evaluates it.
-    pub(super) due: bool,
 }
 
 /// An instance whose joints are targets of the host's.
@@ -50,6 +49,7 @@ pub(crate) enum Home {
 pub(crate) struct Instances {
     pub(crate) homes: Slab<InstanceId, Home>,
     pub(super) seats: Vec<Seat>,
+    pub(super) turns: Vec<Turn>,
     /// The empty seats, by their sizes in the two buffers.
     empty: BTreeMap<(usize, usize), Vec<u32>>,
     pub(super) world: Vec<GlobalTransform>,
@@ -78,6 +78,7 @@ impl Instances {
         Self {
             homes: Slab::new(tag),
             seats: Vec::new(),
+            turns: Vec::new(),
             empty: BTreeMap::new(),
             world: Vec::new(),
             palettes: Vec::new(),
@@ -99,11 +100,13 @@ impl Instances {
                 at_most("palette entries of all instances", self.palettes.len() + sizes.1, MAX_MATRICES)?;
                 let (world, palette) =
                     (extend_tight(&mut self.world, sizes.0), extend_tight(&mut self.palettes, sizes.1));
-                push_tight(&mut self.seats, Seat { instance: None, world, palette, due: false });
+                push_tight(&mut self.seats, Seat { instance: None, world, palette });
+                push_tight(&mut self.turns, Turn::new(sizes.0));
                 self.seats.len() as u32 - 1
             }
         };
         let id = self.homes.insert(Home::Seat(index))?;
+        self.turns[index as usize].touched = true;
         let seat = &mut self.seats[index as usize];
         seat.instance = Some(Instance::new(id, rig));
         self.world[seat.world.clone()].fill(GlobalTransform::IDENTITY);
@@ -114,6 +117,7 @@ impl Instances {
     /// Forgets an instance that has no layers left.
     pub(crate) fn remove(&mut self, slot: u32) {
         if let Some(Home::Seat(index)) = self.homes.remove(slot) {
+            self.turns[index as usize].touched = true;
             let seat = &mut self.seats[index as usize];
             seat.instance = None;
             self.empty.entry((seat.world.len(), seat.palette.len())).or_default().push(index);
@@ -146,6 +150,7 @@ impl Instances {
 
     #[inline]
     pub(crate) fn seated_mut(&mut self, seat: u32) -> &mut Instance {
+        self.turns[seat as usize].touched = true;
         self.seats[seat as usize].instance.as_mut().expect("a home names a taken seat")
     }
 

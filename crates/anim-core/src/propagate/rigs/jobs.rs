@@ -7,6 +7,7 @@ use super::Instances;
 use super::instances::Seat;
 use super::locals::{Local, Room, update_looks, write_locals};
 use super::matrices::{Batch, Matrix, Output, propagate};
+use super::turn::Turn;
 use crate::advance::Ticks;
 use crate::apply::{Fault, FaultKind, Report, Worker};
 use crate::math::GlobalTransform;
@@ -32,6 +33,7 @@ pub(super) struct Scratch {
 /// Some seats, with their parts of the two buffers.
 struct Job<'a> {
     seats: &'a mut [Seat],
+    turns: &'a [Turn],
     world: &'a mut [GlobalTransform],
     palettes: &'a mut [GlobalTransform],
 }
@@ -41,12 +43,13 @@ impl Instances {
     pub(crate) fn pose(&mut self, frame: &Frame<'_>, ticks: Ticks, executor: &dyn Executor) -> Report {
         let count = if self.cut(ticks) < MIN_PARALLEL_JOINTS { 1 } else { self.cuts.len() };
         let (mut seats, mut world, mut palettes) = (&mut self.seats[..], &mut self.world[..], &mut self.palettes[..]);
+        let mut turns = &self.turns[..];
         let jobs = self.cuts.iter().filter_map(|&count| {
             let seats = seats.split_off_mut(..count)?;
             let (first, last) = (seats.first()?, seats.last()?);
             let world = world.split_off_mut(..last.world.end - first.world.start)?;
             let palettes = palettes.split_off_mut(..last.palette.end - first.palette.start)?;
-            Some(Job { seats, world, palettes })
+            Some(Job { seats, turns: turns.split_off(..count)?, world, palettes })
         });
         let workers = &self.workers;
         run_jobs(executor, count, jobs, |job| {
@@ -64,14 +67,14 @@ impl Instances {
         self.cuts.clear();
         let (mut seats, mut due, mut joints, mut total) = (0, 0, 0, 0);
         let size = JOINTS_PER_JOB.max(self.world.len() / (ADDRESSED_JOBS / 2)).min(8 * MIN_PARALLEL_JOINTS);
-        for seat in &mut self.seats {
-            seat.due = seat.instance.as_mut().is_some_and(|instance| {
-                instance.changed_on = if republish { Some(ticks.last) } else { instance.changed_on };
-                instance.takes_turn(ticks, moved)
-            });
+        for instance in self.seats.iter_mut().take_while(|_| republish).filter_map(|seat| seat.instance.as_mut()) {
+            instance.changed_on = Some(ticks.last);
+        }
+        for (turn, seat) in self.turns.iter_mut().zip(&mut self.seats) {
+            turn.decide(seat, ticks, moved);
             seats += 1;
-            if seat.due {
-                (due, joints) = (due + 1, joints + seat.world.len() + 1);
+            if turn.due {
+                (due, joints) = (due + 1, joints + turn.joints as usize + 1);
                 if joints >= size && due % LANES == 0 {
                     self.cuts.push(seats);
                     (seats, due, joints, total) = (0, 0, 0, total + joints);
@@ -89,9 +92,9 @@ impl Worker<Scratch> {
     fn run(&mut self, mut job: Job<'_>, frame: &Frame<'_>, tick: u64) {
         let mut order = core::mem::take(&mut self.scratch.order);
         order.clear();
+        let due = job.seats.iter().enumerate().filter(|&(index, _)| job.turns[index].due);
         // Each batch asks for those after it, and this for the first ones.
-        job.seats.iter().take(2 * LANES).filter(|seat| seat.due).for_each(Seat::prefetch_stack);
-        let due = job.seats.iter().enumerate().filter(|(_, seat)| seat.due);
+        due.clone().take(2 * LANES).for_each(|(_, seat)| seat.prefetch_stack());
         order.extend(due.filter_map(|(index, seat)| Some((Arc::as_ptr(&seat.instance.as_ref()?.rig.0).addr(), index))));
         // Lanes are independent, so it does not matter that addresses differ from run to run.
         order.sort_unstable();
@@ -145,7 +148,7 @@ impl Worker<Scratch> {
 
         for (lane, &(_, index)) in members.iter().enumerate() {
             let Some(instance) = &mut job.seats[index].instance else { continue };
-            (instance.new, instance.stale) = (false, false);
+            instance.new = false;
             if outcome.changed >> lane & 1 == 1 {
                 instance.changed_on = Some(tick);
                 self.report.written += joints;

@@ -9,6 +9,7 @@ mod instances;
 mod jobs;
 mod locals;
 mod matrices;
+mod turn;
 
 use instance::Instance;
 pub(crate) use instances::{Bound, Home, Instances};
