@@ -1,4 +1,4 @@
-//! Finding the few layers or signals that are due among many, by a scan of two small columns.
+//! Finding the few layers or signals that are due among many, by a scan of one small column.
 
 use alloc::boxed::Box;
 use alloc::vec;
@@ -38,7 +38,7 @@ fn coarse(time: i64) -> u32 {
 }
 
 impl Schedule {
-    /// Allocates all that setting a slot will need, so that no tick has to.
+    /// Must come before a slot is set on this clock. It allocates, so that no tick has to.
     #[inline]
     pub(crate) fn make_room(&mut self, slot: u32, clock: u16) {
         while self.runs.len() <= slot as usize / RUN {
@@ -53,7 +53,6 @@ impl Schedule {
     /// Wakes a slot in the first advance that brings its clock to `time`.
     #[inline]
     pub(crate) fn set(&mut self, slot: u32, clocks: &Clocks, clock: u16, time: i64) {
-        self.make_room(slot, clock);
         let (run, at, now) = (&mut self.runs[slot as usize / RUN], slot as usize % RUN, clocks.now(clock));
         if run.armed == 0 || run.shared == Some(clock) {
             run.shared = Some(clock);

@@ -38,6 +38,7 @@ impl Signals {
         let (shown, ends) = frames.frame_at(clocks.now(clock));
         let id = self.slab.insert(Running { frames, clock, forced: None, shown, lamps: Vec::new() })?;
         clocks[clock].users += 1;
+        self.schedule.make_room(id.index() as u32, clock);
         self.schedule.set(id.index() as u32, clocks, clock, ends);
         Ok(id)
     }

@@ -31,10 +31,9 @@ impl Animator {
         }
         let (timeline, backward) = (layer.timeline(), layer.backward());
         let (from, to) = (layer.position_at(clock.before), end.unwrap_or_else(|| layer.position_at(clock.now)));
-        let tag = self.tag(slot);
-        let (subject, id) = (self.stores.subject(layer.owner), self.layers.handle(slot));
+        let own = self.event(EventKind::Looped, slot);
         let mut tell = |kind, position, marker: Option<&Arc<str>>, count| {
-            let event = Event { kind, subject, layer: id, tag, count, marker: marker.cloned() };
+            let event = Event { kind, count, marker: marker.cloned(), ..own };
             self.journal.tell(self.clocks.instant(layer.clock, layer.time_of_reaching(position)), layer.serial, event);
         };
         crossings(

@@ -6,7 +6,7 @@ use super::trace::{TRACES, compare};
 use super::tweens::{Phase, find_phases, value_at};
 use crate::channel::{Channel, Raw};
 use crate::sample::Frame;
-use crate::simd::{F, LANES, Lanes, Mask, Quads, Simd, Wide, dispatch};
+use crate::simd::{F, LANES, Lanes, Quads, Simd, Wide, dispatch};
 
 /// The transforms of one block, with as few shuffles as will let the host copy whole vectors.
 #[derive(Clone, Copy, Debug, Default)]
@@ -91,11 +91,8 @@ impl Coast {
             let scales = compare(s, (plane, lanes), trace, (Channel::Scale, scale), &mut unmoved[2][block]);
 
             let new = Wide([positions, rotations, scales, F::load(s, &phase[0])]);
-            let finite = new.resize::<3>().is_finite().lanes();
-            if lanes & finite == u8::MAX {
-                new.store(trace);
-            } else if lanes & !finite == 0 {
-                new.store_where(Mask::of(s, lanes), trace);
+            if lanes & !new.resize::<3>().is_finite().lanes() == 0 {
+                new.store_where(lanes, trace);
             } else {
                 left |= 1 << block;
             }

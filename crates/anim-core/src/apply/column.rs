@@ -202,7 +202,7 @@ impl Column {
 
     /// For a traced row, `last` and `record` are just what is stored.
     #[inline]
-    pub(super) fn cell(&self, row: usize) -> Option<Cell> {
+    pub(super) fn cell(&self, row: usize, channel: Channel) -> Option<Cell> {
         let policy = match [self.registered, self.reading, self.yielding, self.firm].map(|bits| has_bit(bits, row)) {
             [false, ..] => return None,
             [_, false, ..] => Policy::Exclusive,
@@ -211,25 +211,18 @@ impl Column {
             [_, _, true, false] => Policy::Adopt,
             [_, _, true, true] => Policy::Follow,
         };
-        let [last, base] = match self.values.len() / (2 * BLOCKS) {
-            3 => self.values_of::<3>(row),
-            4 => self.values_of::<4>(row),
-            _ => self.values_of::<1>(row),
-        };
+        let [last, base] = by_width!(channel, N => self.values_of::<N>(row));
         let record = self.record.as_ref().filter(|_| has_bit(self.recorded, row)).map_or(last, |record| record.0[row]);
         Some(Cell { policy, base, last, record, latch: has_bit(self.latch, row), exact: has_bit(self.exact, row) })
     }
 
     #[inline]
-    pub(super) fn set_cell(&mut self, row: usize, width: usize, cell: &Cell) {
+    pub(super) fn set_cell(&mut self, row: usize, channel: Channel, cell: &Cell) {
+        let width = channel.width();
         if self.values.is_empty() {
             self.values = vec![Lanes::ZERO; 2 * BLOCKS * width].into();
         }
-        match width {
-            3 => self.set_values::<3>(row, cell),
-            4 => self.set_values::<4>(row, cell),
-            _ => self.set_values::<1>(row, cell),
-        }
+        by_width!(channel, N => self.set_values::<N>(row, cell));
         set_bit(&mut self.registered, row, true);
         set_bit(&mut self.reading, row, cell.policy != Policy::Exclusive);
         set_bit(&mut self.yielding, row, matches!(cell.policy, Policy::Adopt | Policy::Follow));
@@ -279,11 +272,6 @@ impl Column {
     #[inline(always)]
     pub(super) fn lenient(&self, width: usize) -> u64 {
         if width == 3 { self.reading & !self.yielding } else { 0 }
-    }
-
-    #[inline]
-    pub(super) fn record_of(&self, row: usize) -> Raw {
-        self.cell(row).map_or([0.0; 4], |cell| cell.record)
     }
 
     /// Forgets a row's policy and latch.

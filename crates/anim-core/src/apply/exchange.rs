@@ -1,7 +1,7 @@
 //! One apply: cutting the lent rows into jobs.
 
+use super::job::work;
 use super::page::{Page, ROWS};
-use super::turn::work;
 use super::{Report, Targets};
 use crate::advance::Ticks;
 use crate::error::Result;

@@ -12,6 +12,7 @@ mod exchange;
 mod gate;
 mod groups;
 mod hand_in;
+mod job;
 mod kernel;
 mod lent;
 mod mirror;
@@ -23,7 +24,6 @@ mod report;
 mod resolve;
 mod targets;
 mod trace;
-mod turn;
 mod tweens;
 mod workers;
 

@@ -36,7 +36,8 @@ pub(super) fn take_note(
 ) {
     let channel = Channel::of_code(task.code);
     for row in ones(rows) {
-        let live = core::mem::replace(&mut task.values.0[row], column.record_of(row));
+        let Some(cell) = column.cell(row, channel) else { continue };
+        let live = core::mem::replace(&mut task.values.0[row], cell.record);
         if channel.check_live(live).is_ok() {
             column.set_record(row, live);
             task.outside |= 1 << row;

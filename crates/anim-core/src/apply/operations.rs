@@ -68,7 +68,7 @@ impl Targets {
     fn check_live(&self, slot: u32, host: &impl Properties, channels: Channels) -> Result<()> {
         let (page, row) = self.place(slot);
         let named = (0..page.columns.len()).map(Channel::of_code).filter(|&channel| channels.contains(channel));
-        let mut registered = named.filter(|&channel| page.column_of(row, channel).is_some());
+        let mut registered = named.filter(|&channel| page.has(row, channel));
         registered.try_for_each(|channel| read(host, channel).map_or(Ok(()), |live| channel.check_live(live)))
     }
 

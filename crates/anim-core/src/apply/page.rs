@@ -124,22 +124,22 @@ impl Page {
         self.columns.resize_with(count, Column::default);
     }
 
-    /// The column of a channel that a row has, and that is not Off.
+    /// Whether a row has a channel, and that is not Off.
     #[inline]
-    pub(super) fn column_of(&self, row: usize, channel: Channel) -> Option<&Column> {
-        self.columns.get(channel.code()).filter(|column| has_bit(column.registered, row))
+    pub(super) fn has(&self, row: usize, channel: Channel) -> bool {
+        self.columns.get(channel.code()).is_some_and(|column| has_bit(column.registered, row))
     }
 
     #[inline]
     pub(super) fn cell(&mut self, row: usize, channel: Channel) -> Option<Cell> {
         self.spell_out(1 << row);
-        self.columns.get(channel.code())?.cell(row)
+        self.columns.get(channel.code())?.cell(row, channel)
     }
 
     #[inline]
     pub(super) fn set_cell(&mut self, row: usize, channel: Channel, cell: &Cell) {
         self.spell_out(1 << row);
-        self.column_mut(channel.code()).set_cell(row, channel.width(), cell);
+        self.column_mut(channel.code()).set_cell(row, channel, cell);
         self.touch(row);
     }
 
@@ -238,7 +238,7 @@ impl Page {
         luggage.changes.clear();
         luggage.stack.clear();
         for (code, column) in self.columns.iter().enumerate() {
-            luggage.cells.extend(column.cell(row).map(|cell| (code, cell)));
+            luggage.cells.extend(column.cell(row, Channel::of_code(code)).map(|cell| (code, cell)));
             luggage.changes.extend(column.change(row).map(|change| (code, change)));
         }
         luggage.stack.extend(self.stacks.block(row / LANES).of(row % LANES).map(|plane| plane.lane(row % LANES)));

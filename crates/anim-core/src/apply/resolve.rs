@@ -130,8 +130,7 @@ impl PageLayers<'_> {
         // The base stays out of the cache where one layer replaces it.
         let [_, bases] = column.blocks_mut::<N>();
         for block in each_block(plain & blocks_of(rows & !carried)) {
-            let idle = Mask::of(s, lanes_of(!carried, block));
-            Wide::<S, N>::load(s, &bases[block]).store_where(idle, &mut values[block].0);
+            Wide::<S, N>::load(s, &bases[block]).store_where(lanes_of(!carried, block), &mut values[block].0);
         }
         for block in each_block(blocks_of(rows) & !layered) {
             ahead.prefetch_base(block, N);

@@ -183,19 +183,18 @@ impl Targets {
 
     pub(crate) fn standing(&self, slot: u32, channel: Channel) -> Standing {
         let (page, row) = self.place(slot);
-        let (policy, base) = page
-            .column_of(row, channel)
-            .and_then(|column| column.cell(row))
+        let column = page.columns.get(channel.code());
+        let (policy, base) = column
+            .and_then(|column| column.cell(row, channel))
             .map_or((Policy::Off, channel.algebra().identity()), |cell| (cell.policy, cell.base));
-        Standing { policy, base, delta: page.columns.get(channel.code()).and_then(|column| column.change(row)) }
+        Standing { policy, base, delta: column.and_then(|column| column.change(row)) }
     }
 
     /// The channels of one of a target's lanes that the target does not let through.
     pub(crate) fn masked(&self, slot: u32, plane: &Plane, layers: &Layers) -> Channels {
         let (page, row) = self.place(slot);
         let (carried, mut masked) = (plane.header(row % LANES).channels(), Channels::NONE);
-        let mut check =
-            |channel| masked |= page.column_of(row, channel).map_or(Channels::from(channel), |_| Channels::NONE);
+        let mut check = |channel| masked |= if page.has(row, channel) { Channels::NONE } else { channel.into() };
         ones((carried & !Channels::FLOATS).0).map(Channel::of_code).for_each(&mut check);
         if carried.contains(Channels::FLOATS) {
             each_float(plane, row % LANES, layers, check);

@@ -11,7 +11,7 @@ use super::column::Column;
 use super::page::{Page, blocks_of, each_block, lanes_of};
 use crate::channel::Channel;
 use crate::sample::{Frame, ease_plane, progress_of, share, tween, tween_weights};
-use crate::simd::{F, Lanes, Mask, Simd, SimdLevel, Wide, dispatch};
+use crate::simd::{F, Lanes, Simd, SimdLevel, Wide, dispatch};
 use crate::stack::Plane;
 
 /// The [sum](Wide::sum) of the position, of the rotation and of the scale, and then the eased progress.
@@ -66,7 +66,7 @@ impl Page {
                 Wide::<_, 3>::load(s, &self.columns[2].last::<3>()[block]).sum(),
                 ease_plane(s, plane, lanes, &share(progress_of(s, plane, frame).0).store(), frame),
             ]);
-            store(&mut self.columns[TRACES], block, Mask::of(s, lanes), trace);
+            store(&mut self.columns[TRACES], block, lanes, trace);
         });
     }
 
@@ -83,7 +83,7 @@ impl Page {
         self.traced &= !rows;
         dispatch!(SimdLevel::baseline(), s => for block in each_block(blocks_of(rows)) {
             let (plane, trace) = (self.stacks.lowest(block), self.columns[TRACES].last::<4>()[block]);
-            let lanes = Mask::of(s, lanes_of(rows, block));
+            let lanes = lanes_of(rows, block);
             store(&mut self.columns[0], block, lanes, retrace::<_, 3>(s, plane, &trace, Channel::Position));
             store(&mut self.columns[1], block, lanes, retrace::<_, 4>(s, plane, &trace, Channel::Rotation));
             store(&mut self.columns[2], block, lanes, retrace::<_, 3>(s, plane, &trace, Channel::Scale));
@@ -92,6 +92,6 @@ impl Page {
 }
 
 #[inline(always)]
-fn store<S: Simd, const N: usize>(column: &mut Column, block: usize, lanes: Mask<S>, value: Wide<S, N>) {
+fn store<S: Simd, const N: usize>(column: &mut Column, block: usize, lanes: u8, value: Wide<S, N>) {
     value.store_where(lanes, &mut column.blocks_mut::<N>()[0][block]);
 }

@@ -22,7 +22,8 @@ pub(super) fn ease<S: Simd>(
     bezier: &dyn Fn(usize) -> [f32; 4],
 ) -> F<S> {
     let flags = Flags::load(s, words);
-    let (both, mirrored) = sides(flags, u);
+    let both = flags.all(EASE_IN | EASE_OUT);
+    let mirrored = flags.all(EASE_OUT) & !(both & u.below(0.5));
     let x = mirrored.select(1.0 - u, u);
     let x = x + both.keep(x);
 
@@ -37,17 +38,9 @@ pub(super) fn ease<S: Simd>(
     }
     let mut values = x.store();
     ease_rare(s, words, rare, &mut values, bezier);
-    let (both, mirrored) = sides(Flags::load(s, words), u);
     let y = unfold(both, mirrored, Mask::of(s, rare).select(F::load(s, &values), y));
     // The polynomials are exact at the ends by themselves.
     (Mask::of(s, rare) & (u.equals(0.0) | u.equals(1.0))).select(u, y)
-}
-
-/// The lanes that ease both ways, and those that are easing out.
-#[inline(always)]
-fn sides<S: Simd>(flags: Flags<S>, u: F<S>) -> (Mask<S>, Mask<S>) {
-    let both = flags.all(EASE_IN | EASE_OUT);
-    (both, flags.all(EASE_OUT) & !(both & u.below(0.5)))
 }
 
 /// From the easing in to the lane's own.

@@ -78,13 +78,16 @@ impl<S: Simd, const N: usize> Wide<S, N> {
         }
     }
 
-    /// Stores the lanes of a mask, and leaves the others.
+    /// Stores the lanes whose bit is set, and leaves the others.
     #[inline(always)]
-    pub(crate) fn store_where(self, mask: Mask<S>, lanes: &mut [Lanes]) {
-        let lanes = &mut lanes[..N];
+    pub(crate) fn store_where(self, wanted: u8, lanes: &mut [Lanes]) {
+        if wanted == u8::MAX {
+            return self.store(lanes);
+        }
+        let (s, lanes) = (self.0[0].simd(), &mut lanes[..N]);
         // Seeing that both are one place, the compiler would choose a masked store, which is very slow on AMD.
-        let old = Self::load(self.0[0].simd(), &core::hint::black_box(&lanes[..])[..N]);
-        self.or(mask, old).store(lanes);
+        let old = Self::load(s, &core::hint::black_box(&lanes[..])[..N]);
+        self.or(Mask::of(s, wanted), old).store(lanes);
     }
 
     /// Drops axes, or pads with zeros.

@@ -124,7 +124,7 @@ fn replace<S: Simd>(s: S, clip: &ClipData, mut cache: SpanCache, whole: bool, lo
     outline!(s, {
         each_group!(clip, group, channel, N => {
             let (value, place) = (sample_group::<S, N, true>(s, clip, group, channel, &mut cache), locals.at(group.block(), channel));
-            if whole || group.lanes == u8::MAX { value.store(place) } else { value.store_where(Mask::of(s, group.lanes), place) }
+            value.store_where(if whole { u8::MAX } else { group.lanes }, place);
         });
     });
 }
@@ -209,12 +209,7 @@ fn lay_over<S: Simd>(
         }
         for group in turns {
             let place = locals.at(group.block(), Channel::Rotation);
-            let turned = Wide::load(s, place).compose(Wide::load(s, &room[group.block()]));
-            if group.lanes == u8::MAX {
-                turned.store(place)
-            } else {
-                turned.store_where(Mask::of(s, group.lanes), place)
-            }
+            Wide::load(s, place).compose(Wide::load(s, &room[group.block()])).store_where(group.lanes, place);
         }
     });
 }

@@ -28,7 +28,8 @@ pub(super) fn work<C: Columns>(workers: &Workers<Scratch>, pages: &mut [Page], c
         let coasts = page.traced & page.stale & due != 0;
         if coasts {
             worker.scratch.coast.evaluate(page, next, due, &pass.frame, &mut worker.report);
-            host.write_coasting(&worker.scratch.coast, next.map_or(0, Page::wanted));
+            // Whichever write comes last asks for the next page.
+            host.write_coasting(&worker.scratch.coast, next.filter(|_| !page.is_busy()).map_or(0, Page::wanted));
         }
         if page.is_busy() {
             worker.take_through(&mut host, (page, next), due, &pass.frame);
