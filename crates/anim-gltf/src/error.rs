@@ -96,7 +96,7 @@ pub enum ErrorKind {
     OutsidePath,
     /// The file passes a size limit. See [`Limits`](crate::Limits).
     LimitExceeded,
-    /// The model has no clip of that name or index.
+    /// The file has no animation of that name or index, or it was not chosen for loading.
     NoSuchClip,
 }
 
@@ -134,6 +134,14 @@ impl std::error::Error for Error {
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Drops a fault in something that is not going to be played. A limit still refuses the file.
+pub(crate) fn unless_invalid<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind == ErrorKind::Invalid => Ok(None),
+        other => other.map(Some),
+    }
+}
 
 /// Text from the file, made short, on one line and free of control characters so that a message can hold it.
 pub(crate) fn excerpt(text: &str) -> String {

@@ -1,8 +1,9 @@
 //! Loads rigs, skins and clips for anim-core from glTF 2.0.
 //!
 //! [`load`] reads a `.glb` or `.gltf` file and [`from_bytes`] reads one from memory. Both give a [`Model`]:
-//! one rig whose joint `i` is node `i` of the file, and one clip for each animation. A [`Loader`] sets where
-//! buffers come from and how large a file may be. Geometry is not decoded, and images are never opened.
+//! one rig whose joint `i` is node `i` of the file, and one clip for each animation. A [`Loader`] sets which
+//! clips are loaded, where buffers come from and how large a file may be. Geometry is not decoded, and images are
+//! never opened.
 //!
 //! ```
 //! use anim_core::{Animator, Playable, Serial};
@@ -29,7 +30,9 @@ mod error;
 mod limits;
 mod loader;
 mod model;
+mod names;
 mod scene;
+mod selection;
 mod text;
 mod warning;
 

@@ -8,6 +8,7 @@ use crate::data::{Files, Resolver, Store, read_file};
 use crate::error::{Object, Result};
 use crate::limits::{Budget, Limits};
 use crate::model::Model;
+use crate::selection::Selection;
 use crate::text::{self, Document};
 use crate::warning::Warnings;
 
@@ -45,12 +46,54 @@ pub struct Loader<'a> {
     resolver: Option<Arc<Resolver<'a>>>,
     allow_outside_paths: bool,
     limits: Limits,
+    selection: Selection<'a>,
 }
 
 impl<'a> Loader<'a> {
-    /// A loader that reads buffers from the model's folder only, within the default [`Limits`].
+    /// A loader that loads every clip and reads buffers from the model's folder only, within the default [`Limits`].
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Loads only the animations that have these names. With no names, it loads the rig alone.
+    ///
+    /// The other animations are not decoded, do not count toward the [`Limits`] on bytes, and cannot fail the load by
+    /// being damaged. A buffer that only they use is not read. The rig is the same whichever clips are chosen, so a
+    /// clip from one load of a file plays on the rig from another.
+    ///
+    /// A name that the file lacks fails the load with [`NoSuchClip`](crate::ErrorKind::NoSuchClip), and the message
+    /// offers near names. This call replaces any earlier choice of clips.
+    ///
+    /// ```
+    /// # let bytes = include_bytes!("../tests/lift.gltf");
+    /// let model = anim_gltf::Loader::new().only_clips(["Rise"]).load_bytes(bytes)?;
+    /// assert_eq!(model.clips().len(), 1);
+    ///
+    /// let error = anim_gltf::Loader::new().only_clips(["rize"]).load_bytes(bytes).unwrap_err();
+    /// assert!(error.to_string().contains(r#"did you mean "Rise"?"#));
+    /// # Ok::<(), anim_gltf::Error>(())
+    /// ```
+    #[must_use]
+    pub fn only_clips(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let names = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        Self { selection: Selection::Named(names), ..self }
+    }
+
+    /// Loads only the animations that `filter` accepts, and treats the others as [`only_clips`](Self::only_clips) does.
+    ///
+    /// It is called once for each animation, in order, with its index and its name, which is empty if it has none.
+    /// It may accept none. This call replaces any earlier choice of clips.
+    ///
+    /// ```
+    /// # let bytes = include_bytes!("../tests/lift.gltf");
+    /// let model = anim_gltf::Loader::new().filter_clips(|_, name| name.starts_with("Fall")).load_bytes(bytes)?;
+    /// assert!(model.clips().is_empty());
+    /// assert_eq!(model.animation_names(), ["Rise"]);
+    /// # Ok::<(), anim_gltf::Error>(())
+    /// ```
+    #[must_use]
+    pub fn filter_clips(self, filter: impl Fn(usize, &str) -> bool + Send + Sync + 'a) -> Self {
+        Self { selection: Selection::Filtered(Arc::new(filter)), ..self }
     }
 
     /// Takes external buffers from `resolver` and not from the file system.
@@ -101,7 +144,7 @@ impl<'a> Loader<'a> {
         let resolver = self.resolver.as_deref().map(|resolver| resolver as _);
         let files = Files { folder, resolver, allow_outside: self.allow_outside_paths, budget };
         let mut store = Store::new(&document, binary_chunk, files, Budget::for_decoding(&self.limits));
-        Model::read(&document, &mut store, warnings)
+        Model::read(&document, &self.selection, &mut store, warnings)
     }
 }
 
@@ -111,6 +154,7 @@ impl fmt::Debug for Loader<'_> {
             .field("has_resolver", &self.resolver.is_some())
             .field("allow_outside_paths", &self.allow_outside_paths)
             .field("limits", &self.limits)
+            .field("clips", &self.selection)
             .finish()
     }
 }

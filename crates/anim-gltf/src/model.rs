@@ -5,22 +5,27 @@ use std::collections::BTreeMap;
 use anim_core::{Clip, Rig};
 
 use crate::data::Store;
-use crate::error::{ErrorKind, Object, Result, excerpt};
-use crate::scene::{self, Animation, Attachments, Mesh};
+use crate::error::{Error, ErrorKind, Object, Result, excerpt};
+use crate::names::no_clip_named;
+use crate::scene::{self, Attachments, Mesh};
+use crate::selection::Selection;
 use crate::text::Document;
 use crate::warning::{Warning, Warnings};
 
 /// The rig, the skins and the clips of one glTF file.
 ///
-/// Indices are those of the file: joint `i` of the rig is node `i`, skin `i` of the rig is skin `i`, and clip `i`
-/// is animation `i`. So names may be missing or repeated, and a renderer's own view of the file lines up.
-/// The floats of a joint are its node's morph weights.
+/// Indices are those of the file: joint `i` of the rig is node `i`, skin `i` of the rig is skin `i`, and
+/// [`clip_at(i)`](Self::clip_at) is animation `i`. So names may be missing or repeated, and a renderer's own view of
+/// the file lines up. The floats of a joint are its node's morph weights.
 ///
 /// To play a clip on the rig of another file, bind it by joint names with [`Clip::retarget`].
 #[derive(Clone, Debug)]
 pub struct Model {
     rig: Rig,
     clips: Vec<Clip>,
+    /// The index in the file of each clip, rising.
+    clip_indices: Vec<usize>,
+    animation_names: Vec<String>,
     attachments: Vec<Attachments>,
     meshes: Vec<Mesh>,
     material_joints: BTreeMap<usize, usize>,
@@ -28,17 +33,22 @@ pub struct Model {
 }
 
 impl Model {
-    pub(crate) fn read(document: &Document<'_>, store: &mut Store<'_>, mut warnings: Warnings) -> Result<Self> {
+    pub(crate) fn read(
+        document: &Document<'_>,
+        selection: &Selection<'_>,
+        store: &mut Store<'_>,
+        mut warnings: Warnings,
+    ) -> Result<Self> {
         let meshes = scene::read_meshes(document, &mut store.budget, &mut warnings)?;
         let (mut joints, attachments) = scene::read_nodes(document, &meshes, &mut store.budget, &mut warnings)?;
         let morph_counts: Vec<_> =
             attachments.iter().map(|node| node.mesh.map_or(0, |mesh| meshes[mesh].weights.len())).collect();
-        let animations = scene::read_animations(document, &morph_counts, store, &mut warnings)?;
+        let animations = scene::read_animations(document, &morph_counts, selection, store, &mut warnings)?;
+        selection.check(&animations.names)?;
 
         let mut material_joints = BTreeMap::new();
-        material_joints.extend(animations.iter().flat_map(Animation::materials).map(|material| (material, 0)));
-        for (&material, joint) in &mut material_joints {
-            *joint = joints.len();
+        for &material in &animations.materials {
+            material_joints.insert(material, joints.len());
             joints.push(scene::material_joint(document.materials[material], &mut store.budget, &mut warnings)?);
         }
 
@@ -47,9 +57,19 @@ impl Model {
             rig = rig.skin(scene::read_skin(skin, document.nodes.len(), store, &mut warnings)?);
         }
         let rig = rig.build().map_err(|error| Object::File.refused(error))?;
-        let clips = animations.iter().map(|animation| animation.to_clip(&rig, &material_joints, store));
+        let clips = animations.chosen.iter().map(|animation| animation.to_clip(&rig, &material_joints, store));
         let clips = clips.collect::<Result<_>>()?;
-        Ok(Self { rig, clips, attachments, meshes, material_joints, warnings: warnings.0 })
+        let clip_indices = animations.chosen.iter().map(|animation| animation.index).collect();
+        Ok(Self {
+            rig,
+            clips,
+            clip_indices,
+            animation_names: animations.names,
+            attachments,
+            meshes,
+            material_joints,
+            warnings: warnings.0,
+        })
     }
 
     /// Every node of the file, in a scene or not, followed by the [material joints](Self::material_joints).
@@ -57,26 +77,39 @@ impl Model {
         &self.rig
     }
 
-    /// One clip for each animation of the file, in order.
+    /// The clips that were loaded, in the order of the file. By default there is one for each animation.
     pub fn clips(&self) -> &[Clip] {
         &self.clips
     }
 
-    /// The first clip of this name. The error lists the names that there are.
+    /// The first loaded clip of this name. The error offers near names, and lists those that there are.
     pub fn clip(&self, name: &str) -> Result<&Clip> {
         self.clips.iter().find(|clip| clip.name() == name).ok_or_else(|| {
-            let names: Vec<_> = self.clips.iter().map(Clip::name).collect();
-            let cause = format!("there is no clip named {name:?}: there are {}", excerpt(&format!("{names:?}")));
-            Object::File.error(ErrorKind::NoSuchClip, cause)
+            match self.animation_names.iter().position(|known| known == name) {
+                Some(index) => self.not_loaded(index),
+                None => no_clip_named(name, &self.animation_names),
+            }
         })
     }
 
-    /// The clip of the animation with this index.
+    /// The clip of the animation that has this index in the file, whichever other clips were loaded.
     pub fn clip_at(&self, index: usize) -> Result<&Clip> {
-        self.clips.get(index).ok_or_else(|| {
-            let cause = format_args!("there is no clip {index}: there are {}", self.clips.len());
-            Object::File.error(ErrorKind::NoSuchClip, cause)
-        })
+        let count = self.animation_names.len();
+        if index >= count {
+            let cause = format_args!("there is no clip {index}: there are {count}");
+            return Err(Object::File.error(ErrorKind::NoSuchClip, cause));
+        }
+        self.clip_indices.binary_search(&index).map(|at| &self.clips[at]).map_err(|_| self.not_loaded(index))
+    }
+
+    fn not_loaded(&self, index: usize) -> Error {
+        let cause = format_args!("the clip {:?} was not chosen for loading", excerpt(&self.animation_names[index]));
+        Object::Animation(index).error(ErrorKind::NoSuchClip, cause)
+    }
+
+    /// The name of each animation of the file, loaded or not, in order. One that has no name has an empty one.
+    pub fn animation_names(&self) -> &[String] {
+        &self.animation_names
     }
 
     /// What was skipped, ignored or put right while loading.
@@ -107,12 +140,12 @@ impl Model {
         self.node_mesh(node).map_or(&[], |mesh| &self.meshes[mesh].target_names)
     }
 
-    /// The joint whose colour is the base colour of a material, if some clip animates that.
+    /// The joint whose colour is the base colour of a material, if some animation of the file drives that.
     pub fn material_joint(&self, material: usize) -> Option<usize> {
         self.material_joints.get(&material).copied()
     }
 
-    /// `(material, joint)` for each material whose base colour some clip animates, in the order of the file.
+    /// `(material, joint)` for each material whose base colour some animation drives, in the order of the file.
     /// These joints have no parent, and are named `material:` and the material's name, if it has one.
     pub fn material_joints(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + '_ {
         self.material_joints.iter().map(|(&material, &joint)| (material, joint))

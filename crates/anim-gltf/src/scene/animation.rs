@@ -1,7 +1,6 @@
 //! Animations as clips. Their targets are read first, as the rig needs a joint for each animated material.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anim_core::{Clip, Rig};
 
@@ -9,28 +8,50 @@ use super::cost;
 use super::sampler::{Interpolation, Sampler};
 use super::target::{Aim, Property, Scope, Target};
 use crate::data::Store;
-use crate::error::{Object, Result};
-use crate::text::{Document, Json};
+use crate::error::{Object, Result, unless_invalid};
+use crate::selection::Selection;
+use crate::text::{Document, Fields, Json};
 use crate::warning::{WarningKind, Warnings};
 
-pub(crate) struct Animation<'a> {
-    object: Object,
-    name: Cow<'a, str>,
+#[derive(Default)]
+pub(crate) struct Animations {
+    pub chosen: Vec<Animation>,
+    /// The name of every animation, chosen or not.
+    pub names: Vec<String>,
+    /// The materials whose base colour any animation drives, chosen or not, so the rig does not depend on the choice.
+    pub materials: BTreeSet<usize>,
+}
+
+pub(crate) struct Animation {
+    pub index: usize,
+    name: String,
     channels: Vec<(Target, Sampler)>,
     /// Where the skipped channels end. They count, so that a clip loops at the period that its author saw.
     skipped_end: f32,
 }
 
-pub(crate) fn read_animations<'a>(
-    document: &Document<'a>,
+pub(crate) fn read_animations(
+    document: &Document<'_>,
     morph_counts: &[usize],
+    selection: &Selection<'_>,
     store: &mut Store<'_>,
     warnings: &mut Warnings,
-) -> Result<Vec<Animation<'a>>> {
-    store.budget.spend(Object::File, document.animations.len(), cost::CLIP)?;
+) -> Result<Animations> {
     let scope = Scope { morph_counts, materials: document.materials.len() };
-    let mut reader = Reader { document, scope, store, warnings, stated_ends: BTreeMap::new() };
-    document.animations.iter().enumerate().map(|(index, &animation)| reader.animation(index, animation)).collect()
+    let found = Animations::default();
+    let mut reader = Reader { document, scope, store, warnings, stated_ends: BTreeMap::new(), found };
+    for (index, animation) in document.animations.iter().enumerate() {
+        let animation = animation.fields();
+        let name = animation.as_ref().ok().and_then(|animation| animation.name().ok()).unwrap_or_default();
+        if selection.includes(index, &name) {
+            let animation = reader.animation(index, &animation?)?;
+            reader.found.chosen.push(animation);
+        } else if let Some(animation) = unless_invalid(animation)? {
+            reader.note_targets(&animation)?;
+        }
+        reader.found.names.push(name.into_owned());
+    }
+    Ok(reader.found)
 }
 
 struct Reader<'r, 's> {
@@ -40,11 +61,29 @@ struct Reader<'r, 's> {
     warnings: &'r mut Warnings,
     /// The `max` of the accessors that skipped channels take their times from.
     stated_ends: BTreeMap<usize, Option<f32>>,
+    found: Animations,
 }
 
 impl Reader<'_, '_> {
-    fn animation<'a>(&mut self, index: usize, animation: Json<'a>) -> Result<Animation<'a>> {
-        let animation = animation.fields()?;
+    /// What a channel animates. Notes the target if the rig needs a joint for it.
+    fn aim(&mut self, channel: &Fields<'_>) -> Result<Aim> {
+        let aim = self.scope.aim(channel)?;
+        if let Aim::Held(Target { property: Property::BaseColor, owner, .. }) = aim {
+            self.found.materials.insert(owner);
+        }
+        Ok(aim)
+    }
+
+    /// Reads only what the rig needs from an animation that is not chosen.
+    fn note_targets(&mut self, animation: &Fields<'_>) -> Result<()> {
+        for channel in unless_invalid(animation.list("channels"))?.unwrap_or_default() {
+            unless_invalid(channel.fields().and_then(|channel| self.aim(&channel)))?;
+        }
+        Ok(())
+    }
+
+    fn animation(&mut self, index: usize, animation: &Fields<'_>) -> Result<Animation> {
+        self.store.budget.spend(Object::File, 1, cost::CLIP)?;
         let (samplers, listed) = (animation.list("samplers")?, animation.list("channels")?);
         if listed.is_empty() {
             self.warnings.tolerate(animation.owner(), "it has no channels");
@@ -55,7 +94,7 @@ impl Reader<'_, '_> {
             let object = Object::Channel(index, number);
             let channel = channel.of(object).fields()?;
             let sampler = channel.need("sampler").and_then(|sampler| sampler.index("sampler", samplers.len()));
-            let target = match self.scope.aim(&channel)? {
+            let target = match self.aim(&channel)? {
                 Aim::Held(target) => target,
                 Aim::Other(why) => {
                     self.warnings.add(object, WarningKind::SkippedChannel, format_args!("skipped, as {why}"));
@@ -88,8 +127,8 @@ impl Reader<'_, '_> {
         skipped_samplers.dedup();
         let ends = skipped_samplers.into_iter().filter_map(|at| self.stated_end(samplers[at]));
         let skipped_end = ends.fold(0.0, f32::max);
-        let name = self.warnings.or_default(animation.name())?;
-        Ok(Animation { object: animation.owner(), name, channels, skipped_end })
+        let name = self.warnings.or_default(animation.name())?.into_owned();
+        Ok(Animation { index, name, channels, skipped_end })
     }
 
     /// The last key time of a sampler by its accessor's `max`, which spares loading a buffer that nothing plays.
@@ -101,13 +140,7 @@ impl Reader<'_, '_> {
     }
 }
 
-impl Animation<'_> {
-    /// The materials whose base colour it drives.
-    pub fn materials(&self) -> impl Iterator<Item = usize> {
-        let targets = self.channels.iter().map(|(target, _)| target);
-        targets.filter(|target| target.property == Property::BaseColor).map(|target| target.owner)
-    }
-
+impl Animation {
     pub fn to_clip(&self, rig: &Rig, material_joints: &BTreeMap<usize, usize>, store: &mut Store<'_>) -> Result<Clip> {
         let mut clip = Clip::builder_for(rig).name(&*self.name);
         let mut duration = self.skipped_end;
@@ -126,6 +159,6 @@ impl Animation<'_> {
                 })?,
             };
         }
-        clip.duration(duration).build().map_err(|error| self.object.refused(error))
+        clip.duration(duration).build().map_err(|error| Object::Animation(self.index).refused(error))
     }
 }

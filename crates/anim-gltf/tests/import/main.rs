@@ -13,4 +13,5 @@ mod nodes;
 mod pointers;
 mod posed;
 mod refusals;
+mod selection;
 mod text;
