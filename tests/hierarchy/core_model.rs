@@ -121,6 +121,7 @@ fn run(setup: Setup) -> Log {
     let (mut judge, mut log) = (Judge::new(), Log::new());
     for tick in 0..setup.ticks {
         run.tree.propagate(setup.executor);
+        run.tree.validate();
         run.check_copies();
         log.extend(run.tree.changes().map(|(node, world)| (node.index(), world.as_bytes().to_vec())));
         if setup.is_checked {
@@ -131,6 +132,7 @@ fn run(setup: Setup) -> Log {
         run.edit_locals(EDITED_SHARES[tick % EDITED_SHARES.len()], setup);
         for _ in 0..if tick < 3 { 0 } else { run.rng.below(8) } {
             run.edit_shape();
+            run.tree.validate();
         }
     }
     log

@@ -101,9 +101,14 @@ impl<S: Stage> Run<S> {
             _ => self.stage.rearrange(id, rng),
         }
         self.compare(id);
+        // A crowd is too large to walk after each operation, and is checked before each apply.
+        if self.ids.len() < 500 {
+            self.stage.core().validate();
+        }
     }
 
     pub fn apply(&mut self, executor: &dyn Executor) {
+        self.stage.core().validate();
         for id in self.ids.clone() {
             if self.rng.chance(0.85) {
                 self.set_delta(id, &self.twins[&id].habit.clone());

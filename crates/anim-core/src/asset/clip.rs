@@ -7,12 +7,15 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 use core::fmt;
 
-use super::{ClipBuilder, Coverage, Group, Pose, Rig};
+use super::clip_builder::ClipBuilder;
+use super::groups::{Coverage, KeyGroup};
+use super::pose::Pose;
+use super::rig::Rig;
 use crate::channel::{Algebra, Channel, Channels};
 use crate::curve::{KeyTimes, Track};
 use crate::error::{Error, Result, index_below};
 use crate::math::quat;
-use crate::support::flicks;
+use crate::support::Flicks;
 
 /// Curves for the channels of one prop or of a rig's joints, with markers. Immutable, and cheap to clone.
 ///
@@ -37,13 +40,13 @@ pub(crate) struct JointTrack {
 }
 
 pub(crate) struct ClipData {
-    pub(crate) groups: Vec<Group>,
+    pub(crate) groups: Vec<KeyGroup>,
     pub(crate) times: Vec<KeyTimes>,
-    pub(crate) duration: i64,
+    pub(crate) duration: Flicks,
     /// Sorted by joint and channel.
     pub(crate) tracks: Vec<JointTrack>,
     /// Sorted by time, all within the duration.
-    pub(crate) markers: Vec<(i64, Arc<str>)>,
+    pub(crate) markers: Vec<(Flicks, Arc<str>)>,
     pub(crate) channels: Channels,
     /// Which transform channels of which joints it has, unless any of them is a closure.
     pub(crate) coverage: Option<Coverage>,
@@ -66,7 +69,7 @@ impl ClipData {
 
     /// The index of the first group at or after a block and channel.
     pub(crate) fn group_from(&self, block: usize, channel: Channel) -> usize {
-        self.groups.partition_point(|group| group.key < Group::key(block, channel))
+        self.groups.partition_point(|group| group.key < KeyGroup::key(block, channel))
     }
 
     pub(crate) fn check_fit(&self, rig: &Rig) -> Result<()> {
@@ -114,7 +117,7 @@ impl Clip {
 
     /// Its length in seconds, from time 0.
     pub fn duration(&self) -> f64 {
-        flicks::to_seconds(self.0.duration)
+        self.0.duration.seconds()
     }
 
     /// The value of every curve at a time in seconds.

@@ -6,13 +6,15 @@ use alloc::vec::Vec;
 
 use glam::{Quat, Vec3};
 
-use super::groups::lay_out;
-use super::{Clip, ClipData, Coverage, JointTrack, MAX_JOINTS, Rig};
+use super::clip::{Clip, ClipData, JointTrack};
+use super::groups::{Coverage, lay_out};
+use super::limits::MAX_JOINTS;
+use super::rig::Rig;
 use crate::channel::{Channel, Channels};
 use crate::curve::{Curve, Track};
 use crate::error::{Error, Result, at_most};
 use crate::math::{Color, Transform};
-use crate::support::flicks;
+use crate::support::Flicks;
 
 /// Collects the curves and markers of a [`Clip`]. A prop is joint 0.
 ///
@@ -21,10 +23,10 @@ use crate::support::flicks;
 #[must_use]
 pub struct ClipBuilder {
     pub(super) tracks: Vec<JointTrack>,
-    pub(super) markers: Vec<(i64, Arc<str>)>,
-    pub(super) duration: Option<i64>,
+    pub(super) markers: Vec<(Flicks, Arc<str>)>,
+    pub(super) duration: Option<Flicks>,
     /// The duration of the clip that this is a copy of.
-    pub(super) at_least: i64,
+    pub(super) at_least: Flicks,
     pub(super) additive: bool,
     pub(super) name: String,
     pub(super) rig: Option<Rig>,
@@ -39,7 +41,7 @@ impl ClipBuilder {
 
     /// Sets the length in seconds. By default the clip ends with its last key or marker.
     pub fn duration(mut self, seconds: impl Into<f64>) -> Self {
-        self.duration = self.keep_error(flicks::duration("the duration of a clip", seconds.into()));
+        self.duration = self.keep_error(Flicks::duration("the duration of a clip", seconds.into()));
         self
     }
 
@@ -47,7 +49,7 @@ impl ClipBuilder {
     ///
     /// Its time has the precision of a key's, so a marker given the time of a key lies on that key.
     pub fn marker(mut self, name: &str, seconds: f32) -> Self {
-        let time = self.keep_error(flicks::duration("the time of a marker", seconds.into()));
+        let time = self.keep_error(Flicks::duration("the time of a marker", seconds.into()));
         self.markers.extend(time.map(|time| (time, name.into())));
         self
     }
@@ -99,12 +101,12 @@ impl ClipBuilder {
             tracks.iter().try_for_each(|track| track.check(rig))?;
         }
         markers.sort_by_key(|marker| marker.0);
-        let last_marker = markers.last().map_or(0, |marker| marker.0);
+        let last_marker = markers.last().map_or(Flicks::ZERO, |marker| marker.0);
         let ends = tracks.iter().map(|track| track.track.end());
-        let duration = duration.unwrap_or_else(|| ends.fold(last_marker.max(at_least), i64::max));
+        let duration = duration.unwrap_or_else(|| ends.fold(last_marker.max(at_least), Ord::max));
         for (time, _) in markers.iter_mut().filter(|marker| marker.0 > duration) {
             // A marker meant for the end may have been rounded past it on its way through f32.
-            if flicks::to_seconds(*time) as f32 > flicks::to_seconds(duration) as f32 {
+            if time.seconds() as f32 > duration.seconds() as f32 {
                 return Err(Error::OutOfRange { what: "the time of a marker", allowed: "within the clip's duration" });
             }
             *time = duration;

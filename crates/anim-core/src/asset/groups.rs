@@ -9,20 +9,21 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::f64::consts::PI;
 
-use super::{JointTrack, fnv};
+use super::clip::JointTrack;
 use crate::channel::{Channel, Raw};
 use crate::curve::{Interpolation, KeyTimes, Keys, Track, arc_between};
 use crate::simd::{LANES, Lanes};
+use crate::support::{Flicks, fnv};
 
 /// The tracks of one channel for one block of joints.
 #[derive(Debug)]
-pub(crate) struct Group {
-    /// The sort key: see [`Group::key`].
+pub(crate) struct KeyGroup {
+    /// The sort key: see [`KeyGroup::key`].
     pub(crate) key: u64,
     /// The lanes that have a track.
     pub(crate) lanes: u8,
     /// Those of them that are not in `frames`: cubic keys and closures.
-    pub(crate) loose: u8,
+    pub(crate) unpacked: u8,
     /// The index of the times of `frames` in the clip.
     pub(crate) times: u32,
     /// The value at each time, and the last one again. A rotation is followed by the arc to the next
@@ -32,7 +33,7 @@ pub(crate) struct Group {
     pub(crate) tracks: [u32; LANES],
 }
 
-impl Group {
+impl KeyGroup {
     /// Orders groups by block and then by channel.
     #[inline(always)]
     pub(crate) fn key(block: usize, channel: Channel) -> u64 {
@@ -76,8 +77,8 @@ impl Coverage {
 }
 
 /// The sorted groups of a clip, and the distinct lists of times that they use.
-pub(super) fn lay_out(tracks: &[JointTrack]) -> (Vec<Group>, Vec<KeyTimes>) {
-    let key_of = |&index: &usize| Group::key(tracks[index].joint as usize / LANES, tracks[index].channel);
+pub(super) fn lay_out(tracks: &[JointTrack]) -> (Vec<KeyGroup>, Vec<KeyTimes>) {
+    let key_of = |&index: &usize| KeyGroup::key(tracks[index].joint as usize / LANES, tracks[index].channel);
     let mut order: Vec<usize> = (0..tracks.len()).collect();
     order.sort_by_key(key_of);
     // The clip of a prop has one joint, and there the lanes are the props that play it.
@@ -85,7 +86,7 @@ pub(super) fn lay_out(tracks: &[JointTrack]) -> (Vec<Group>, Vec<KeyTimes>) {
     let mut known_times = BTreeMap::new();
     let groups = order.chunk_by(|a, b| key_of(a) == key_of(b)).map(|members| {
         let (key, frames) = (key_of(&members[0]), Box::default());
-        let mut group = Group { key, lanes: 0, loose: 0, times: 0, frames, tracks: [0; LANES] };
+        let mut group = KeyGroup { key, lanes: 0, unpacked: 0, times: 0, frames, tracks: [0; LANES] };
         let mut dense = Vec::new();
         for &index in members {
             let lane = tracks[index].joint as usize % LANES;
@@ -95,7 +96,7 @@ pub(super) fn lay_out(tracks: &[JointTrack]) -> (Vec<Group>, Vec<KeyTimes>) {
                 Track::Keys(keys) if keys.interpolation != Interpolation::Cubic && !one_joint => {
                     dense.push((lane, &**keys))
                 }
-                _ => group.loose |= 1 << lane,
+                _ => group.unpacked |= 1 << lane,
             }
         }
         if !dense.is_empty() {
@@ -112,13 +113,13 @@ pub(super) fn lay_out(tracks: &[JointTrack]) -> (Vec<Group>, Vec<KeyTimes>) {
     (groups, times.into_iter().map(|(times, _)| KeyTimes::new(times)).collect())
 }
 
-fn merge(channel: Channel, tracks: &[(usize, &Keys)]) -> (Vec<i64>, Box<[Lanes]>) {
+fn merge(channel: Channel, tracks: &[(usize, &Keys)]) -> (Vec<Flicks>, Box<[Lanes]>) {
     let varying = tracks.iter().filter(|(_, keys)| keys.values.iter().any(|value| *value != keys.values[0]));
-    let mut cuts: Vec<i64> = varying.flat_map(|(_, keys)| keys.times.as_slice()).copied().collect();
+    let mut cuts: Vec<Flicks> = varying.flat_map(|(_, keys)| keys.times.as_slice()).copied().collect();
     cuts.sort_unstable();
     cuts.dedup();
     if cuts.is_empty() {
-        cuts.push(0);
+        cuts.push(Flicks::ZERO);
     }
     let mut frames = Frames { channel, times: Vec::with_capacity(cuts.len()), lanes: Vec::new(), last: None };
     for time in cuts {
@@ -131,19 +132,19 @@ fn merge(channel: Channel, tracks: &[(usize, &Keys)]) -> (Vec<i64>, Box<[Lanes]>
         }
         frames.push(time, after);
     }
-    frames.lanes.extend_from_within(frames.lanes.len() - Group::stride(channel)..);
+    frames.lanes.extend_from_within(frames.lanes.len() - KeyGroup::stride(channel)..);
     (frames.times, frames.lanes.into())
 }
 
 struct Frames {
     channel: Channel,
-    times: Vec<i64>,
+    times: Vec<Flicks>,
     lanes: Vec<Lanes>,
     last: Option<[Raw; LANES]>,
 }
 
 impl Frames {
-    fn push(&mut self, time: i64, values: [Raw; LANES]) {
+    fn push(&mut self, time: Flicks, values: [Raw; LANES]) {
         if let (Channel::Rotation, Some(last)) = (self.channel, self.last) {
             let arcs: [f64; LANES] = core::array::from_fn(|lane| arc_between(last[lane], values[lane]));
             let end = self.lanes.len();
@@ -153,7 +154,7 @@ impl Frames {
                 Lanes(arcs.map(|arc| if arc == 0.0 { 0.0 } else { (1.0 / libm::sin(arc.abs())) as f32 }));
         }
         let axes =
-            (0..Group::stride(self.channel)).map(|axis| values.map(|value| value.get(axis).copied().unwrap_or(0.0)));
+            (0..KeyGroup::stride(self.channel)).map(|axis| values.map(|value| value.get(axis).copied().unwrap_or(0.0)));
         self.lanes.extend(axes.map(Lanes));
         self.times.push(time);
         self.last = Some(values);

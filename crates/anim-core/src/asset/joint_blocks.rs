@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Joint;
+use super::joint::Joint;
 use crate::channel::Channel;
 use crate::simd::{LANES, Lanes};
 

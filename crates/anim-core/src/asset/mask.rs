@@ -4,7 +4,8 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{MAX_JOINTS, Rig};
+use super::limits::MAX_JOINTS;
+use super::rig::Rig;
 use crate::error::{Result, at_most, in_range, index_below};
 use crate::simd::{LANES, Lanes};
 
@@ -77,4 +78,13 @@ impl JointMask {
         let block = |weights: &[f32]| Lanes(core::array::from_fn(|lane| weights.get(lane).copied().unwrap_or(0.0)));
         Self { blocks: weights.chunks(LANES).map(block).collect(), joint_count: weights.len() }
     }
+}
+
+/// Whether a procedural motion with this mask drives a joint. Without one it drives the roots.
+pub(crate) fn reaches(rig: &Rig, mask: Option<&JointMask>, joint: usize) -> bool {
+    mask.map_or(rig.joints()[joint].parent_index().is_none(), |mask| mask.weight(joint) > 0.0)
+}
+
+pub(crate) fn joints_reached(rig: &Rig, mask: Option<&JointMask>) -> impl Iterator<Item = usize> {
+    (0..rig.joint_count()).filter(move |&joint| reaches(rig, mask, joint))
 }

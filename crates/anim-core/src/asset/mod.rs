@@ -3,29 +3,29 @@
 mod clip;
 mod clip_builder;
 mod groups;
+mod joint;
 mod joint_blocks;
+mod limits;
 mod mask;
 mod pose;
 mod rig;
 mod rig_builder;
+mod signal_clip;
+mod skin;
 
 pub use clip::Clip;
-pub(crate) use clip::{ClipData, JointTrack};
+pub(crate) use clip::ClipData;
 pub use clip_builder::ClipBuilder;
-pub(crate) use groups::{Coverage, Group};
+pub(crate) use groups::KeyGroup;
+pub use joint::Joint;
 pub(crate) use joint_blocks::JointBlocks;
+pub(crate) use limits::MAX_FLOATS;
 pub use mask::JointMask;
+pub(crate) use mask::{joints_reached, reaches};
 pub use pose::Pose;
 pub use rig::Rig;
-pub(crate) use rig::{Link, RigData};
-pub use rig_builder::{Joint, RigBuilder, Skin};
-
-/// The most joints that a rig, a clip or a mask can have.
-const MAX_JOINTS: usize = 1 << 20;
-/// The most floats that a joint or a target can have.
-pub(crate) const MAX_FLOATS: usize = 1 << 16;
-
-/// The FNV-1a hash.
-fn fnv(bytes: impl Iterator<Item = u8>) -> u64 {
-    bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3))
-}
+pub(crate) use rig::RigData;
+pub use rig_builder::RigBuilder;
+pub(crate) use signal_clip::positive_duration;
+pub use signal_clip::{SignalClip, SignalMask};
+pub use skin::Skin;

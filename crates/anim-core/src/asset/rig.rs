@@ -4,7 +4,10 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Joint, JointBlocks, Pose, RigBuilder, Skin};
+use super::joint::Joint;
+use super::joint_blocks::JointBlocks;
+use super::pose::Pose;
+use super::skin::Skin;
 use crate::error::{Error, Result};
 
 /// A tree of joints with their rest values and skins. Immutable, and cheap to clone.
@@ -54,11 +57,6 @@ impl RigData {
 }
 
 impl Rig {
-    /// Starts a rig with no joints.
-    pub fn builder() -> RigBuilder {
-        RigBuilder::default()
-    }
-
     /// How many joints it has.
     pub fn joint_count(&self) -> usize {
         self.0.joints.len()

@@ -1,6 +1,7 @@
 //! How the values of a channel combine.
 
-use super::{Channel, Raw};
+use super::kinds::Channel;
+use super::value::Raw;
 use crate::math::quat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

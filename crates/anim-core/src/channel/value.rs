@@ -1,6 +1,6 @@
 //! Values that say which channel they belong to.
 
-use super::Channel;
+use super::kinds::Channel;
 use crate::error::{Error, Result, finite};
 use crate::math::{Color, Transform, quat};
 

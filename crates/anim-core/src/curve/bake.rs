@@ -2,11 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::track::interpolate;
-use super::{Interpolation, Track, arc_between};
+use super::track::{Interpolation, Track, arc_between, interpolate};
 use crate::channel::{Channel, Raw};
 use crate::error::{Result, at_most};
-use crate::support::flicks;
+use crate::support::Flicks;
 
 const MAX_BAKED_KEYS: usize = 1 << 20;
 /// A prime, so that the first cut does not fall in step with a periodic curve.
@@ -23,7 +22,7 @@ pub(super) fn bake(track: &Track, channel: Channel, tolerance: f64) -> Result<Tr
     let (start, end) = track.domain();
     let mut cuts: Vec<f32> = match track {
         Track::Keys(keys) if keys.interpolation != Interpolation::Cubic => return Ok(track.clone()),
-        Track::Keys(keys) => keys.times.as_slice().iter().map(|&time| flicks::to_seconds(time) as f32).collect(),
+        Track::Keys(keys) => keys.times.as_slice().iter().map(|&time| time.seconds() as f32).collect(),
         Track::Function { .. } => {
             let along = |piece| {
                 f64::from(start) + (f64::from(end) - f64::from(start)) * f64::from(piece) / f64::from(FIRST_PIECES)
@@ -37,7 +36,7 @@ pub(super) fn bake(track: &Track, channel: Channel, tolerance: f64) -> Result<Tr
     let mut keys: Vec<Key> = ahead.pop().into_iter().collect();
     while let (Some(&from), Some(&to)) = (keys.last(), ahead.last()) {
         let middle = from.0 + (to.0 - from.0) / 2.0;
-        let [before, at, after] = [from.0, middle, to.0].map(|time| flicks::from_seconds(time.into()));
+        let [before, at, after] = [from.0, middle, to.0].map(|time| Flicks::from_seconds(time.into()));
         if before < at && at < after && !fits(channel, from, to, tolerance * MARGIN, key_at)? {
             ahead.push(key_at(middle)?);
         } else {
@@ -45,7 +44,7 @@ pub(super) fn bake(track: &Track, channel: Channel, tolerance: f64) -> Result<Tr
             at_most("keys in a baked curve", keys.len(), MAX_BAKED_KEYS)?;
         }
     }
-    let (times, values) = keys.into_iter().map(|(time, value)| (flicks::from_seconds(time.into()), value)).unzip();
+    let (times, values) = keys.into_iter().map(|(time, value)| (Flicks::from_seconds(time.into()), value)).unzip();
     Track::from_keys(channel, Interpolation::Linear, times, values, Vec::new())
 }
 

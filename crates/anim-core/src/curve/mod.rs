@@ -6,7 +6,7 @@ mod keyable;
 mod track;
 mod typed;
 
-pub(crate) use key_times::{KeyTimes, Span};
+pub(crate) use key_times::{KeySpan, KeyTimes};
 pub use keyable::Keyable;
 pub(crate) use track::{Interpolation, Keys, Track, arc_between};
 pub use typed::Curve;

@@ -7,11 +7,11 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 use core::fmt;
 
-use super::KeyTimes;
+use super::key_times::KeyTimes;
 use crate::channel::{Channel, Raw};
 use crate::error::{Error, Result, at_most, finite};
 use crate::math::quat;
-use crate::support::flicks;
+use crate::support::Flicks;
 
 pub(super) const MAX_KEYS: usize = 1 << 24;
 
@@ -43,7 +43,7 @@ impl Track {
     pub(crate) fn from_keys(
         channel: Channel,
         interpolation: Interpolation,
-        times: Vec<i64>,
+        times: Vec<Flicks>,
         mut values: Vec<Raw>,
         mut tangents: Vec<[Raw; 2]>,
     ) -> Result<Self> {
@@ -89,16 +89,16 @@ impl Track {
         match self {
             Self::Keys(keys) => {
                 let times = keys.times.as_slice();
-                (flicks::to_seconds(times[0]) as f32, flicks::to_seconds(times[times.len() - 1]) as f32)
+                (times[0].seconds() as f32, times[times.len() - 1].seconds() as f32)
             }
             Self::Function { start, end, .. } => (*start, *end),
         }
     }
 
-    pub(crate) fn end(&self) -> i64 {
+    pub(crate) fn end(&self) -> Flicks {
         match self {
             Self::Keys(keys) => keys.times.as_slice()[keys.values.len() - 1],
-            Self::Function { end, .. } => flicks::from_seconds((*end).into()),
+            Self::Function { end, .. } => Flicks::from_seconds((*end).into()),
         }
     }
 
@@ -106,7 +106,7 @@ impl Track {
     pub(crate) fn sample(&self, channel: Channel, seconds: f64) -> Raw {
         let seconds = if seconds.is_nan() { f64::NEG_INFINITY } else { seconds };
         match self {
-            Self::Keys(keys) => keys.sample(channel, flicks::from_seconds(seconds)),
+            Self::Keys(keys) => keys.sample(channel, Flicks::from_seconds(seconds)),
             Self::Function { start, end, function } => function((seconds as f32).clamp(*start, *end)),
         }
     }
@@ -138,27 +138,27 @@ impl Track {
 }
 
 impl Keys {
-    pub(crate) fn sample(&self, channel: Channel, time: i64) -> Raw {
+    pub(crate) fn sample(&self, channel: Channel, time: Flicks) -> Raw {
         self.sample_after(channel, self.times.find(time).key, time)
     }
 
     /// The value that the curve comes to `time` with, before any jump there.
-    pub(crate) fn sample_before(&self, channel: Channel, time: i64) -> Raw {
-        self.sample_after(channel, self.times.find(time - 1).key, time)
+    pub(crate) fn sample_before(&self, channel: Channel, time: Flicks) -> Raw {
+        self.sample_after(channel, self.times.find(time - Flicks(1)).key, time)
     }
 
     /// The value on the stretch that starts at `key`.
-    fn sample_after(&self, channel: Channel, key: usize, time: i64) -> Raw {
+    fn sample_after(&self, channel: Channel, key: usize, time: Flicks) -> Raw {
         let times = self.times.as_slice();
         let next = (key + 1).min(times.len() - 1);
         let length = times[next] - times[key];
-        let t = if length == 0 { 0.0 } else { ((time - times[key]) as f64 / length as f64).max(0.0) };
+        let t = if length.is_zero() { 0.0 } else { ((time - times[key]).to_f64() / length.to_f64()).max(0.0) };
         let (a, b) = (self.values[key], self.values[next]);
         match self.interpolation {
             Interpolation::Step => a,
             Interpolation::Linear => interpolate(channel, a, b, t),
             Interpolation::Cubic => {
-                let (out, into, seconds) = (self.tangents[key][1], self.tangents[next][0], flicks::to_seconds(length));
+                let (out, into, seconds) = (self.tangents[key][1], self.tangents[next][0], length.seconds());
                 let value = from_fn(|axis| {
                     let [a, b, out, into] = [a, b, out, into].map(|raw| f64::from(raw[axis]));
                     let slopes = out * t * (1.0 - t) * (1.0 - t) - into * t * t * (1.0 - t);

@@ -6,9 +6,10 @@ use core::marker::PhantomData;
 use core::ops::RangeInclusive;
 
 use super::bake::bake;
-use super::{Interpolation, Keyable, Track};
+use super::keyable::Keyable;
+use super::track::{Interpolation, Track};
 use crate::error::{Error, Result, in_range};
-use crate::support::flicks;
+use crate::support::Flicks;
 
 /// A value over time: keyframes or a closure. Immutable, and cheap to clone.
 ///
@@ -66,8 +67,8 @@ impl<T: Keyable> Curve<T> {
         function: impl Fn(f32) -> V + Send + Sync + 'static,
     ) -> Result<Self> {
         let (start, end) = interval.into_inner();
-        flicks::instant("the start of the interval", start.into())?;
-        flicks::instant("the end of the interval", end.into())?;
+        Flicks::instant("the start of the interval", start.into())?;
+        Flicks::instant("the end of the interval", end.into())?;
         if end < start {
             return Err(Error::Empty { what: "the interval" });
         }
@@ -118,7 +119,7 @@ impl<T: Keyable> Curve<T> {
     ) -> Result<Self> {
         let keys: Vec<_> = keys.take(super::track::MAX_KEYS + 1).collect();
         let tracks = T::CHANNELS.iter().enumerate().map(|(part, &channel)| {
-            let times = keys.iter().map(|key| flicks::instant("a key time", key.0.into())).collect::<Result<_>>()?;
+            let times = keys.iter().map(|key| Flicks::instant("a key time", key.0.into())).collect::<Result<_>>()?;
             let values = keys.iter().map(|key| T::part(&key.1, part));
             let tangents = keys.iter().filter_map(|key| Some(key.2.as_ref()?.each_ref().map(|x| T::part(x, part))));
             Track::from_keys(channel, interpolation, times, values.collect(), tangents.collect())

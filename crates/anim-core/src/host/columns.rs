@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use super::Properties;
+use super::properties::Properties;
 use crate::error::{Result, same_length};
 use crate::support::{TargetId, prefetch};
 

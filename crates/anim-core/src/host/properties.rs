@@ -44,7 +44,7 @@ pub trait Properties {
         None
     }
 
-    /// Stores a new position.
+    /// Stacks a new position.
     fn set_position(&mut self, position: [f32; 3]) {}
 
     /// The local rotation, as a unit quaternion in xyzw order.
@@ -52,7 +52,7 @@ pub trait Properties {
         None
     }
 
-    /// Stores a new rotation.
+    /// Stacks a new rotation.
     fn set_rotation(&mut self, rotation: [f32; 4]) {}
 
     /// The local scale.
@@ -60,7 +60,7 @@ pub trait Properties {
         None
     }
 
-    /// Stores a new scale.
+    /// Stacks a new scale.
     fn set_scale(&mut self, scale: [f32; 3]) {}
 
     /// The colour, as linear RGBA with straight alpha.
@@ -68,7 +68,7 @@ pub trait Properties {
         None
     }
 
-    /// Stores a new colour, which is not clamped.
+    /// Stacks a new colour, which is not clamped.
     fn set_color(&mut self, color: [f32; 4]) {}
 
     /// Whether it is shown.
@@ -84,7 +84,7 @@ pub trait Properties {
         None
     }
 
-    /// Stores a new value of one float.
+    /// Stacks a new value of one float.
     fn set_float(&mut self, index: u16, value: f32) {}
 }
 

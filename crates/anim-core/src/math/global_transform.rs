@@ -6,8 +6,8 @@ use core::ops::{Mul, MulAssign};
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Quat, Vec3};
 
-use super::Transform;
 use super::decompose::{basis_of, direction, rotation_of, scale_of, widen};
+use super::transform::Transform;
 
 /// A transform relative to the world: an affine matrix, so it keeps the shear that a rotated child
 /// gets under an uneven scale.
@@ -283,5 +283,21 @@ impl Mul<Vec3> for GlobalTransform {
     #[inline]
     fn mul(self, point: Vec3) -> Vec3 {
         self.mul_vec3(point)
+    }
+}
+
+impl Mul<GlobalTransform> for Transform {
+    type Output = GlobalTransform;
+
+    #[inline]
+    fn mul(self, child: GlobalTransform) -> GlobalTransform {
+        GlobalTransform::from(self) * child
+    }
+}
+
+impl Transform {
+    /// The 4×4 matrix.
+    pub fn compute_matrix(&self) -> Mat4 {
+        GlobalTransform::from(*self).compute_matrix()
     }
 }

@@ -2,10 +2,10 @@
 
 use core::ops::{Mul, MulAssign};
 
-use glam::{DVec3, Mat4, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::decompose::{across, carry, direction, rotation_of, widen};
-use super::{GlobalTransform, quat};
+use super::quat;
 
 /// A position, rotation and scale relative to a parent. It scales, then rotates, then moves.
 ///
@@ -84,11 +84,6 @@ impl Transform {
         (self.position.into(), self.rotation.into(), self.scale.into())
     }
 
-    /// The 4×4 matrix.
-    pub fn compute_matrix(&self) -> Mat4 {
-        GlobalTransform::from(*self).compute_matrix()
-    }
-
     /// Whether no part is NaN or infinite.
     #[inline]
     pub fn is_finite(&self) -> bool {
@@ -135,7 +130,7 @@ impl Transform {
     }
 
     /// `child` first and then `self`, part by part. That drops the shear of a rotated child under an
-    /// uneven scale, which the product of two [`GlobalTransform`]s keeps.
+    /// uneven scale, which the product of two [`GlobalTransform`](crate::GlobalTransform)s keeps.
     #[inline]
     #[must_use]
     pub fn mul_transform(&self, child: Self) -> Self {
@@ -170,15 +165,6 @@ impl MulAssign for Transform {
     #[inline]
     fn mul_assign(&mut self, child: Self) {
         *self = *self * child;
-    }
-}
-
-impl Mul<GlobalTransform> for Transform {
-    type Output = GlobalTransform;
-
-    #[inline]
-    fn mul(self, child: GlobalTransform) -> GlobalTransform {
-        GlobalTransform::from(self) * child
     }
 }
 

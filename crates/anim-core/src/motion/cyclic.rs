@@ -1,14 +1,15 @@
 //! Additive motions that go round or to and fro: spins, waves and shakes.
 
 use core::array::from_fn;
-use core::f32::consts::TAU;
 
-use super::{Ease, End, Motion, Part, Source};
+use super::description::{Content, Motion};
+use super::ease::Ease;
+use super::options::{Blend, End};
+use super::part::{Part, PartKind};
 use crate::channel::{Channel, Raw, Value, pad};
 use crate::error::{Error, Result, finite, in_range};
 use crate::math::quat;
-use crate::stack::{ADDITIVE, Lane, SHAKE, SPIN, TURN, WAVE, word};
-use crate::support::flicks::{self, FOREVER};
+use crate::support::{FOREVER, Flicks};
 
 /// A turn about a local axis, kept as an angle: 720 degrees is two turns. Its weight scales the angle.
 ///
@@ -50,13 +51,14 @@ impl Spin {
         let axis = quat::normalize(pad(self.axis)).ok_or(Error::ZeroRotation { what: "the axis of a spin" })?;
         match self.seconds {
             Some(seconds) => {
-                let lane = displacing(TURN, Channel::Rotation, axis.map(|x| x * self.radians), 0.0);
-                self.ease.impose(Part::new(lane, flicks::duration("the duration of a spin", seconds)?, End::Release))
+                let duration = Flicks::duration("the duration of a spin", seconds)?;
+                let kind = PartKind::Turn { vector: axis.map(|x| x * self.radians), ease: self.ease.checked()? };
+                Ok(Part::new(kind, Blend::Additive, duration, End::Release))
             }
             None if self.ease != Ease::Linear => Err(Error::Misfit { why: "a spin without end cannot be eased" }),
             None => {
-                let lane = displacing(SPIN, Channel::Rotation, axis.map(|x| x * TAU), self.radians);
-                Ok(Part::new(lane, FOREVER, End::Release))
+                let kind = PartKind::Spin { axis, radians_per_second: self.radians };
+                Ok(Part::new(kind, Blend::Additive, FOREVER, End::Release))
             }
         }
     }
@@ -128,18 +130,9 @@ impl Shake {
     }
 }
 
-/// An additive lane that displaces the identity of a channel.
-fn displacing(kind: u32, channel: Channel, reach: Raw, rate: f32) -> Lane {
-    let mut lane = Lane::new(kind | ADDITIVE);
-    lane.carry(channel);
-    lane.put(word::REACH, 4, reach);
-    lane.put(word::ORIGIN, 4, channel.algebra().identity());
-    lane.words[word::RATE] = rate;
-    lane
-}
-
 impl Wave {
-    fn motion(self, kind: u32, seed: u32) -> Motion {
+    /// With a seed it is a shake.
+    fn motion(self, seed: Option<u32>) -> Motion {
         let part = move |(channel, crest): (Channel, Raw)| {
             in_range("a frequency", self.hertz.into(), (1e-6..=1e4).contains(&self.hertz), "from 1e-6 to 1e4 Hz")?;
             let reach = match channel {
@@ -147,11 +140,12 @@ impl Wave {
                 Channel::Rotation => pad(quat::log(crest)),
                 _ => from_fn(|axis| crest[axis] - channel.algebra().identity()[axis]),
             };
-            let mut lane = displacing(kind, channel, reach, self.hertz);
-            // Each channel gets noise of its own.
-            lane.words[word::SEED] = f32::from_bits(seed ^ (channel.code() as u32 + 1).wrapping_mul(0x3D4D_51CB));
-            let duration = self.seconds.map_or(Ok(FOREVER), |seconds| flicks::duration("a duration", seconds))?;
-            Ok(Part::new(lane, duration, End::Release))
+            let kind = match seed {
+                Some(seed) => PartKind::Shake { channel, reach, hertz: self.hertz, seed },
+                None => PartKind::Wave { channel, reach, hertz: self.hertz },
+            };
+            let duration = self.seconds.map_or(Ok(FOREVER), |seconds| Flicks::duration("a duration", seconds))?;
+            Ok(Part::new(kind, Blend::Additive, duration, End::Release))
         };
         Motion::of_parts(self.crest.parts().map(|parts| parts.map(part)))
     }
@@ -159,18 +153,18 @@ impl Wave {
 
 impl From<Spin> for Motion {
     fn from(spin: Spin) -> Self {
-        Self::of(spin.part().map(Source::Part))
+        Self::of(spin.part().map(Content::Part))
     }
 }
 
 impl From<Wave> for Motion {
     fn from(wave: Wave) -> Self {
-        wave.motion(WAVE, 0)
+        wave.motion(None)
     }
 }
 
 impl From<Shake> for Motion {
     fn from(shake: Shake) -> Self {
-        shake.wave.motion(SHAKE, shake.seed)
+        shake.wave.motion(Some(shake.seed))
     }
 }

@@ -1,11 +1,13 @@
 //! Following a signal into a channel.
 
-use super::{Ease, End, Motion, Part, Source};
+use super::description::{Content, Motion};
+use super::ease::Ease;
+use super::options::{Blend, End};
+use super::part::{Part, PartKind, TweenEnds};
+use crate::asset::SignalMask;
 use crate::channel::{Channel, Raw};
 use crate::error::{Result, in_range};
-use crate::signal::SignalMask;
-use crate::stack::{ADDITIVE, Lane, TWEEN};
-use crate::support::{SignalId, flicks};
+use crate::support::{Flicks, SignalId};
 
 /// A layer that is on while its signal shares a bit with its mask, and off otherwise.
 ///
@@ -48,15 +50,20 @@ impl Lamp {
         let seconds = self.rate.map_or(Ok(0.0), |rate| {
             in_range("the rate of a lamp", rate.into(), rate >= 1e-6, "1e-6 or more").map(|()| 1.0 / f64::from(rate))
         })?;
-        let mut lane = Lane::new(TWEEN | if self.channel == Channel::Color { ADDITIVE } else { 0 });
-        lane.carry(self.channel);
-        lane.set_ends(self.channel, [self.channel.checked(self.ends[0])?, self.channel.checked(self.ends[1])?]);
-        Ease::Linear.impose(Part::new(lane, flicks::from_seconds(seconds), End::Hold))
+        let ends =
+            TweenEnds::One(self.channel, [self.channel.checked(self.ends[0])?, self.channel.checked(self.ends[1])?]);
+        let blend = if self.channel == Channel::Color { Blend::Additive } else { Blend::Override };
+        Ok(Part::new(
+            PartKind::Tween { ends, captures: None, ease: Ease::Linear },
+            blend,
+            Flicks::from_seconds(seconds),
+            End::Hold,
+        ))
     }
 }
 
 impl From<Lamp> for Motion {
     fn from(lamp: Lamp) -> Self {
-        Self::of(lamp.part().map(|part| Source::Lamp(part, lamp.signal, lamp.mask)))
+        Self::of(lamp.part().map(|part| Content::Lamp(part, lamp.signal, lamp.mask)))
     }
 }

@@ -1,7 +1,12 @@
 //! The options that all motions share.
 
-use super::description::Options;
-use super::{Blend, End, Lamp, Motion, Sequence, Shake, Spin, Spring, Tween, Wave};
+use super::cyclic::{Shake, Spin, Wave};
+use super::description::Motion;
+use super::lamp::Lamp;
+use super::options::{Blend, End, Options};
+use super::sequence::Sequence;
+use super::spring::Spring;
+use super::tween::Tween;
 use crate::asset::{Clip, JointMask};
 use crate::support::ClockId;
 

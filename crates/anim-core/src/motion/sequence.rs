@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
-use super::description::Options;
-use super::{End, Motion, Part, Source, Timeline, travel};
+use super::description::{Content, Motion};
+use super::options::{Blend, End, Options};
+use super::part::{Part, PartKind};
+use super::step::Step;
 use crate::error::{Error, Result, at_most};
-use crate::stack::{ADDITIVE, CHAINED, Lane};
-use crate::support::flicks::{self, FOREVER};
+use crate::support::{FOREVER, Flicks};
 
 const MAX_STEPS: usize = 1024;
 
@@ -30,68 +31,14 @@ const MAX_STEPS: usize = 1024;
 pub struct Sequence {
     steps: Result<Vec<Step>>,
     /// Where the latest group of steps starts, and where the last of all steps ends.
-    group: i64,
-    end: i64,
-}
-
-/// One part on the time of its sequence.
-#[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub(crate) part: Part,
-    pub(crate) timeline: Timeline,
-    pub(crate) start: i64,
-    /// [`FOREVER`] if it has no end.
-    pub(crate) end: i64,
-    /// The position on its own timeline at its start.
-    pub(crate) position: i64,
-    pub(crate) speed: f32,
-    pub(crate) weight: f32,
-}
-
-impl Step {
-    pub(super) fn new(mut part: Part, options: &Options, at: i64) -> Result<Self> {
-        if options.clock.is_some() || options.mask.is_some() || options.fade_in.is_some() || options.tag != 0 {
-            return Err(Error::Misfit {
-                why: "a clock, a mask, a fade or a tag belongs on the whole sequence, not on a step",
-            });
-        }
-        let playback = options.playback(part.duration)?;
-        let (timeline, position, speed) = (playback.timeline, playback.position, playback.speed);
-        if speed == 0.0 {
-            return Err(Error::OutOfRange { what: "the speed of a step", allowed: "other than 0" });
-        }
-        options.blend.map_or(Ok(()), |blend| blend.impose(&mut part.lane))?;
-        part.end = options.end.unwrap_or(part.end);
-        part.lane.header.set(CHAINED, part.lane.header.has(ADDITIVE) && part.end == End::Commit);
-        let length =
-            timeline.end(speed < 0.0).map_or(FOREVER, |end| flicks::round((end - position) as f64 / f64::from(speed)));
-        Ok(Self { part, timeline, start: 0, end: length, position, speed, weight: options.weight }
-            .later(at + playback.delay))
-    }
-
-    fn later(self, by: i64) -> Self {
-        Self { start: (self.start + by).min(FOREVER), end: (self.end + by).min(FOREVER), ..self }
-    }
-
-    /// The position on its own timeline at a time of the sequence.
-    pub(crate) fn position_at(&self, time: i64) -> i64 {
-        match self.timeline.end(self.speed < 0.0) {
-            Some(end) if time >= self.end => end,
-            _ => self.timeline.clamp(self.position + travel(time - self.start, self.speed.into())),
-        }
-    }
-
-    /// Its place among the other steps in the stack. A step that overrides hides what came before
-    /// it, including the additive steps that had ended and committed by then.
-    pub(crate) fn rank(&self) -> (i64, bool) {
-        if self.part.lane.header.has(CHAINED) { (self.end, false) } else { (self.start, true) }
-    }
+    group: Flicks,
+    end: Flicks,
 }
 
 impl Sequence {
     /// An empty sequence.
     pub fn new() -> Self {
-        Self { steps: Ok(Vec::new()), group: 0, end: 0 }
+        Self { steps: Ok(Vec::new()), group: Flicks::ZERO, end: Flicks::ZERO }
     }
 
     /// Adds a step that starts when all earlier ones have ended.
@@ -109,23 +56,25 @@ impl Sequence {
 
     /// Adds a pause after all earlier steps.
     pub fn wait(self, seconds: impl Into<f64>) -> Self {
-        let idle = |duration| Source::Part(Part::new(Lane::new(0), duration, End::Release));
-        self.then(Motion::of(flicks::duration("a wait", seconds.into()).map(idle)))
+        let idle = |duration| Content::Part(Part::new(PartKind::Wait, Blend::Override, duration, End::Release));
+        self.then(Motion::of(Flicks::duration("a wait", seconds.into()).map(idle)))
     }
 
-    fn add(&mut self, Motion { source, options }: Motion) -> Result<()> {
+    fn add(&mut self, Motion { content, options }: Motion) -> Result<()> {
         let steps = self.steps.as_mut().map_err(|error| error.clone())?;
         if self.group == FOREVER {
             return Err(Error::Misfit { why: "nothing can follow an endless step" });
         }
         let known = steps.len();
-        match source? {
-            Source::Part(part) => steps.push(Step::new(part, &options, self.group)?),
-            Source::Steps(inner) if options == Options::DEFAULT => {
+        match content? {
+            Content::Part(part) => steps.push(Step::new(part, &options, self.group)?),
+            Content::Steps(inner) if options == Options::DEFAULT => {
                 steps.extend(inner.into_iter().map(|step| step.later(self.group)))
             }
-            Source::Steps(_) => return Err(Error::Misfit { why: "a step that has several parts cannot have options" }),
-            Source::Clip(_) | Source::Lamp(..) => {
+            Content::Steps(_) => {
+                return Err(Error::Misfit { why: "a step that has several parts cannot have options" });
+            }
+            Content::Clip(_) | Content::Lamp(..) => {
                 return Err(Error::Misfit {
                     why: "a clip or a lamp cannot be a step: play it as a layer, with a delay",
                 });
@@ -146,7 +95,7 @@ impl From<Sequence> for Motion {
     fn from(sequence: Sequence) -> Self {
         Self::of(sequence.steps.and_then(|mut steps| {
             steps.sort_by_key(|step| step.start);
-            if steps.is_empty() { Err(Error::Empty { what: "the sequence" }) } else { Ok(Source::Steps(steps)) }
+            if steps.is_empty() { Err(Error::Empty { what: "the sequence" }) } else { Ok(Content::Steps(steps)) }
         }))
     }
 }

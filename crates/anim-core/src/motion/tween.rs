@@ -1,10 +1,12 @@
 //! Going from one value to another in a set time.
 
-use super::{Ease, End, Motion, Part, Source};
+use super::description::{Content, Motion};
+use super::ease::Ease;
+use super::options::{Blend, End};
+use super::part::{CapturedEnd, Part, PartKind, TweenEnds};
 use crate::channel::{Channel, Value};
 use crate::error::{Error, Result};
-use crate::stack::{ADDITIVE, CAPTURES, Lane, REVERSED, TAKES_OVER, TWEEN};
-use crate::support::flicks;
+use crate::support::Flicks;
 
 /// A change of one channel, or of a whole transform, over some seconds.
 ///
@@ -75,13 +77,6 @@ impl Tween {
     }
 
     fn part(self) -> Result<Part> {
-        let (flags, end) = match self.form {
-            Form::To => (TAKES_OVER | CAPTURES, End::Commit),
-            Form::Between(_) => (TAKES_OVER, End::Commit),
-            Form::From => (CAPTURES | REVERSED, End::Release),
-            Form::By => (ADDITIVE, End::Release),
-        };
-        let mut lane = Lane::new(TWEEN | flags);
         let mut starts = match self.form {
             Form::Between(start) if core::mem::discriminant(&start) == core::mem::discriminant(&self.value) => {
                 Some(start.parts()?)
@@ -89,17 +84,32 @@ impl Tween {
             Form::Between(_) => return Err(UNLIKE_ENDS),
             _ => None,
         };
-        for (channel, value) in self.value.parts()? {
+        let (mut all, mut last) = ([[[0.0; 4]; 2]; 3], Channel::Position);
+        for (ends, (channel, value)) in all.iter_mut().zip(self.value.parts()?) {
             let start = match (self.form, starts.as_mut().and_then(Iterator::next)) {
                 (_, Some((other, _))) if other != channel => return Err(UNLIKE_ENDS),
                 (_, Some((_, start))) => start,
                 (Form::By, _) if channel != Channel::Visibility => channel.algebra().identity(),
                 _ => value,
             };
-            lane.carry(channel);
-            lane.set_ends(channel, [start, value]);
+            (*ends, last) = ([start, value], channel);
         }
-        self.ease.impose(Part::new(lane, flicks::duration("the duration of a tween", self.seconds)?, end))
+        let ends = match self.value {
+            Value::Transform(_) => TweenEnds::Transform(all),
+            _ => TweenEnds::One(last, all[0]),
+        };
+        let (captures, blend, end) = match self.form {
+            Form::To => (Some(CapturedEnd::First), Blend::Override, End::Commit),
+            Form::Between(_) => (None, Blend::Override, End::Commit),
+            Form::From => (Some(CapturedEnd::Last), Blend::Override, End::Release),
+            Form::By => (None, Blend::Additive, End::Release),
+        };
+        let duration = Flicks::duration("the duration of a tween", self.seconds)?;
+        let kind = PartKind::Tween { ends, captures, ease: self.ease.checked()? };
+        Ok(Part {
+            takes_over: matches!(self.form, Form::To | Form::Between(_)),
+            ..Part::new(kind, blend, duration, end)
+        })
     }
 }
 
@@ -107,6 +117,6 @@ const UNLIKE_ENDS: Error = Error::Misfit { why: "the two ends of a tween are val
 
 impl From<Tween> for Motion {
     fn from(tween: Tween) -> Self {
-        Self::of(tween.part().map(Source::Part))
+        Self::of(tween.part().map(Content::Part))
     }
 }

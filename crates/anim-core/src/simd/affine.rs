@@ -2,7 +2,9 @@
 
 use core::ops::Mul;
 
-use super::{Lanes, Mask, Simd, Wide};
+use super::Simd;
+use super::float::{Lanes, Mask};
+use super::vector::Wide;
 
 /// The three rows of a 3×4 matrix for each lane. The last column is the translation.
 #[derive(Clone, Copy)]

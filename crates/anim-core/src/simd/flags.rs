@@ -3,13 +3,14 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u32x8};
 
-use super::{LANES, Mask, Simd};
+use super::Simd;
+use super::float::{LANES, Mask};
 
 /// A word of flags for each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Flags<S: Simd>(u32x8<S>);
+pub(crate) struct WideFlags<S: Simd>(u32x8<S>);
 
-impl<S: Simd> Flags<S> {
+impl<S: Simd> WideFlags<S> {
     #[inline(always)]
     pub(crate) fn load(s: S, flags: &[u32; LANES]) -> Self {
         Self(u32x8::load_array_ref(s, flags))

@@ -5,7 +5,8 @@
 
 use fearless_simd::u32x8;
 
-use super::{F, Simd};
+use super::Simd;
+use super::float::F;
 
 /// `sin(πx) / x` in `x²`, for `|x| ≤ 1/2`.
 const SIN: [f32; 5] = [core::f32::consts::PI, -5.1677103, 2.5500774, -0.5982904, 0.07765591];

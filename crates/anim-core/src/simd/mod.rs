@@ -18,7 +18,7 @@ mod vector;
 
 pub(crate) use affine::WideAffine;
 pub(crate) use fearless_simd::Simd;
-pub(crate) use flags::{Flags, reached};
+pub(crate) use flags::{WideFlags, reached};
 pub(crate) use float::{F, LANES, Lanes, Mask};
 pub use level::SimdLevel;
 pub(crate) use level::{Token, dispatch, outline};

@@ -3,7 +3,9 @@
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::{F, LANES, Lanes, Simd, Wide};
+use super::Simd;
+use super::float::{F, LANES, Lanes};
+use super::vector::Wide;
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx2 {

@@ -3,7 +3,8 @@
 use core::f32::consts::TAU;
 use core::ops::{Add, Mul, Sub};
 
-use super::{F, LANES, Lanes, Mask, Simd};
+use super::Simd;
+use super::float::{F, LANES, Lanes, Mask};
 
 /// One value of `N` floats for each lane, in memory.
 #[derive(Clone, Copy, Debug, PartialEq)]

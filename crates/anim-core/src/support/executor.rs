@@ -1,6 +1,6 @@
 //! The way to the host's threads.
 
-use super::Lock;
+use super::lock::Lock;
 
 /// Runs jobs on the host's threads.
 ///

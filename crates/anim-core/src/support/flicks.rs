@@ -1,43 +1,132 @@
 //! The integer unit of time.
-//!
-//! A flick is 1/705,600,000 s. It divides the frames of every common rate, from 24 to 240 Hz, so
-//! sixty ticks of 1/60 s are exactly one second.
+
+use core::ops::{Add, Mul, Neg, Sub};
 
 use crate::error::{Result, in_range};
 
-pub(crate) const SECOND: i64 = 705_600_000;
+/// A time or a length of time, in units of 1/705,600,000 s. That divides the frames of every common
+/// rate, from 24 to 240 Hz, so sixty ticks of 1/60 s are exactly one second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Flicks(pub(crate) i64);
 
-/// The longest stretch of time that an input may name, in seconds: about 31 years.
-pub(crate) const MAX_SECONDS: f64 = 1e9;
+pub(crate) const SECOND: Flicks = Flicks(705_600_000);
 
 /// Later than any time that can be reached, with room left to add to it.
-pub(crate) const FOREVER: i64 = 1 << 61;
+pub(crate) const FOREVER: Flicks = Flicks(1 << 61);
 
-/// The nearest whole number, held within [`FOREVER`] of zero. NaN gives zero.
-#[inline]
-pub(crate) fn round(flicks: f64) -> i64 {
-    ((flicks + 0.5f64.copysign(flicks)) as i64).clamp(-FOREVER, FOREVER)
+/// The longest stretch of time that an input may name, in seconds: about 31 years.
+const MAX_SECONDS: f64 = 1e9;
+
+impl Flicks {
+    pub(crate) const ZERO: Self = Self(0);
+
+    /// The nearest whole number, held within [`FOREVER`] of zero. NaN gives zero.
+    #[inline]
+    pub(crate) fn round(flicks: f64) -> Self {
+        Self((flicks + 0.5f64.copysign(flicks)) as i64).clamp(-FOREVER, FOREVER)
+    }
+
+    #[inline]
+    pub(crate) fn from_seconds(seconds: f64) -> Self {
+        Self::round(seconds * SECOND.to_f64())
+    }
+
+    /// A length of time from the caller.
+    #[inline]
+    pub(crate) fn duration(what: &'static str, seconds: f64) -> Result<Self> {
+        in_range(what, seconds, (0.0..=MAX_SECONDS).contains(&seconds), "from 0 to 1e9 seconds")?;
+        Ok(Self::from_seconds(seconds))
+    }
+
+    /// A point in time from the caller, which may lie before zero.
+    pub(crate) fn instant(what: &'static str, seconds: f64) -> Result<Self> {
+        in_range(what, seconds, seconds.abs() <= MAX_SECONDS, "within 1e9 seconds of 0")?;
+        Ok(Self::from_seconds(seconds))
+    }
+
+    #[inline]
+    pub(crate) fn seconds(self) -> f64 {
+        self.to_f64() / SECOND.to_f64()
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_f64(self) -> f64 {
+        self.0 as f64
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_f32(self) -> f32 {
+        self.0 as f32
+    }
+
+    /// How far something moves in this time at a speed. Callers give the whole time since an anchor, so
+    /// that it is rounded once and the split into ticks cannot matter.
+    #[inline]
+    pub(crate) fn at_speed(self, speed: f64) -> Self {
+        if speed == 1.0 { self } else { Self::round(self.to_f64() * speed) }
+    }
+
+    /// Itself, or zero if it is negative.
+    #[inline]
+    pub(crate) fn or_zero(self) -> Self {
+        self.max(Self::ZERO)
+    }
+
+    #[inline]
+    pub(crate) fn is_negative(self) -> bool {
+        self.0 < 0
+    }
+
+    #[inline]
+    pub(crate) fn is_zero(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether it is nearer to zero than [`FOREVER`].
+    #[inline]
+    pub(crate) fn is_finite(self) -> bool {
+        self.0.abs() < FOREVER.0
+    }
+
+    /// The time within a cycle of this length.
+    #[inline]
+    pub(crate) fn modulo(self, period: Self) -> Self {
+        Self(self.0.rem_euclid(period.0))
+    }
 }
 
-#[inline]
-pub(crate) fn from_seconds(seconds: f64) -> i64 {
-    round(seconds * SECOND as f64)
+impl Add for Flicks {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
 }
 
-#[inline]
-pub(crate) fn to_seconds(flicks: i64) -> f64 {
-    flicks as f64 / SECOND as f64
+impl Sub for Flicks {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
 }
 
-/// A length of time from the caller.
-#[inline]
-pub(crate) fn duration(what: &'static str, seconds: f64) -> Result<i64> {
-    in_range(what, seconds, (0.0..=MAX_SECONDS).contains(&seconds), "from 0 to 1e9 seconds")?;
-    Ok(from_seconds(seconds))
+impl Mul<i64> for Flicks {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, count: i64) -> Self {
+        Self(self.0 * count)
+    }
 }
 
-/// A point in time from the caller, which may lie before zero.
-pub(crate) fn instant(what: &'static str, seconds: f64) -> Result<i64> {
-    in_range(what, seconds, seconds.abs() <= MAX_SECONDS, "within 1e9 seconds of 0")?;
-    Ok(from_seconds(seconds))
+impl Neg for Flicks {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
 }

@@ -2,17 +2,26 @@
 
 mod bits;
 mod executor;
-pub(crate) mod flicks;
+mod flicks;
 mod handle;
+mod hash;
 mod lock;
 mod prefetch;
 mod slab;
+mod subject;
+#[cfg(feature = "validate")]
+mod validate;
 
 pub(crate) use bits::ones;
 pub(crate) use executor::{ADDRESSED_JOBS, run_jobs};
 pub use executor::{Executor, Serial};
+pub(crate) use flicks::{FOREVER, Flicks, SECOND};
 pub use handle::{ClockId, InstanceId, LayerId, SignalId, TargetId};
 pub(crate) use handle::{Handle, MAX_HANDLES, Tag, handle};
+pub(crate) use hash::fnv;
 pub(crate) use lock::Lock;
 pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_item};
 pub(crate) use slab::{Slab, push_tight};
+pub use subject::Subject;
+#[cfg(feature = "validate")]
+pub(crate) use validate::invariant;

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
-use super::{Handle, MAX_HANDLES, Tag, prefetch};
+use super::handle::{Handle, MAX_HANDLES, Tag};
+use super::prefetch::prefetch;
 use crate::error::{Result, at_most};
 
 /// Pushes with 3% of spare room instead of up to as much again. The cost is still
@@ -20,10 +21,10 @@ pub(crate) fn push_tight<T>(list: &mut Vec<T>, value: T) {
 #[derive(Clone, Debug)]
 pub(crate) struct Slab<H, T> {
     tag: Tag,
-    values: Vec<Option<T>>,
+    pub(super) values: Vec<Option<T>>,
     /// Made when a slot is first freed. A slot past their end is in its first.
     generations: Vec<u32>,
-    free: Vec<u32>,
+    pub(super) free: Vec<u32>,
     len: usize,
     handles: PhantomData<H>,
 }

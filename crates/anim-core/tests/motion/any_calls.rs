@@ -305,6 +305,7 @@ fn run(seed: u64, repertoires: &[Repertoire]) -> Outcome<usize> {
         };
         assert!(outcome.is_ok() || world.anim.layer_count() == before, "{outcome:?} has changed the layers");
         played += usize::from(world.layers.len() == known + 1);
+        world.anim.validate();
         if call % 4 == 0 {
             world.check()?;
         }

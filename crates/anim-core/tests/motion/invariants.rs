@@ -41,7 +41,9 @@ type Happening = (Subject, u64, String);
 fn run(troupe: &mut Troupe, ticks: &[f64]) -> Outcome<(Vec<Happening>, bool)> {
     let (mut events, mut counted) = (Vec::new(), false);
     for &dt in ticks {
+        troupe.anim.validate();
         troupe.frame(dt, &Serial)?;
+        troupe.anim.validate();
         for event in troupe.anim.events() {
             let happening = (event.subject(), event.tag(), format!("{:?} {:?}", event.kind(), event.marker()));
             events.extend(std::iter::repeat_n(happening, event.count() as usize));

@@ -107,12 +107,14 @@ impl Props {
     fn tick(&mut self) -> Outcome<Seen> {
         for _ in 0..self.rng.below(3) {
             self.disturb()?;
+            self.anim.validate();
         }
         let bits = |body: &Body| Body { color: Color::WHITE, ..*body }.bits();
         let before: Vec<_> = self.bodies.iter().map(bits).collect();
         self.anim.advance(pick(&mut self.rng, &[0.0, 1e-8, 1.0 / 60.0, 1.0 / 60.0, 1.0 / 60.0, 0.2]))?;
         let lent = pick(&mut self.rng, &[PROPS, PROPS, PROPS, 100]);
         let report = self.anim.apply([Segment::new(&self.ids[..lent], &mut self.bodies[..lent])], &Serial)?;
+        self.anim.validate();
         let after: Vec<_> = self.bodies.iter().map(bits).collect();
 
         for (row, id) in self.ids.iter().enumerate() {

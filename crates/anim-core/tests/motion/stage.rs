@@ -73,6 +73,7 @@ impl Stage {
     pub fn tick(&mut self, dt: f64) -> Outcome<&mut Self> {
         self.anim.tick(dt, &Serial)?;
         self.anim.apply([Segment::new(&self.ids, &mut self.bodies[..])], &Serial)?;
+        self.anim.validate();
         for event in self.anim.events() {
             assert_eq!(event.subject(), self.subject);
             let name = event.marker().map_or_else(|| format!("{:?}", event.kind()), str::to_owned);

@@ -1,0 +1,149 @@
+//! From a description of a motion to the numbers that the kernels read.
+
+use core::f32::consts::TAU;
+
+use super::entry::{LayerEntry, param};
+use super::flags::{
+    ADDITIVE, CAPTURES, CHAINED, CHANNELS, CLIP, EASE_IN, EASE_OUT, MIX, REVERSED, SHAKE, SPIN, SPRING, TAKES_OVER,
+    TURN, TWEEN, WAVE, family,
+};
+use crate::asset::Clip;
+use crate::channel::{Channel, Channels, Raw};
+use crate::motion::{Blend, CapturedEnd, Ease, Part, PartKind, Step, TweenEnds};
+use crate::simd::LANES;
+
+impl LayerEntry {
+    #[inline]
+    pub(crate) fn of_part(part: &Part) -> Self {
+        let mut entry = match part.kind {
+            PartKind::Wait => Self::new(0),
+            PartKind::Tween { ends, captures, .. } => Self::tween(ends, captures),
+            PartKind::Turn { vector, .. } => Self::displacing(TURN, Channel::Rotation, vector, 0.0),
+            PartKind::Spin { axis, radians_per_second } => {
+                Self::displacing(SPIN, Channel::Rotation, axis.map(|x| x * TAU), radians_per_second)
+            }
+            PartKind::Wave { channel, reach, hertz } => Self::displacing(WAVE, channel, reach, hertz),
+            PartKind::Shake { channel, reach, hertz, seed } => {
+                let mut entry = Self::displacing(SHAKE, channel, reach, hertz);
+                // Each channel gets noise of its own.
+                entry.params[param::SEED] =
+                    f32::from_bits(seed ^ (channel.code() as u32 + 1).wrapping_mul(0x3D4D_51CB));
+                entry
+            }
+            PartKind::Spring { channel, goal, decay, swing } => {
+                let mut entry = Self::new(SPRING | CAPTURES);
+                entry.carry(channel);
+                entry.put(param::ORIGIN, 4, goal);
+                (entry.params[param::RATE], entry.params[param::SWING]) = (decay, swing);
+                entry
+            }
+        };
+        entry.header.flags |= blend_flags(part.blend) | part.ease().map_or(0, ease_flags);
+        entry.header.set(TAKES_OVER, part.takes_over);
+        entry
+    }
+
+    pub(crate) fn of_step(step: &Step) -> Self {
+        let mut entry = Self::of_part(&step.part);
+        entry.header.set(CHAINED, step.chained && step.part.blend == Blend::Additive);
+        entry
+    }
+
+    pub(crate) fn of_clip(clip: &Clip, blend: Blend) -> Self {
+        Self::new(CLIP | u32::from(clip.0.channels.0) | blend_flags(blend))
+    }
+
+    /// The entry that plays one joint of a clip on a target.
+    pub(crate) fn for_joint(mut self, clip: &Clip, joint: usize) -> Self {
+        let channels = clip.0.tracks_of(joint).iter().fold(Channels::NONE, |all, track| all | track.channel.into());
+        self.header.flags = self.header.flags & !CHANNELS | u32::from(channels.0);
+        self.params[param::JOINT] = joint as f32;
+        self.params[param::GROUP] = clip.0.group_from(joint / LANES, Channel::Position) as f32;
+        self
+    }
+
+    #[inline]
+    fn tween(ends: TweenEnds, captures: Option<CapturedEnd>) -> Self {
+        let mut entry = Self::new(match captures {
+            None => TWEEN,
+            Some(CapturedEnd::First) => TWEEN | CAPTURES,
+            Some(CapturedEnd::Last) => TWEEN | CAPTURES | REVERSED,
+        });
+        let mut set = |channel, ends| {
+            entry.carry(channel);
+            entry.set_ends(channel, ends);
+        };
+        match ends {
+            TweenEnds::One(channel, ends) => set(channel, ends),
+            TweenEnds::Transform(all) => {
+                Channel::TRANSFORM.into_iter().zip(all).for_each(|(channel, ends)| set(channel, ends))
+            }
+        }
+        entry
+    }
+
+    /// An entry that displaces the identity of a channel.
+    fn displacing(kind: u32, channel: Channel, reach: Raw, rate: f32) -> Self {
+        let mut entry = Self::new(kind);
+        entry.carry(channel);
+        entry.put(param::REACH, 4, reach);
+        entry.put(param::ORIGIN, 4, channel.algebra().identity());
+        entry.params[param::RATE] = rate;
+        entry
+    }
+}
+
+fn blend_flags(blend: Blend) -> u32 {
+    match blend {
+        Blend::Mix => MIX,
+        Blend::Override => 0,
+        Blend::Additive => ADDITIVE,
+    }
+}
+
+pub(crate) fn blend_of(flags: u32) -> Blend {
+    match flags & (MIX | ADDITIVE) {
+        0 => Blend::Override,
+        MIX => Blend::Mix,
+        _ => Blend::Additive,
+    }
+}
+
+#[inline]
+pub(crate) fn ease_flags(ease: Ease) -> u32 {
+    const BOTH: u32 = EASE_IN | EASE_OUT;
+    match ease {
+        Ease::Linear => EASE_IN,
+        Ease::InQuad => EASE_IN | family::QUAD,
+        Ease::OutQuad => EASE_OUT | family::QUAD,
+        Ease::InOutQuad => BOTH | family::QUAD,
+        Ease::InCubic => EASE_IN | family::CUBIC,
+        Ease::OutCubic => EASE_OUT | family::CUBIC,
+        Ease::InOutCubic => BOTH | family::CUBIC,
+        Ease::InQuart => EASE_IN | family::QUART,
+        Ease::OutQuart => EASE_OUT | family::QUART,
+        Ease::InOutQuart => BOTH | family::QUART,
+        Ease::InQuint => EASE_IN | family::QUINT,
+        Ease::OutQuint => EASE_OUT | family::QUINT,
+        Ease::InOutQuint => BOTH | family::QUINT,
+        Ease::InSine => EASE_IN | family::SINE,
+        Ease::OutSine => EASE_OUT | family::SINE,
+        Ease::InOutSine => BOTH | family::SINE,
+        Ease::InExpo => EASE_IN | family::EXPO,
+        Ease::OutExpo => EASE_OUT | family::EXPO,
+        Ease::InOutExpo => BOTH | family::EXPO,
+        Ease::InCirc => EASE_IN | family::CIRC,
+        Ease::OutCirc => EASE_OUT | family::CIRC,
+        Ease::InOutCirc => BOTH | family::CIRC,
+        Ease::InBack => EASE_IN | family::BACK,
+        Ease::OutBack => EASE_OUT | family::BACK,
+        Ease::InOutBack => BOTH | family::BACK,
+        Ease::InElastic => EASE_IN | family::ELASTIC,
+        Ease::OutElastic => EASE_OUT | family::ELASTIC,
+        Ease::InOutElastic => BOTH | family::ELASTIC,
+        Ease::InBounce => EASE_IN | family::BOUNCE,
+        Ease::OutBounce => EASE_OUT | family::BOUNCE,
+        Ease::InOutBounce => BOTH | family::BOUNCE,
+        Ease::Bezier(..) => EASE_IN | family::BEZIER,
+    }
+}

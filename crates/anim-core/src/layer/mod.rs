@@ -1,0 +1,24 @@
+//! Layers, and the stacks that hold them. A layer has one entry of numbers for each target that it drives.
+
+mod encode;
+mod entry;
+mod entry_block;
+mod flags;
+mod page_stacks;
+mod record;
+mod rig_stack;
+mod timing;
+mod wrap;
+
+pub(crate) use encode::{blend_of, ease_flags};
+pub(crate) use entry::{Header, LayerEntry, param};
+pub(crate) use entry_block::{EntryBlock, EntryMut};
+pub(crate) use flags::{
+    ACTIVE, ADDITIVE, CAPTURES, CHAINED, CHANNELS, CLIP, COMMIT, DISPLACING, EASE_IN, EASE_OUT, FAMILY, FRESH, MIX,
+    MOVING, ON_BASE, PENDING, SETTLED, SHAKE, SPIN, SPRING, TAKES_OVER, TURN, TWEEN, WAVE, family,
+};
+pub(crate) use page_stacks::{BLOCKS, BlockStacks, BlockStacksMut, PageStacks};
+pub(crate) use record::{Details, Layer, Layers, Owner, Source, state};
+pub(crate) use rig_stack::{Body, RigEntry, RigStack};
+pub(crate) use timing::Timing;
+pub(crate) use wrap::Wrap;

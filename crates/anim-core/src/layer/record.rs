@@ -1,0 +1,241 @@
+//! The record of a playing motion: its time and its weight. Its values are in its entries.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use crate::asset::{Clip, JointMask};
+use crate::motion::{End, Step, Timeline};
+use crate::support::{FOREVER, Flicks, LayerId, Slab, prefetch};
+use crate::time::{Clocks, Fade};
+
+pub(crate) type Layers = Slab<LayerId, Layer>;
+
+/// The bits of [`Layer::state`].
+pub(crate) mod state {
+    pub(crate) const PING_PONG: u8 = 1;
+    pub(crate) const PAUSED: u8 = 2;
+    /// Its speed was set to 0. The field keeps the speed before, and so the direction.
+    pub(crate) const HALTED: u8 = 4;
+    pub(crate) const FROZEN: u8 = PAUSED | HALTED;
+    /// It has reached its end, and said so.
+    pub(crate) const FINISHED: u8 = 8;
+    /// It has not moved yet, so markers at its position are still to fire.
+    pub(crate) const UNPLAYED: u8 = 16;
+    /// Some of its entries have yet to take over or capture.
+    pub(crate) const PENDING: u8 = 32;
+    /// It is gone for the host, and its entries wait for an apply to commit them.
+    pub(crate) const COMMITTING: u8 = 64;
+    pub(crate) const LAMP: u8 = 128;
+}
+
+/// The slot of a target or of an instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Owner(u32);
+
+impl Owner {
+    const INSTANCE: u32 = 1 << 31;
+
+    pub(crate) fn target(slot: u32) -> Self {
+        Self(slot)
+    }
+
+    pub(crate) fn instance(slot: u32) -> Self {
+        Self(slot | Self::INSTANCE)
+    }
+
+    pub(crate) fn is_instance(self) -> bool {
+        self.0 & Self::INSTANCE != 0
+    }
+
+    pub(crate) fn slot(self) -> u32 {
+        self.0 & !Self::INSTANCE
+    }
+}
+
+/// Kept small, since every prop has one. The fields of the timeline are spelt out to avoid its padding.
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    /// The time of its clock at which it is at `position`. While frozen: how long ago that was.
+    pub(crate) anchor: Flicks,
+    pub(crate) position: Flicks,
+    pub(crate) duration: Flicks,
+    pub(crate) details: Option<Box<Details>>,
+    pub(crate) legs: u32,
+    /// Never 0.
+    pub(crate) speed: f32,
+    pub(crate) weight: f32,
+    pub(crate) owner: Owner,
+    /// Counts plays, to order what happens at the same instant.
+    pub(crate) serial: u32,
+    pub(crate) clock: u16,
+    pub(crate) state: u8,
+    pub(crate) end: End,
+}
+
+/// What a plain tween has no need of.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Details {
+    pub(crate) source: Source,
+    pub(crate) mask: Option<JointMask>,
+    pub(crate) fade: Option<Fade>,
+}
+
+/// What a layer needs of its motion while it plays.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Source {
+    /// Nothing: its entries have it all.
+    #[default]
+    Entries,
+    /// The control points of its easing.
+    Bezier([f32; 4]),
+    Clip(Clip),
+    /// The steps are sorted by start, and the first `started` have taken over and captured.
+    Sequence {
+        steps: Vec<Step>,
+        started: usize,
+    },
+}
+
+impl Layer {
+    #[inline]
+    pub(crate) fn is(&self, any: u8) -> bool {
+        self.state & any != 0
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, bits: u8, on: bool) {
+        self.state = if on { self.state | bits } else { self.state & !bits };
+    }
+
+    #[inline]
+    pub(crate) fn timeline(&self) -> Timeline {
+        Timeline { duration: self.duration, legs: self.legs, ping_pong: self.is(state::PING_PONG) }
+    }
+
+    #[inline]
+    pub(crate) fn backward(&self) -> bool {
+        self.speed < 0.0
+    }
+
+    #[inline]
+    pub(crate) fn source(&self) -> &Source {
+        self.details.as_ref().map_or(&Source::Entries, |details| &details.source)
+    }
+
+    #[inline]
+    pub(crate) fn mask(&self) -> Option<&JointMask> {
+        self.details.as_ref()?.mask.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn clip(&self) -> Option<&Clip> {
+        if let Source::Clip(clip) = self.source() { Some(clip) } else { None }
+    }
+
+    /// Starts to load what [`clip`](Self::clip) reads.
+    #[inline(always)]
+    pub(crate) fn prefetch_clip(&self) {
+        self.details.iter().for_each(|details| prefetch(core::slice::from_ref(&details.source), 0));
+    }
+
+    #[inline]
+    pub(crate) fn steps(&self) -> &[Step] {
+        if let Source::Sequence { steps, .. } = self.source() { steps } else { &[] }
+    }
+
+    #[inline]
+    pub(crate) fn fade(&self) -> Option<&Fade> {
+        self.details.as_ref()?.fade.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn fade_factor(&self, clocks: &Clocks) -> f32 {
+        self.fade().map_or(1.0, |fade| fade.factor(clocks))
+    }
+
+    #[inline]
+    pub(crate) fn faded_weight(&self, clocks: &Clocks) -> f32 {
+        self.weight * self.fade_factor(clocks)
+    }
+
+    #[inline]
+    pub(crate) fn markers(&self) -> &[(Flicks, Arc<str>)] {
+        self.clip().map_or(&[], |clip| &clip.0.markers)
+    }
+
+    /// The control points for one of its entries.
+    pub(crate) fn bezier(&self, step: u16) -> [f32; 4] {
+        match self.source() {
+            Source::Bezier(points) => *points,
+            Source::Sequence { steps, .. } => steps[usize::from(step)].part.ease().unwrap_or_default().control_points(),
+            _ => [0.0; 4],
+        }
+    }
+
+    /// How long it has run since its anchor when its clock shows `now`. Negative during a delay.
+    #[inline]
+    pub(crate) fn elapsed(&self, now: Flicks) -> Flicks {
+        if self.is(state::FROZEN) { self.anchor } else { now - self.anchor }
+    }
+
+    #[inline]
+    pub(crate) fn position_at(&self, now: Flicks) -> Flicks {
+        let timeline = self.timeline();
+        match timeline.end(self.backward()) {
+            Some(end) if self.is(state::FINISHED) => end,
+            _ => timeline.clamp(self.position + self.elapsed(now).or_zero().at_speed(self.speed.into())),
+        }
+    }
+
+    /// The time within the motion.
+    #[inline(always)]
+    pub(crate) fn time(&self, clocks: &Clocks) -> Flicks {
+        let now = clocks.now(self.clock);
+        // Every walker asks on every tick, and needs little of the general sum.
+        if self.legs == 0
+            && self.speed > 0.0
+            && !self.is(state::PING_PONG)
+            && (Flicks(1)..FOREVER).contains(&self.duration)
+        {
+            let position = self.position + self.elapsed(now).or_zero().at_speed(self.speed.into());
+            return position.clamp(-FOREVER, FOREVER).modulo(self.duration);
+        }
+        self.any_time(now)
+    }
+
+    #[inline(never)]
+    fn any_time(&self, now: Flicks) -> Flicks {
+        self.timeline().time_at(self.position_at(now), self.backward())
+    }
+
+    /// The time of its clock at which a running layer is at a position.
+    #[inline]
+    pub(crate) fn time_of_reaching(&self, position: Flicks) -> Flicks {
+        self.anchor + (position - self.position).at_speed(1.0 / f64::from(self.speed)).or_zero()
+    }
+
+    /// The position at which it ends, if it runs and has come there without having said so.
+    #[inline]
+    pub(crate) fn reached_end(&self, now: Flicks) -> Option<Flicks> {
+        let running = !self.is(state::FROZEN | state::FINISHED) && !self.elapsed(now).is_negative();
+        self.timeline().end(self.backward()).filter(|&end| running && self.position_at(now) == end)
+    }
+
+    /// Goes on from `position` at `speed`, after whatever is left of its delay.
+    pub(crate) fn restart(&mut self, now: Flicks, position: Flicks, speed: f32) {
+        let delay_left = (-self.elapsed(now)).or_zero();
+        self.anchor = if self.is(state::FROZEN) { -delay_left } else { now + delay_left };
+        (self.position, self.speed) = (self.timeline().clamp(position), speed);
+        if self.timeline().end(self.backward()) != Some(self.position) {
+            self.set(state::FINISHED, false);
+        }
+    }
+
+    /// Sets or clears one of the reasons to stand still.
+    pub(crate) fn freeze(&mut self, now: Flicks, reason: u8, on: bool) {
+        let elapsed = self.elapsed(now);
+        self.set(reason, on);
+        self.anchor = if self.is(state::FROZEN) { elapsed } else { now - elapsed };
+    }
+}

@@ -1,0 +1,81 @@
+//! The stack of a rig instance, whose lanes are its joints.
+
+use alloc::vec::Vec;
+
+use super::entry::{Header, LayerEntry};
+use super::entry_block::{EntryBlock, EntryMut, insertion_point};
+use crate::asset::{Clip, JointMask};
+use crate::simd::LANES;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Body {
+    Clip(Clip, Option<JointMask>),
+    /// A procedural motion: an entry block for each block of joints that it reaches, sorted.
+    Joints(Vec<(usize, EntryBlock)>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RigEntry {
+    /// For levels, only the layer and the flags that place it in the stack.
+    pub(crate) header: Header,
+    pub(crate) body: Body,
+}
+
+impl RigEntry {
+    /// The same entry on each of some joints, given in order.
+    pub(crate) fn spread(lane: &LayerEntry, joints: impl Iterator<Item = usize>) -> Self {
+        let mut levels: Vec<(usize, EntryBlock)> = Vec::new();
+        for joint in joints {
+            if levels.last().is_none_or(|(block, _)| *block != joint / LANES) {
+                levels.push((joint / LANES, EntryBlock::EMPTY));
+            }
+            if let Some((_, entries)) = levels.last_mut() {
+                entries.set_entry(joint % LANES, lane);
+            }
+        }
+        levels.shrink_to_fit();
+        Self { header: lane.header, body: Body::Joints(levels) }
+    }
+
+    /// The index of its entry block for a block.
+    #[inline]
+    pub(crate) fn block_index(&self, block: usize) -> Option<usize> {
+        let Body::Joints(levels) = &self.body else { return None };
+        levels.binary_search_by_key(&block, |(block, _)| *block).ok()
+    }
+
+    /// Visits each entry with its joint. A clip has one for all joints.
+    #[inline]
+    pub(crate) fn edit_entries(&mut self, mut edit: impl FnMut(Option<usize>, EntryMut<'_>)) {
+        let Body::Joints(levels) = &mut self.body else { return edit(None, EntryMut::Bare(&mut self.header)) };
+        for (block, entries) in levels {
+            for lane in 0..LANES {
+                if entries.is_used(lane) {
+                    edit(Some(*block * LANES + lane), EntryMut::InBlock(entries, lane));
+                }
+            }
+        }
+    }
+
+    /// The entry that reaches a joint, if any.
+    pub(crate) fn entry_at(&mut self, joint: usize) -> Option<EntryMut<'_>> {
+        let index = self.block_index(joint / LANES);
+        let Body::Joints(levels) = &mut self.body else { return Some(EntryMut::Bare(&mut self.header)) };
+        let entries = &mut levels[index?].1;
+        entries.is_used(joint % LANES).then_some(EntryMut::InBlock(entries, joint % LANES))
+    }
+}
+
+/// Bottom first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RigStack(pub(crate) Vec<RigEntry>);
+
+impl RigStack {
+    pub(crate) fn insert(&mut self, entry: RigEntry) {
+        let at = insertion_point(entry.header.flags, self.0.iter().map(|entry| entry.header.flags));
+        if self.0.len() == self.0.capacity() {
+            self.0.reserve_exact(self.0.len() / 2 + 1);
+        }
+        self.0.insert(at, entry);
+    }
+}

@@ -1,0 +1,171 @@
+//! A tick: the clocks move, and the layers that have come to a boundary are brought up to date.
+
+use core::cmp::Reverse;
+
+use super::state::{PendingChange, Playback};
+use crate::error::Result;
+use crate::layer::{Timing, Wrap, state};
+use crate::motion::End;
+use crate::support::Handle;
+use crate::time::EventKind;
+
+/// How many layers are asked for from memory at once.
+const BATCH: usize = 16;
+
+impl Playback {
+    pub(crate) fn advance(&mut self, seconds: f64) -> Result<()> {
+        let moved = self.clocks.advance(seconds)?;
+        self.stacks.targets.clocks_moved |= moved;
+        self.stacks.instances.clocks_moved |= moved;
+        self.stacks.instances.faults.clear();
+        let earlier = self.events.open();
+
+        self.switch_lamps();
+        let mut due = core::mem::take(&mut self.scratch.due);
+        due.clear();
+        self.schedule.collect(self.level, &self.clocks, &mut due);
+        for (index, &slot) in due.iter().enumerate() {
+            if let Some(&later) = due.get(index + BATCH) {
+                self.layers.prefetch(later);
+            }
+            self.put_on_agenda(slot);
+        }
+        self.play_agenda();
+        for (index, &slot) in due.iter().enumerate() {
+            self.prefetch_entries(&due, index, |&slot| slot);
+            if self.is_live(slot) && !self.wrap(slot) {
+                self.report(slot, None);
+                let (layer, stands) =
+                    (&self.layers[slot], |clock: u16| self.clocks[clock].now == self.clocks[clock].before);
+                match layer.fade() {
+                    Some(fade) if fade.is_over(&self.clocks) => self.set_fade(slot, None),
+                    // A fade is due on every tick, even in a pause.
+                    Some(fade) if stands(fade.clock) && stands(layer.clock) => continue,
+                    _ => {}
+                }
+                self.refresh(slot);
+            }
+        }
+        self.scratch.due = due;
+        while let Some(slot) = self.scratch.rewound.pop() {
+            if self.is_live(slot) {
+                self.refresh(slot);
+            }
+        }
+
+        self.events.publish(earlier);
+        Ok(())
+    }
+
+    /// A lamp moves toward the mask at the end of the tick, for the whole of the tick.
+    fn switch_lamps(&mut self) {
+        let mut switches = core::mem::take(&mut self.scratch.switches);
+        self.signals.advance(self.level, &self.clocks, |lamp, on| switches.push((lamp, on)));
+        switches.iter().for_each(|(lamp, _)| self.layers.prefetch(lamp.slot()));
+        for (index, &(lamp, on)) in switches.iter().enumerate() {
+            self.prefetch_entries(&switches, index, |(lamp, _)| lamp.slot());
+            if let Ok(slot) = self.layers.find(lamp) {
+                let layer = &mut self.layers[slot];
+                let before = self.clocks[layer.clock].before;
+                layer.restart(before, layer.position_at(before), if on { 1.0 } else { -1.0 });
+                self.refresh(slot);
+            }
+        }
+        switches.clear();
+        self.scratch.switches = switches;
+    }
+
+    /// Asks for the memory of a list of layers, a batch ahead of a walk over it that has come to `index`.
+    #[inline]
+    fn prefetch_entries<T>(&self, layers: &[T], index: usize, slot_of: impl Fn(&T) -> u32) {
+        if index.is_multiple_of(BATCH) {
+            let (mut targets, mut count) = ([0; BATCH], 0);
+            for slot in layers.iter().skip(index + BATCH).take(BATCH).map(slot_of) {
+                self.layers.prefetch_handle(slot);
+                if let Some(layer) = self.layers.get(slot).filter(|layer| !layer.owner.is_instance()) {
+                    (targets[count], count) = (layer.owner.slot(), count + 1);
+                }
+            }
+            self.stacks.targets.prefetch_stacks(&targets[..count]);
+        }
+    }
+
+    /// Notes the first change that a layer makes to its stack in this tick, if any.
+    #[inline]
+    fn put_on_agenda(&mut self, slot: u32) {
+        let (layer, clocks) = (&self.layers[slot], &self.clocks);
+        if !layer.is(state::PENDING) && (layer.legs == 0 || layer.end == End::Hold) && layer.fade().is_none() {
+            return;
+        }
+        let happening = |clock, time, is_start, finish| PendingChange {
+            instant: clocks.instant(clock, time),
+            is_start,
+            serial: layer.serial,
+            slot,
+            finish,
+        };
+        let start = self.next_start(slot).map(|time| happening(layer.clock, time, true, None));
+        let finish = layer.reached_end(clocks.now(layer.clock)).filter(|_| layer.end != End::Hold);
+        let finish = finish.map(|end| happening(layer.clock, layer.time_of_reaching(end), false, Some(end)));
+        let fade = layer
+            .fade()
+            .filter(|fade| fade.out && fade.is_over(clocks))
+            .map(|fade| happening(fade.clock, fade.end, false, None));
+        let first = [start, finish, fade].into_iter().flatten().min_by_key(|happening| happening.instant);
+        self.scratch.agenda.extend(first.map(Reverse));
+    }
+
+    fn play_agenda(&mut self) {
+        while let Some(Reverse(PendingChange { instant, is_start, slot, finish, .. })) = self.scratch.agenda.pop() {
+            if !self.is_live(slot) {
+                continue;
+            }
+            self.clocks.show(instant);
+            match finish {
+                _ if is_start => self.start_step(slot, Some(instant)),
+                Some(end) => self.finish(slot, end),
+                None => {
+                    self.report(slot, None);
+                    self.interrupt(slot, instant);
+                }
+            }
+            self.clocks.show(self.clocks.real);
+            if is_start {
+                self.put_on_agenda(slot);
+            }
+        }
+    }
+
+    /// Whether a slot holds a layer that the host can still see.
+    #[inline]
+    pub(super) fn is_live(&self, slot: u32) -> bool {
+        self.layers.get(slot).is_some_and(|layer| !layer.is(state::COMMITTING))
+    }
+
+    /// Reports and refreshes a lone tween that has come to a [`Wrap`], and says whether it was one.
+    #[inline]
+    fn wrap(&mut self, slot: u32) -> bool {
+        let layer = &self.layers[slot];
+        let Some(wrap) = Wrap::of(layer, &self.clocks).filter(|_| !layer.owner.is_instance()) else { return false };
+        let Some((entries, lane)) = self.stacks.targets.lone_tween(layer.owner.slot(), slot) else { return false };
+        wrap.write(entries, lane);
+        self.schedule.set(slot, &self.clocks, layer.clock, wrap.due());
+        if !wrap.mirrored {
+            let event = self.event(EventKind::Looped, slot);
+            self.events.tell(self.clocks.instant(layer.clock, wrap.time), layer.serial, event);
+        }
+        self.layers[slot].set(state::UNPLAYED, false);
+        true
+    }
+
+    /// Brings the entries of a layer to the time of its clock, and notes when that is next needed.
+    pub(super) fn refresh(&mut self, slot: u32) {
+        let layer = &self.layers[slot];
+        let mut timing = Timing::new(layer, &self.clocks);
+        self.stacks.edit_entries(layer.owner, slot, |place, entry| timing.write(place.map(|(_, joint)| joint), entry));
+        match timing.due() {
+            Some(time) => self.schedule.set(slot, &self.clocks, layer.clock, time),
+            None => self.schedule.cancel(slot),
+        }
+    }
+}

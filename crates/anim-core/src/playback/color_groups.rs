@@ -1,0 +1,68 @@
+//! Colour slots get a copy of each entry that drives their group's colour.
+
+use alloc::vec::Vec;
+
+use super::stacks::StackRef;
+use super::state::Playback;
+use crate::error::{Error, Result};
+use crate::layer::{ACTIVE, CAPTURES, LayerEntry, PENDING};
+use crate::support::{Handle, TargetId};
+
+impl Playback {
+    pub(crate) fn set_slots(&mut self, group: TargetId, slots: &[TargetId]) -> Result<()> {
+        let root = self.stacks.targets.find(group)?;
+        if self.stacks.targets.slots_of(root) == slots {
+            return Ok(());
+        }
+        slots.iter().try_for_each(|&slot| self.stacks.targets.find(slot).map(drop))?;
+        let mut sorted: Vec<_> = slots.iter().copied().chain([group]).collect();
+        sorted.sort_unstable();
+        if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
+            return Err(Error::Duplicate { what: "a target among a group and its slots" });
+        }
+        let mut leaving = self.stacks.targets.slots_of(root).to_vec();
+        leaving.retain(|slot| sorted.binary_search(slot).is_err());
+        leaving.into_iter().for_each(|slot| self.leave_group(slot.slot()));
+        for &slot in slots {
+            if self.stacks.targets.root_of(slot.slot()) != Some(root) {
+                self.leave_group(slot.slot());
+                self.join_group(root, slot);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn leave_group(&mut self, slot: u32) {
+        if self.stacks.targets.root_of(slot).is_some() {
+            let (stacks, at) = self.stacks.targets.stacks(slot);
+            let own: Vec<bool> =
+                stacks.of(at).map(|entries| self.stacks.is_own_entry(&self.layers, slot, &entries.entry(at))).collect();
+            self.stacks.targets.leave(slot, &own);
+        }
+    }
+
+    fn join_group(&mut self, root: u32, slot: TargetId) {
+        self.stacks.targets.join(root, slot);
+        let (stacks, at) = self.stacks.targets.stacks(root);
+        let entries = stacks.of(at).filter_map(|entries| entries.entry(at).for_slot());
+        let entries: Vec<LayerEntry> = entries
+            .filter(|entry| {
+                self.stacks.is_own_entry(&self.layers, root, entry)
+                    && !self.stacks.is_own_entry(&self.layers, slot.slot(), entry)
+            })
+            .collect();
+        for entry in entries {
+            // What the group captured is its own colour, and the slot needs that of its own.
+            let recaptures = entry.header.has(CAPTURES) && !entry.header.has(PENDING);
+            let mut waiting = entry;
+            waiting.header.set(ACTIVE, entry.header.has(ACTIVE) && !recaptures);
+            self.stacks.targets.edit_stack(slot.slot(), |stacks, at| {
+                stacks.insert(at, &waiting);
+                true
+            });
+            if recaptures {
+                self.capture(StackRef::Target(slot.slot()), entry);
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What becomes of layers when their subject, their signal or their base goes away.
+
+use super::stacks::StackRef;
+use super::state::Playback;
+use crate::channel::{Channel, Channels};
+use crate::error::Result;
+use crate::layer::{CLIP, COMMIT, Owner};
+use crate::support::{Handle, InstanceId, SignalId};
+
+impl Playback {
+    pub(crate) fn remove_signal(&mut self, signal: SignalId) -> Result<()> {
+        for (lamp, _) in self.signals.remove(signal, &mut self.clocks)? {
+            if let Ok(slot) = self.layers.find(lamp) {
+                self.discard(slot);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn despawn(&mut self, id: InstanceId) -> Result<()> {
+        let slot = self.stacks.instances.storages.find(id)?;
+        self.discard_all(Owner::instance(slot));
+        self.stacks.remove_instance(slot);
+        Ok(())
+    }
+
+    pub(crate) fn remove_target(&mut self, slot: u32) {
+        self.stacks.targets.drop_direct(slot);
+        self.discard_all(Owner::target(slot));
+        self.leave_group(slot);
+        while let Some(member) = self.stacks.targets.slots_of(slot).last() {
+            self.leave_group(member.slot());
+        }
+        self.stacks.targets.remove(slot);
+    }
+
+    /// Keeps the layers that have finished since the last apply from replacing a base that is newer.
+    pub(crate) fn cancel_commits(&mut self, target: u32, channel: Channel) {
+        // One flag stands for all the floats of a clip, so a single one cannot be taken from it.
+        let tested = if matches!(channel, Channel::Float(_)) { COMMIT | CLIP } else { COMMIT };
+        self.stacks.edit_stack(StackRef::Target(target), |mut entry| {
+            let mut header = entry.header();
+            if header.flags & tested == COMMIT && entry.whole().is_some_and(|entry| entry.carries(channel)) {
+                header.set(Channels::from(channel).0.into(), false);
+                entry.set_header(&header);
+            }
+        });
+    }
+}

@@ -1,0 +1,13 @@
+//! The stacks of targets, of spawned instances and of bound instances, behind one set of calls.
+//!
+//! No other part of playback tells the three apart.
+
+mod commit;
+mod edit;
+mod find;
+mod probe;
+mod subjects;
+#[cfg(feature = "validate")]
+mod validate;
+
+pub(crate) use find::{Row, StackRef, Stacks};

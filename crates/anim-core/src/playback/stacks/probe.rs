@@ -1,0 +1,56 @@
+//! Evaluating one channel of one target or joint between frames, with the kernels of a frame.
+
+use super::find::{StackRef, Stacks};
+use crate::channel::{Channel, Raw, by_width};
+use crate::eval::{Frame, JointSampler, Pass, Progress, Sample, blend, commit, sample_entries};
+use crate::simd::{Block, LANES, dispatch};
+
+/// One channel at one stack.
+pub(crate) struct Probe<'a> {
+    pub(crate) samples: &'a [Sample],
+    /// The stack's lane in the samples.
+    pub(crate) lane: usize,
+    /// With the commits that wait for an apply.
+    pub(crate) base: Raw,
+    pub(crate) value: Raw,
+}
+
+impl Stacks {
+    pub(crate) fn probe<'a>(
+        &self,
+        stack: StackRef,
+        channel: Channel,
+        pass: Pass,
+        sampler: &'a mut JointSampler,
+        frame: &Frame<'_>,
+    ) -> Probe<'a> {
+        dispatch!(frame.level, s => {
+            let (mut base, lane) = match stack {
+                StackRef::Target(target) => {
+                    let (stacks, lane) = self.targets.stacks(target);
+                    let mut progress = Progress::NONE;
+                    sampler.samples.reset(stacks.0.len());
+                    for (level, entries) in stacks.of(lane).enumerate().filter(|(_, entries)| entries.is_active(lane, channel)) {
+                        progress.measure(s, entries, frame);
+                        by_width!(channel, N => sample_entries::<_, N>(s, (level, entries, &progress), channel, frame, &mut sampler.samples));
+                    }
+                    (Block::<4>::splat(self.targets.standing(target, channel).base), lane)
+                }
+                StackRef::Joint { index, joint } => {
+                    let (instance, block) = (self.instances.instance(index), joint / LANES);
+                    sampler.begin(&instance.stack, block, frame);
+                    sampler.enter(s, &instance.stack, block, frame);
+                    by_width!(channel, N => sampler.sample::<_, N>(s, &instance.stack, block, channel, frame));
+                    let mut base = Block::ZERO;
+                    base.0[..channel.width()].copy_from_slice(instance.base().channel(block, channel));
+                    (base, joint % LANES)
+                }
+            };
+            let samples = sampler.samples.as_slice();
+            by_width!(channel, N => commit::<_, N>(s, channel.algebra(), samples, 1 << lane, &mut base.0));
+            let mut result = Block::<4>::ZERO;
+            by_width!(channel, N => blend::<_, N>(s, channel.algebra(), samples, pass, &base.0, &mut result.0));
+            Probe { samples, lane, base: base.lane(lane), value: result.lane(lane) }
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! All that plays, and the stacks that it plays in.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+use super::stacks::{StackRef, Stacks};
+use crate::error::Result;
+use crate::eval::{Frame, JointSampler};
+use crate::layer::{LayerEntry, Layers};
+use crate::report::Report;
+use crate::simd::SimdLevel;
+use crate::support::{Executor, Flicks, LayerId, Tag};
+use crate::target::Targets;
+use crate::time::{Clocks, EventQueue, Schedule, Signals, Ticks};
+
+/// Owns the clocks, the layers and the events. Whatever starts, changes or ends a layer goes through it.
+#[derive(Clone, Debug)]
+pub(crate) struct Playback {
+    pub(crate) level: SimdLevel,
+    pub(crate) clocks: Clocks,
+    pub(crate) signals: Signals,
+    pub(crate) events: EventQueue,
+    pub(crate) stacks: Stacks,
+    pub(super) layers: Layers,
+    /// By the slot of a layer, as far as the last one that has had a tag.
+    pub(super) tags: Vec<u64>,
+    pub(super) schedule: Schedule,
+    /// How many layers have been played.
+    pub(super) plays: u32,
+    /// The finished layers whose entries wait for an apply.
+    pub(super) committing: Vec<LayerId>,
+    /// How many of those have gone with their targets.
+    pub(super) stale_commits: usize,
+    pub(super) scratch: Scratch,
+}
+
+/// Lists that keep their room from one use to the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    pub(super) due: Vec<u32>,
+    pub(super) agenda: BinaryHeap<Reverse<PendingChange>>,
+    pub(super) switches: Vec<(LayerId, bool)>,
+    /// Layers that were brought to an instant within the tick, and must go on to its end.
+    pub(super) rewound: Vec<u32>,
+    pub(super) starts: Vec<(StackRef, LayerEntry)>,
+    pub(super) losers: Vec<u32>,
+    pub(super) sampler: JointSampler,
+}
+
+/// A change to a stack within a tick. These are played in order, so one long tick equals many short ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct PendingChange {
+    /// In real time.
+    pub(super) instant: Flicks,
+    /// Ends come before the starts of the same instant.
+    pub(super) is_start: bool,
+    pub(super) serial: u32,
+    pub(super) slot: u32,
+    /// For a layer that has played to its end, that position. Otherwise an end is that of a fade.
+    pub(super) finish: Option<Flicks>,
+}
+
+/// What the kernels read, borrowed field by field so that the stacks stay free.
+macro_rules! frame_of {
+    ($playback:expr) => {
+        $crate::eval::Frame::new($playback.level, &$playback.clocks, &$playback.layers)
+    };
+}
+pub(super) use frame_of;
+
+impl Playback {
+    pub(crate) fn new() -> Self {
+        let tag = Tag::fresh();
+        Self {
+            level: SimdLevel::best(),
+            clocks: Clocks::new(tag),
+            signals: Signals::new(tag),
+            events: EventQueue::default(),
+            stacks: Stacks::new(tag),
+            layers: Layers::new(tag),
+            tags: Vec::new(),
+            schedule: Schedule::default(),
+            plays: 0,
+            committing: Vec::new(),
+            stale_commits: 0,
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// Runs one apply, and then removes the layers that it has committed.
+    #[inline]
+    pub(crate) fn apply(&mut self, run: impl FnOnce(&mut Targets, Frame<'_>) -> Result<Report>) -> Result<Report> {
+        let report = run(&mut self.stacks.targets, frame_of!(self))?;
+        self.sweep_commits();
+        Ok(report)
+    }
+
+    pub(crate) fn pose(&mut self, ticks: Ticks, executor: &dyn Executor) -> Report {
+        self.stacks.instances.pose(&frame_of!(self), ticks, executor)
+    }
+}

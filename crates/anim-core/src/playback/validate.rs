@@ -1,0 +1,33 @@
+//! The invariants that tie layers to their clocks and their schedule.
+
+use alloc::collections::BTreeMap;
+
+use super::state::{Playback, Scratch, frame_of};
+use crate::layer::{Timing, state};
+use crate::support::invariant;
+
+impl Playback {
+    pub(crate) fn validate(&self) {
+        self.layers.validate();
+        self.signals.validate();
+        self.stacks.validate(&frame_of!(self));
+        let layers = self.layers.iter().flat_map(|(_, layer)| [Some(layer.clock), layer.fade().map(|fade| fade.clock)]);
+        self.clocks.validate(layers.flatten().chain(self.signals.slab.iter().map(|(_, signal)| signal.clock)));
+
+        let waiting: BTreeMap<_, _> = self.schedule.waiting().collect();
+        for (&slot, &clock) in &waiting {
+            invariant!(self.is_live(slot) && self.layers[slot].clock == clock, "a layer waits on its own clock");
+        }
+        for (slot, layer) in self.layers.iter().filter(|&(slot, _)| self.is_live(slot)) {
+            let is_due = Timing::new(layer, &self.clocks).due().is_some();
+            invariant!(!is_due || waiting.contains_key(&slot), "a layer that has a boundary ahead waits for it");
+        }
+        let committing = self.layers.iter().filter(|(_, layer)| layer.is(state::COMMITTING)).count();
+        let listed = self.committing.iter().filter(|&&id| self.layers.find(id).is_ok()).count();
+        invariant!(listed == committing, "each layer that waits to commit is listed");
+        invariant!(listed + self.stale_commits == self.committing.len(), "the commits that are gone are counted");
+        let Scratch { agenda, switches, rewound, starts, losers, .. } = &self.scratch;
+        let left = agenda.len() + switches.len() + rewound.len() + starts.len() + losers.len();
+        invariant!(left == 0, "no work is left over between calls");
+    }
+}

@@ -1,0 +1,116 @@
+//! One copy of a rig.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use crate::asset::{JointBlocks, Rig};
+use crate::channel::Channels;
+use crate::layer::{MOVING, RigStack};
+use crate::math::{Color, GlobalTransform};
+use crate::support::InstanceId;
+use crate::time::{Clocks, UpdatePhase};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Instance {
+    pub(super) id: InstanceId,
+    pub(crate) rig: Rig,
+    pub(crate) stack: RigStack,
+    pub(crate) placement: GlobalTransform,
+    pub(crate) phase: UpdatePhase,
+    /// Its own bases, once a layer has committed to them. Until then they are the rig's rest pose.
+    pub(super) base: Option<Box<JointBlocks>>,
+    /// What it shows beside matrices, once a layer has carried any of it.
+    pub(super) attributes: Option<Box<JointAttributes>>,
+    /// Its stack has changed since the latest pose.
+    pub(super) edited: bool,
+    /// So has something that its output depends on.
+    pub(crate) dirty: bool,
+    /// It has never been evaluated.
+    pub(super) new: bool,
+    /// The tick on which its output last changed.
+    pub(super) changed_on: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct JointAttributes {
+    /// The kinds that any layer has ever carried.
+    pub(super) channels: Channels,
+    pub(super) colors: Vec<Color>,
+    pub(super) visible: Vec<bool>,
+    /// With the visibility of all ancestors.
+    pub(super) shown: Vec<bool>,
+    pub(super) floats: Vec<f32>,
+}
+
+impl Instance {
+    pub(super) fn new(id: InstanceId, rig: &Rig) -> Self {
+        Self {
+            id,
+            rig: rig.clone(),
+            stack: RigStack::default(),
+            placement: GlobalTransform::IDENTITY,
+            phase: UpdatePhase::ALWAYS,
+            base: None,
+            attributes: None,
+            edited: true,
+            dirty: true,
+            new: true,
+            changed_on: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn base(&self) -> &JointBlocks {
+        self.base.as_deref().unwrap_or(&self.rig.0.rest)
+    }
+
+    /// Its stack, to change.
+    #[inline]
+    pub(crate) fn edit(&mut self) -> &mut RigStack {
+        (self.edited, self.dirty) = (true, true);
+        &mut self.stack
+    }
+
+    /// Makes room for the output of a layer that carries these channels.
+    pub(crate) fn expect(&mut self, channels: Channels) {
+        let channels = channels & !Channels::TRANSFORM;
+        if !channels.is_empty() {
+            let joints = self.rig.joints();
+            let at_rest = || JointAttributes {
+                channels,
+                colors: joints.iter().map(|joint| joint.rest_color()).collect(),
+                visible: joints.iter().map(|joint| joint.rest_visible()).collect(),
+                shown: self.rig.0.shown.clone(),
+                floats: joints.iter().flat_map(|joint| joint.rest_floats()).copied().collect(),
+            };
+            self.attributes.get_or_insert_with(|| Box::new(at_rest())).channels |= channels;
+        }
+    }
+
+    /// The [bits](Clocks::bit) of the clocks of its moving layers.
+    pub(super) fn moving_clocks(&mut self) -> u64 {
+        let mut clocks = 0;
+        for entry in &mut self.stack.0 {
+            entry.edit_entries(|_, lane| {
+                let header = lane.header();
+                clocks |= if header.has(MOVING) { Clocks::bit(header.clock) } else { 0 };
+            });
+        }
+        clocks
+    }
+
+    pub(crate) fn color(&self, joint: usize) -> Color {
+        self.attributes
+            .as_ref()
+            .map_or_else(|| self.rig.joints()[joint].rest_color(), |attributes| attributes.colors[joint])
+    }
+
+    pub(crate) fn is_shown(&self, joint: usize) -> bool {
+        self.attributes.as_ref().map_or(&self.rig.0.shown, |attributes| &attributes.shown)[joint]
+    }
+
+    pub(crate) fn floats(&self, joint: usize) -> &[f32] {
+        let (starts, rest) = (&self.rig.0.float_starts, self.rig.joints()[joint].rest_floats());
+        self.attributes.as_ref().map_or(rest, |attributes| &attributes.floats[starts[joint]..starts[joint + 1]])
+    }
+}

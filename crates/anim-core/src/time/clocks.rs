@@ -1,0 +1,145 @@
+//! Clocks, each a straight line over real time.
+
+use crate::error::{Error, Result, at_most};
+use crate::support::{ClockId, FOREVER, Flicks, Slab, Tag};
+
+const MAX_CLOCKS: usize = 1 << 16;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Clock {
+    pub(crate) now: Flicks,
+    /// Its time at the start of the latest tick.
+    pub(crate) before: Flicks,
+    speed: f64,
+    paused: bool,
+    /// Real time and its own time when the speed was last set.
+    anchor: (Flicks, Flicks),
+    /// How many layers, fades and signals run on it.
+    pub(crate) users: usize,
+}
+
+impl Clock {
+    fn rate(&self) -> f64 {
+        if self.paused { 0.0 } else { self.speed }
+    }
+
+    pub(crate) fn at(&self, real: Flicks) -> Flicks {
+        self.anchor.1 + (real - self.anchor.0).at_speed(self.rate())
+    }
+}
+
+/// A clock is known inside the crate by its slot, as a `u16`. The main clock has slot 0.
+#[derive(Clone, Debug)]
+pub(crate) struct Clocks {
+    pub(super) slab: Slab<ClockId, Clock>,
+    /// The sum of all dt, now and at the start of the latest tick.
+    pub(crate) real: Flicks,
+    real_before: Flicks,
+}
+
+impl Clocks {
+    pub(crate) fn new(tag: Tag) -> Self {
+        let mut clocks = Self { slab: Slab::new(tag), real: Flicks::ZERO, real_before: Flicks::ZERO };
+        clocks.add().expect("there is room for one clock");
+        clocks
+    }
+
+    /// A bit that stands for this clock and for every 64th after it.
+    #[inline]
+    pub(crate) fn bit(clock: u16) -> u64 {
+        1 << (clock % 64)
+    }
+
+    pub(crate) fn add(&mut self) -> Result<ClockId> {
+        at_most("clocks", self.slab.next_slot() + 1, MAX_CLOCKS)?;
+        self.slab.insert(Clock {
+            now: Flicks::ZERO,
+            before: Flicks::ZERO,
+            speed: 1.0,
+            paused: false,
+            anchor: (self.real, Flicks::ZERO),
+            users: 0,
+        })
+    }
+
+    pub(crate) fn remove(&mut self, id: ClockId) -> Result<()> {
+        let clock = self.find(id)?;
+        if clock == 0 || self[clock].users != 0 {
+            return Err(Error::Misfit {
+                why: "the main clock, or one that layers or signals run on, cannot be removed",
+            });
+        }
+        self.slab.remove(clock.into());
+        Ok(())
+    }
+
+    pub(crate) fn main(&self) -> ClockId {
+        self.slab.handle(0)
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, id: ClockId) -> Result<u16> {
+        Ok(self.slab.find(id)? as u16)
+    }
+
+    /// The time of a clock, or 0 for the slot of a removed one, which unused lanes may still name.
+    #[inline(always)]
+    pub(crate) fn now(&self, clock: u16) -> Flicks {
+        self.slab.get(clock.into()).map_or(Flicks::ZERO, |clock| clock.now)
+    }
+
+    pub(crate) fn set(&mut self, id: ClockId, speed: Option<f64>, paused: Option<bool>) -> Result<()> {
+        let (real, slot) = (self.real, self.find(id)?);
+        let clock = &mut self[slot];
+        let wanted = (speed.unwrap_or(clock.speed), paused.unwrap_or(clock.paused));
+        if wanted != (clock.speed, clock.paused) {
+            ((clock.speed, clock.paused), clock.anchor) = (wanted, (real, clock.now));
+        }
+        Ok(())
+    }
+
+    /// Moves every clock, and gives the [bits](Self::bit) of those whose time changed.
+    pub(crate) fn advance(&mut self, seconds: f64) -> Result<u64> {
+        let real = self.real + Flicks::duration("dt", seconds)?;
+        if real >= FOREVER || self.slab.iter_mut().any(|(_, clock)| clock.at(real) >= FOREVER) {
+            return Err(Error::OutOfRange { what: "the time on a clock", allowed: "below 100 years" });
+        }
+        (self.real_before, self.real) = (self.real, real);
+        let mut moved = 0;
+        for (slot, clock) in self.slab.iter_mut() {
+            (clock.before, clock.now) = (clock.now, clock.at(real));
+            moved |= if clock.now == clock.before { 0 } else { Self::bit(slot as u16) };
+        }
+        Ok(moved)
+    }
+
+    /// Shows on every clock the time that it had at an instant of the latest tick.
+    pub(crate) fn show(&mut self, real: Flicks) {
+        self.slab.iter_mut().for_each(|(_, clock)| clock.now = clock.at(real));
+    }
+
+    /// The instant of the latest tick at which a clock showed `time`.
+    #[inline]
+    pub(crate) fn instant(&self, clock: u16, time: Flicks) -> Flicks {
+        let clock = &self[clock];
+        let elapsed =
+            if clock.rate() == 0.0 { Flicks::ZERO } else { (time - clock.anchor.1).at_speed(1.0 / clock.rate()) };
+        (clock.anchor.0 + elapsed).clamp(self.real_before, self.real)
+    }
+}
+
+impl core::ops::Index<u16> for Clocks {
+    type Output = Clock;
+
+    #[inline]
+    fn index(&self, clock: u16) -> &Clock {
+        &self.slab[clock.into()]
+    }
+}
+
+impl core::ops::IndexMut<u16> for Clocks {
+    #[inline]
+    fn index_mut(&mut self, clock: u16) -> &mut Clock {
+        &mut self.slab[clock.into()]
+    }
+}

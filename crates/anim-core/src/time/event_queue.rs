@@ -1,0 +1,56 @@
+//! Gathering events, and putting those of a tick in order.
+
+use alloc::vec::Vec;
+use core::mem::{replace, swap};
+
+use super::event::Event;
+use crate::support::Flicks;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EventQueue {
+    published: Vec<Event>,
+    /// What has happened since, in the order in which it was found.
+    news: Vec<Event>,
+    /// For each of the news, from the high bits down: its real time, the serial of its layer, and its index.
+    keys: Vec<u128>,
+}
+
+impl EventQueue {
+    pub(crate) fn published(&self) -> &[Event] {
+        &self.published
+    }
+
+    /// Drops the published events at the start of a tick. Gives the number of the news so far.
+    pub(crate) fn open(&mut self) -> usize {
+        // The large list does the gathering, and the small one waits for the calls between ticks.
+        self.published.clear();
+        self.published.append(&mut self.news);
+        swap(&mut self.published, &mut self.news);
+        self.news.len()
+    }
+
+    #[inline]
+    pub(crate) fn tell(&mut self, instant: Flicks, serial: u32, event: Event) {
+        self.keys.push(u128::from(instant.0 as u64) << 64 | u128::from(serial) << 32 | self.news.len() as u128);
+        self.news.push(event);
+    }
+
+    /// Ends a tick. The first `earlier` of the news keep their order.
+    pub(crate) fn publish(&mut self, earlier: usize) {
+        self.keys[earlier..].sort_unstable();
+        for start in earlier..self.keys.len() {
+            // Each place fetches its event, round a cycle, and is then marked as holding its own.
+            let mut place = start;
+            loop {
+                let source = replace(&mut self.keys[place], place as u128) as u32 as usize;
+                if source == start {
+                    break;
+                }
+                self.news.swap(place, source);
+                place = source;
+            }
+        }
+        self.keys.clear();
+        swap(&mut self.published, &mut self.news);
+    }
+}

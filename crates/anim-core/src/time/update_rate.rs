@@ -1,0 +1,73 @@
+//! Evaluating far or hidden things less often.
+
+use alloc::collections::BTreeMap;
+
+use crate::error::{Error, Result};
+
+/// How often a target or an instance is evaluated. Its time and its events run on regardless.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum UpdateRate {
+    /// On every nth tick, where 1 is the default. Those that share a rate take turns evenly,
+    /// and a turn waits for the next apply or pose.
+    Every(u16),
+    /// Not until the rate is changed.
+    Never,
+}
+
+/// Which ticks are someone's turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct UpdatePhase {
+    /// 0 for never.
+    period: u16,
+    phase: u16,
+}
+
+impl UpdatePhase {
+    pub(crate) const ALWAYS: Self = Self { period: 1, phase: 0 };
+
+    /// Whether any of these ticks is its turn.
+    #[inline]
+    pub(crate) fn includes(self, ticks: Ticks) -> bool {
+        let turns_before = |tick: u64| (tick + u64::from(self.period - 1 - self.phase)) / u64::from(self.period);
+        self.period == 1 || self.period != 0 && turns_before(ticks.first) != turns_before(ticks.last + 1)
+    }
+}
+
+/// The ticks that an apply or a pose stands for: all since the one before. A host that advances
+/// twice for each pose would otherwise never meet half of the turns.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ticks {
+    first: u64,
+    pub(crate) last: u64,
+}
+
+impl Ticks {
+    /// Moves on to the current tick. A second call within one tick stands for the same ones again.
+    pub(crate) fn reach(&mut self, tick: u64) -> Self {
+        if tick != self.last {
+            *self = Self { first: self.last + 1, last: tick };
+        }
+        *self
+    }
+}
+
+/// Deals out the phases of each period in turn.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PhaseAllocator(BTreeMap<u16, u16>);
+
+impl PhaseAllocator {
+    /// The phase for a rate: `current` if that has the rate already, so that the host can set it every tick.
+    pub(crate) fn phase(&mut self, rate: UpdateRate, current: UpdatePhase) -> Result<UpdatePhase> {
+        match rate {
+            UpdateRate::Every(0) => Err(Error::OutOfRange { what: "the ticks between updates", allowed: "1 or more" }),
+            UpdateRate::Never => Ok(UpdatePhase { period: 0, phase: 0 }),
+            UpdateRate::Every(period) if period == current.period => Ok(current),
+            UpdateRate::Every(period) => {
+                let phase = self.0.entry(period).or_default();
+                *phase = (*phase + 1) % period;
+                Ok(UpdatePhase { period, phase: *phase })
+            }
+        }
+    }
+}
