@@ -29,6 +29,7 @@ mod data;
 mod error;
 mod limits;
 mod loader;
+mod meshopt;
 mod model;
 mod names;
 mod scene;

@@ -2,8 +2,8 @@
 
 mod accessor;
 mod component;
+mod compressed;
 mod files;
-mod meshopt;
 mod store;
 mod uri;
 

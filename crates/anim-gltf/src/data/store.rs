@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Accessor, Files, meshopt, uri};
+use super::{Accessor, Files, compressed, uri};
 use crate::error::{Object, Result};
 use crate::limits::Budget;
 use crate::text::{Document, Fields, Json};
@@ -64,12 +64,14 @@ impl<'a> Store<'a> {
         let view = self.document.views[index].fields()?;
         // Old exporters write a stride of 0 for packed data.
         let stride = view.read("byteStride", Json::integer)?.filter(|&stride| stride > 0);
-        let compression = meshopt::compression(&view)?;
+        let compression = compressed::compression(&view)?;
         let (buffer, range) = self.span(compression.as_ref().unwrap_or(&view))?;
         let bytes = match compression {
-            Some(compression) => {
-                ViewBytes::Decompressed(meshopt::decode(&compression, &self.buffers[&buffer][range], &mut self.budget)?)
-            }
+            Some(compression) => ViewBytes::Decompressed(compressed::decode(
+                &compression,
+                &self.buffers[&buffer][range],
+                &mut self.budget,
+            )?),
             None => ViewBytes::InBuffer(buffer, range),
         };
         Ok(View { bytes, stride })

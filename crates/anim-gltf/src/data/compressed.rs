@@ -1,9 +1,8 @@
 //! Buffer views under `EXT_meshopt_compression` and `KHR_meshopt_compression`.
 
-use meshoptimizer_rs::{Limits, Workspace, codec};
-
-use crate::error::{Result, excerpt};
+use crate::error::{ErrorKind, Result, excerpt};
 use crate::limits::Budget;
+use crate::meshopt::{self, Fault, Filter, Mode};
 use crate::text::{Fields, Json};
 
 /// The extension object of a view, if it is compressed. The two extensions share one schema.
@@ -17,26 +16,24 @@ pub(super) fn decode(compression: &Fields<'_>, source: &[u8], budget: &mut Budge
     let stride = compression.need("byteStride")?.integer()?;
     let unknown = |what, name| view.unsupported(format_args!("the meshopt {what} {} is not supported", excerpt(name)));
     let mode = compression.need("mode")?.string()?;
-    let decode = match &*mode {
-        "ATTRIBUTES" => codec::decode_vertex_buffer,
-        "TRIANGLES" => codec::decode_index_buffer,
-        "INDICES" => codec::decode_index_sequence,
+    let mode = match &*mode {
+        "ATTRIBUTES" => Mode::Attributes,
+        "TRIANGLES" => Mode::Triangles,
+        "INDICES" => Mode::Indices,
         other => return Err(unknown("mode", other)),
     };
     let filter = compression.read("filter", Json::string)?;
     let filter = match filter.as_deref().unwrap_or("NONE") {
-        "NONE" => |_: &mut [u8], _, _, _: &mut Workspace| Ok(()),
-        "OCTAHEDRAL" => codec::decode_filter_oct,
-        "QUATERNION" => codec::decode_filter_quat,
-        "EXPONENTIAL" => codec::decode_filter_exp,
-        "COLOR" => codec::decode_filter_color,
+        "NONE" => Filter::None,
+        "OCTAHEDRAL" => Filter::Octahedral,
+        "QUATERNION" => Filter::Quaternion,
+        "EXPONENTIAL" => Filter::Exponential,
+        "COLOR" => Filter::Color,
         other => return Err(unknown("filter", other)),
     };
     budget.spend(view, count, stride)?;
-    // The budget is the one limit, and the caller may have raised it above the decoder's own.
-    let mut workspace = Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });
-    let damaged = |error| view.invalid(format_args!("the meshopt data is damaged: {error}"));
-    let mut bytes = decode(count, stride, source, &mut workspace).map_err(damaged)?;
-    filter(&mut bytes, count, stride, &mut workspace).map_err(damaged)?;
-    Ok(bytes)
+    meshopt::decode(mode, filter, count, stride, source).map_err(|fault| match fault {
+        Fault::OutOfMemory => view.error(ErrorKind::LimitExceeded, fault),
+        _ => view.invalid(format_args!("the meshopt data is damaged: {fault}")),
+    })
 }
