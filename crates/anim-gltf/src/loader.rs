@@ -139,7 +139,8 @@ impl<'a> Loader<'a> {
     fn import(&self, bytes: &[u8], folder: Option<&Path>, budget: Budget) -> Result<Model> {
         let mut warnings = Warnings::default();
         let (json, binary_chunk) = text::split(bytes, &mut warnings)?;
-        let json = text::strict_json(json, &self.limits, &mut warnings)?;
+        let json = text::decode(json, &mut warnings);
+        let json = text::strict_json(text::object_text(&json)?, &self.limits, &mut warnings)?;
         let document = Document::parse(&json, &self.limits, &mut warnings)?;
         let resolver = self.resolver.as_deref().map(|resolver| resolver as _);
         let files = Files { folder, resolver, allow_outside: self.allow_outside_paths, budget };

@@ -11,55 +11,19 @@ use crate::warning::Warnings;
 /// A number by the grammar that overflows when read, so it is refused only where animation needs it.
 const NOT_FINITE: &str = "1e999";
 
-/// Decodes the text, repairs it and checks its nesting. Text that needs no repair is not copied.
-pub(crate) fn strict_json<'a>(bytes: &'a [u8], limits: &Limits, warnings: &mut Warnings) -> Result<Cow<'a, str>> {
-    let text = decode(bytes, warnings)?;
-    let mut repairs = Repairs { source: &text, output: String::new(), copied: 0, faults: BTreeSet::new() };
+/// Repairs the text and checks its nesting. Text that needs no repair is not copied.
+pub(crate) fn strict_json<'a>(text: &'a str, limits: &Limits, warnings: &mut Warnings) -> Result<Cow<'a, str>> {
+    let mut repairs = Repairs { source: text, output: String::new(), copied: 0, faults: BTreeSet::new() };
     repairs.scan(limits)?;
     let Repairs { mut output, copied, faults, .. } = repairs;
     for fault in faults {
         warnings.tolerate(Object::File, format_args!("the JSON has {fault}"));
     }
     if copied == 0 {
-        return Ok(text);
+        return Ok(text.into());
     }
     output.push_str(&text[copied..]);
     Ok(output.into())
-}
-
-fn decode<'a>(bytes: &'a [u8], warnings: &mut Warnings) -> Result<Cow<'a, str>> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect::<String>()
-    };
-    let wide = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => {
-            let text = String::from_utf8_lossy(object_text(bytes)?);
-            if matches!(text, Cow::Owned(_)) {
-                warnings.tolerate(Object::File, "the JSON is not UTF-8, so some names have lost characters");
-            }
-            return Ok(text);
-        }
-    };
-    warnings.tolerate(Object::File, "the JSON is UTF-16, not UTF-8");
-    Ok(String::from_utf8_lossy(object_text(wide.as_bytes())?).into_owned().into())
-}
-
-/// Strips byte order marks and padding, and refuses other formats before any work is spent on them.
-fn object_text(mut bytes: &[u8]) -> Result<&[u8]> {
-    while let [0xef, 0xbb, 0xbf, rest @ ..] = bytes {
-        bytes = rest;
-    }
-    while let [rest @ .., 0..=b' '] = bytes {
-        bytes = rest;
-    }
-    match bytes.trim_ascii_start() {
-        [b'{', ..] => Ok(bytes),
-        [] => Err(Object::File.invalid("the JSON is empty")),
-        _ => Err(Object::File.invalid("it is not glTF: it starts with neither a GLB header nor a JSON object")),
-    }
 }
 
 struct Repairs<'a> {

@@ -16,6 +16,7 @@ fn a_byte_order_mark_and_whitespace_change_nothing() {
     let text = File::slide().gltf();
     for variant in [
         format!("\u{feff}{text}"),
+        format!("\u{feff}\u{feff}{text}"),
         format!("\u{feff}\r\n{}\r\n", text.replace('\n', "\r\n")),
         text.replace('\n', "\r"),
         text.replace("  ", "\t").replace("\": ", "\" \n : ").replace(",\n", " ,\n"),
@@ -32,8 +33,11 @@ fn a_byte_order_mark_and_whitespace_change_nothing() {
 #[test]
 fn utf16_keeps_its_names() {
     let text = format!("\u{feff}{}", File::slide().with("/nodes/1/name", json!("größe 動 🦊")).gltf());
-    for order in [u16::to_le_bytes, u16::to_be_bytes] {
-        let model = from_bytes(text.encode_utf16().flat_map(order).collect::<Vec<_>>()).unwrap();
+    let [little, big] =
+        [u16::to_le_bytes, u16::to_be_bytes].map(|order| text.encode_utf16().flat_map(order).collect::<Vec<_>>());
+    let (marked_twice, odd_length) = ([&little[..2], &little].concat(), [&little[..], b"\n"].concat());
+    for bytes in [little, big, marked_twice, odd_length] {
+        let model = from_bytes(bytes).unwrap();
         assert_slides(&model);
         assert_eq!(model.rig().find_joint("größe 動 🦊"), Ok(1));
         assert_one_warning(&model, WarningKind::Tolerated, Object::File, "UTF-16");
