@@ -29,7 +29,7 @@ impl Files<'_> {
         };
         let unreadable = |error| buffer.unreadable(&shown, error);
         let unsupported = |why: &str| unreadable(io::Error::new(io::ErrorKind::Unsupported, why));
-        if !self.allow_outside && uri::leaves_folder(&path) {
+        if !self.allow_outside && self.is_outside(uri, &path) {
             return Err(outside());
         }
         if let Some(resolver) = self.resolver {
@@ -49,6 +49,12 @@ impl Files<'_> {
             return Err(unsupported("it is not a regular file"));
         }
         read_file(buffer, &file, &shown, &mut self.budget)
+    }
+
+    /// Exporters that do not escape write `take:1.bin`, which has the form of a URL. It is a path if the file is there.
+    fn is_outside(&self, uri: &str, path: &str) -> bool {
+        let is_in_folder = || self.resolver.is_none() && self.folder.is_some_and(|folder| folder.join(path).exists());
+        uri::leaves_folder(path) || (uri::may_be_url(uri, path) && !is_in_folder())
     }
 }
 

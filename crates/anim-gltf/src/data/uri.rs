@@ -1,6 +1,7 @@
 //! What the `uri` of a buffer says.
 
 use std::borrow::Cow;
+use std::path::{Component, Path};
 
 use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -50,13 +51,27 @@ pub(super) fn path(buffer: Object, uri: &str) -> Result<String> {
     Ok(path.replace('\\', "/"))
 }
 
-/// Whether a path is absolute, has a scheme or a drive, or climbs above its start. The same on every system.
+/// Whether a URI has the form of a URL, or its decoded `path` would be taken for one. An escaped colon ends no scheme.
+pub(super) fn may_be_url(uri: &str, path: &str) -> bool {
+    let has_scheme = uri.split_once(':').is_some_and(|(scheme, _)| {
+        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+            && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+    });
+    // URL parsers complete these without their slashes, and pass over spaces and line breaks.
+    let web_schemes = ["file:", "ftp:", "http:", "https:", "ws:", "wss:"];
+    let start: String = path.chars().filter(|&c| c > ' ').take("https:".len()).collect();
+    has_scheme || web_schemes.iter().any(|scheme| after(scheme, &start).is_some())
+}
+
+/// Whether a decoded path starts at a root, a drive or a host, or climbs above its start.
 pub(super) fn leaves_folder(path: &str) -> bool {
     let step = |depth: usize, part| match part {
         "" | "." => Some(depth),
         ".." => depth.checked_sub(1),
         _ => Some(depth + 1),
     };
-    let has_scheme = path.split('/').next().is_some_and(|first| first.contains(':'));
-    has_scheme || path.starts_with('/') || path.split('/').try_fold(0, step).is_none()
+    let names_drive_or_host = path.split_once('/').is_some_and(|(first, _)| first.ends_with(':'));
+    // Only Windows reads `c:keys.bin` as a path on another drive.
+    let is_rooted = matches!(Path::new(path).components().next(), Some(Component::Prefix(_) | Component::RootDir));
+    names_drive_or_host || is_rooted || path.split('/').try_fold(0, step).is_none()
 }

@@ -115,7 +115,9 @@ impl Reader<'_, '_> {
             let at = sampler?;
             let sampler = match parsed.get(&at) {
                 Some(&sampler) => sampler,
-                None => Sampler::parse(&samplers[at].of(Object::Sampler(index, at)).fields()?, self.store)?,
+                None => {
+                    Sampler::parse(&samplers[at].of(Object::Sampler(index, at)).fields()?, self.store, self.warnings)?
+                }
             };
             parsed.insert(at, sampler);
             if target.property == Property::Visibility && sampler.interpolation != Interpolation::Step {

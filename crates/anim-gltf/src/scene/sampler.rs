@@ -5,8 +5,9 @@ use anim_core::{Curve, Keyable};
 use super::cost;
 use super::target::{Property, Target};
 use crate::data::{Accessor, Numbers, Shape, Store};
-use crate::error::{Object, Result};
+use crate::error::{Object, Result, excerpt};
 use crate::text::{Fields, Json};
+use crate::warning::Warnings;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Interpolation {
@@ -16,12 +17,19 @@ pub(super) enum Interpolation {
 }
 
 impl Interpolation {
-    fn parse(name: Json<'_>) -> Result<Self> {
-        match name.string()?.to_ascii_uppercase().as_str() {
+    fn parse(name: Json<'_>, sampler: Object, warnings: &mut Warnings) -> Result<Self> {
+        let unknown = || name.is_not("STEP, LINEAR or CUBICSPLINE");
+        let text = name.label().map_err(|_| unknown())?;
+        // These are what an enum or a string holds before it is set. Tools disagree on what other numbers mean.
+        if text.trim().is_empty() || name.integer().is_ok_and(|number| number == 0) {
+            warnings.tolerate(sampler, format_args!("the interpolation \"{}\" is played as LINEAR", excerpt(&text)));
+            return Ok(Self::Linear);
+        }
+        match text.trim().to_ascii_uppercase().as_str() {
             "STEP" => Ok(Self::Step),
             "LINEAR" => Ok(Self::Linear),
             "CUBICSPLINE" => Ok(Self::Cubic),
-            _ => Err(name.is_not("STEP, LINEAR or CUBICSPLINE")),
+            _ => Err(unknown()),
         }
     }
 
@@ -40,9 +48,11 @@ pub(super) struct Sampler {
 }
 
 impl Sampler {
-    pub fn parse(sampler: &Fields<'_>, store: &mut Store<'_>) -> Result<Self> {
+    pub fn parse(sampler: &Fields<'_>, store: &mut Store<'_>, warnings: &mut Warnings) -> Result<Self> {
+        let interpolation =
+            sampler.read("interpolation", |name| Interpolation::parse(name, sampler.owner(), warnings))?;
         Ok(Self {
-            interpolation: sampler.read("interpolation", Interpolation::parse)?.unwrap_or(Interpolation::Linear),
+            interpolation: interpolation.unwrap_or(Interpolation::Linear),
             object: sampler.owner(),
             input: store.accessor(sampler.need("input")?)?.holding("key times", Shape::SCALAR, Numbers::Float)?,
             output: store.accessor(sampler.need("output")?)?,

@@ -12,7 +12,7 @@ use crate::fixture::{File, base64};
 use crate::posed::{assert_refusal, assert_slides};
 
 /// Writes `File::slide` to a folder with a non-ASCII name under `root`, and its buffer to `buffer` from there.
-fn write(root: &Path, uri: &str, buffer: &str) -> PathBuf {
+pub fn write(root: &Path, uri: &str, buffer: &str) -> PathBuf {
     let (file, folder) = (File::slide(), root.join("mödel 動"));
     fs::create_dir_all(folder.join("sub")).unwrap();
     fs::write(folder.join(buffer), &file.data).unwrap();
@@ -64,6 +64,7 @@ fn paths_outside_the_folder_need_leave() {
         "..\\keys.bin",
         &absolute,
         &format!("file://{absolute}"),
+        &format!("file%3A//{absolute}"),
     ] {
         let model = write(root.path(), uri, "../keys.bin");
         assert_refusal(&load(&model).unwrap_err(), ErrorKind::OutsidePath, Object::Buffer(0), "keys.bin");
@@ -113,7 +114,18 @@ fn the_resolver_is_asked_once_and_only_for_what_animation_needs() {
 #[test]
 fn the_resolver_sees_no_outside_path_without_leave() {
     let loader = Loader::new().resolver(|_| Err(io::Error::other("not in the archive")));
-    for uri in ["../keys.bin", "/keys.bin", "C:\\keys.bin", "pack://keys.bin"] {
+    for uri in [
+        "../keys.bin",
+        "/keys.bin",
+        "C:\\keys.bin",
+        "C:keys.bin",
+        "pack://keys.bin",
+        "pack:keys.bin",
+        "%2Fkeys.bin",
+        "C%3A%5Ckeys.bin",
+        "pack%3A%2F%2Fkeys.bin",
+        "File%3Akeys.bin",
+    ] {
         let text = File::slide().gltf_naming(uri);
         assert_refusal(&loader.load_bytes(&text).unwrap_err(), ErrorKind::OutsidePath, Object::Buffer(0), "keys.bin");
         let error = loader.clone().allow_outside_paths(true).load_bytes(&text).unwrap_err();

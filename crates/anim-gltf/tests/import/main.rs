@@ -3,6 +3,7 @@
 mod accessors;
 mod buffers;
 mod differential;
+mod exports;
 mod fixture;
 mod keys;
 mod leniency;

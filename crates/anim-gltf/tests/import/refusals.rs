@@ -97,6 +97,7 @@ fn keys_must_have_the_type_and_count_of_their_target() {
         ("/accessors/1/count", json!(2), Object::Sampler(0, 0), "output count is 2"),
         (interpolation, json!("CUBICSPLINE"), Object::Sampler(0, 0), "3 translation keys need 9"),
         (interpolation, json!("CATMULLROM"), Object::Sampler(0, 0), "CATMULLROM"),
+        (interpolation, json!(1), Object::Sampler(0, 0), "must be STEP, LINEAR or CUBICSPLINE, not 1"),
     ];
     assert_each_invalid(&File::slide(), edits);
 }
