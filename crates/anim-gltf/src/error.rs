@@ -110,6 +110,11 @@ pub struct Error {
 }
 
 impl Error {
+    /// Says which part of the object holds the fault.
+    pub(crate) fn within(self, part: impl fmt::Display) -> Self {
+        Self { cause: format!("at {part}, {}", self.cause), ..self }
+    }
+
     /// The class of the fault.
     pub fn kind(&self) -> ErrorKind {
         self.kind

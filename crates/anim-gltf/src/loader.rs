@@ -47,6 +47,7 @@ pub struct Loader<'a> {
     allow_outside_paths: bool,
     limits: Limits,
     selection: Selection<'a>,
+    pointer_floats: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -94,6 +95,30 @@ impl<'a> Loader<'a> {
     #[must_use]
     pub fn filter_clips(self, filter: impl Fn(usize, &str) -> bool + Send + Sync + 'a) -> Self {
         Self { selection: Selection::Filtered(Arc::new(filter)), ..self }
+    }
+
+    /// Whether to play the `KHR_animation_pointer` channels on materials, texture transforms, lights and cameras. The
+    /// default is to skip them with a warning, except for the base colour, which always plays.
+    ///
+    /// Each pointer gets a joint at the end of the rig, whose floats are its value. They rest at the value in the file,
+    /// or else at glTF's default. [`Model::pointer_joint`] finds the joint.
+    ///
+    /// ```no_run
+    /// use anim_core::{Animator, Playable, Serial};
+    ///
+    /// let lamp = anim_gltf::Loader::new().pointer_floats(true).load("lamp.glb")?;
+    /// let glow = lamp.pointer_joint("/materials/0/emissiveFactor").ok_or("the lamp does not glow")?;
+    ///
+    /// let mut animator = Animator::new();
+    /// let id = animator.spawn(lamp.rig())?;
+    /// animator.play(id, lamp.clip("Flicker")?.looping())?;
+    /// animator.tick(0.1, &Serial)?;
+    /// println!("red, green and blue: {:?}", animator.joint_floats(id, glow)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn pointer_floats(self, pointer_floats: bool) -> Self {
+        Self { pointer_floats, ..self }
     }
 
     /// Takes external buffers from `resolver` and not from the file system.
@@ -145,7 +170,7 @@ impl<'a> Loader<'a> {
         let resolver = self.resolver.as_deref().map(|resolver| resolver as _);
         let files = Files { folder, resolver, allow_outside: self.allow_outside_paths, budget };
         let mut store = Store::new(&document, binary_chunk, files, Budget::for_decoding(&self.limits));
-        Model::read(&document, &self.selection, &mut store, warnings)
+        Model::read(&document, &self.selection, self.pointer_floats, &mut store, warnings)
     }
 }
 
@@ -156,6 +181,7 @@ impl fmt::Debug for Loader<'_> {
             .field("allow_outside_paths", &self.allow_outside_paths)
             .field("limits", &self.limits)
             .field("clips", &self.selection)
+            .field("pointer_floats", &self.pointer_floats)
             .finish()
     }
 }

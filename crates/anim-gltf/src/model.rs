@@ -7,7 +7,7 @@ use anim_core::{Clip, Rig};
 use crate::data::Store;
 use crate::error::{Error, ErrorKind, Object, Result, excerpt};
 use crate::names::no_clip_named;
-use crate::scene::{self, Attachments, Mesh};
+use crate::scene::{self, Attachments, ExtraJoints, Mesh};
 use crate::selection::Selection;
 use crate::text::Document;
 use crate::warning::{Warning, Warnings};
@@ -29,6 +29,7 @@ pub struct Model {
     attachments: Vec<Attachments>,
     meshes: Vec<Mesh>,
     material_joints: BTreeMap<usize, usize>,
+    pointer_joints: BTreeMap<String, usize>,
     warnings: Vec<Warning>,
 }
 
@@ -36,6 +37,7 @@ impl Model {
     pub(crate) fn read(
         document: &Document<'_>,
         selection: &Selection<'_>,
+        pointer_floats: bool,
         store: &mut Store<'_>,
         mut warnings: Warnings,
     ) -> Result<Self> {
@@ -43,13 +45,18 @@ impl Model {
         let (mut joints, attachments) = scene::read_nodes(document, &meshes, &mut store.budget, &mut warnings)?;
         let morph_counts: Vec<_> =
             attachments.iter().map(|node| node.mesh.map_or(0, |mesh| meshes[mesh].weights.len())).collect();
-        let animations = scene::read_animations(document, &morph_counts, selection, store, &mut warnings)?;
+        let animations =
+            scene::read_animations(document, &morph_counts, selection, pointer_floats, store, &mut warnings)?;
         selection.check(&animations.names)?;
 
-        let mut material_joints = BTreeMap::new();
+        let mut extra = ExtraJoints::default();
         for &material in &animations.materials {
-            material_joints.insert(material, joints.len());
+            extra.materials.insert(material, joints.len());
             joints.push(scene::material_joint(document.materials[material], &mut store.budget, &mut warnings)?);
+        }
+        for (pointer, joint) in animations.pointers {
+            extra.pointers.insert(pointer, joints.len());
+            joints.push(joint);
         }
 
         let mut rig = joints.into_iter().fold(Rig::builder(), |rig, joint| rig.joint(joint));
@@ -57,7 +64,7 @@ impl Model {
             rig = rig.skin(scene::read_skin(skin, document.nodes.len(), store, &mut warnings)?);
         }
         let rig = rig.build().map_err(|error| Object::File.refused(error))?;
-        let clips = animations.chosen.iter().map(|animation| animation.to_clip(&rig, &material_joints, store));
+        let clips = animations.chosen.iter().map(|animation| animation.to_clip(&rig, &extra, store));
         let clips = clips.collect::<Result<_>>()?;
         let clip_indices = animations.chosen.iter().map(|animation| animation.index).collect();
         Ok(Self {
@@ -67,12 +74,14 @@ impl Model {
             animation_names: animations.names,
             attachments,
             meshes,
-            material_joints,
+            material_joints: extra.materials,
+            pointer_joints: extra.pointers.iter().map(|(pointer, &joint)| (pointer.to_string(), joint)).collect(),
             warnings: warnings.0,
         })
     }
 
-    /// Every node of the file, in a scene or not, followed by the [material joints](Self::material_joints).
+    /// Every node of the file, in a scene or not, followed by the [material joints](Self::material_joints) and the
+    /// [pointer joints](Self::pointer_joints).
     pub fn rig(&self) -> &Rig {
         &self.rig
     }
@@ -149,5 +158,20 @@ impl Model {
     /// These joints have no parent, and are named `material:` and the material's name, if it has one.
     pub fn material_joints(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + '_ {
         self.material_joints.iter().map(|(&material, &joint)| (material, joint))
+    }
+
+    /// The joint whose floats are the value of a pointer, such as `/materials/0/emissiveFactor`. Float `i` is component
+    /// `i`, and a single number is float 0.
+    ///
+    /// There is one if [`Loader::pointer_floats`](crate::Loader::pointer_floats) was set and some animation of the file
+    /// drives the pointer. The base colour has none: it is the colour of the [material joint](Self::material_joint).
+    pub fn pointer_joint(&self, pointer: &str) -> Option<usize> {
+        self.pointer_joints.get(pointer).copied()
+    }
+
+    /// `(pointer, joint)` for each [pointer joint](Self::pointer_joint), sorted by the pointer's text.
+    /// These joints have no parent. They have names like `light:sun/intensity`, or none if the object has none.
+    pub fn pointer_joints(&self) -> impl ExactSizeIterator<Item = (&str, usize)> {
+        self.pointer_joints.iter().map(|(pointer, &joint)| (pointer.as_str(), joint))
     }
 }

@@ -17,9 +17,14 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub const SCALAR: Self = Self { name: "SCALAR", width: 1 };
+    pub const VEC2: Self = Self { name: "VEC2", width: 2 };
     pub const VEC3: Self = Self { name: "VEC3", width: 3 };
     pub const VEC4: Self = Self { name: "VEC4", width: 4 };
     pub const MAT4: Self = Self { name: "MAT4", width: 16 };
+
+    pub fn width(self) -> usize {
+        self.width
+    }
 }
 
 /// The component types that have a meaning in some use of an accessor.
@@ -89,7 +94,9 @@ impl Accessor {
             return Err(object.invalid("count is 0"));
         }
         let name = fields.need("type")?.string()?;
-        let shape = [Shape::SCALAR, Shape::VEC3, Shape::VEC4, Shape::MAT4].into_iter().find(|shape| shape.name == name);
+        let shape = [Shape::SCALAR, Shape::VEC2, Shape::VEC3, Shape::VEC4, Shape::MAT4]
+            .into_iter()
+            .find(|shape| shape.name == name);
         let shape = shape
             .ok_or_else(|| object.invalid(format_args!("keys and matrices cannot be of type {}", excerpt(&name))))?;
         let component = Component::parse(fields.need("componentType")?)?;

@@ -1,11 +1,12 @@
-//! Animations as clips. Their targets are read first, as the rig needs a joint for each animated material.
+//! Animations as clips. Their targets are read first, as the rig needs a joint for each material and pointer.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anim_core::{Clip, Rig};
+use anim_core::{Clip, ClipBuilder, Joint, Rig};
 
 use super::cost;
-use super::sampler::{Interpolation, Sampler};
+use super::pointers::{Pointer, PointerJoints};
+use super::sampler::{Interpolation, Keys, Sampler};
 use super::target::{Aim, Property, Scope, Target};
 use crate::data::Store;
 use crate::error::{Object, Result, unless_invalid};
@@ -20,6 +21,15 @@ pub(crate) struct Animations {
     pub names: Vec<String>,
     /// The materials whose base colour any animation drives, chosen or not, so the rig does not depend on the choice.
     pub materials: BTreeSet<usize>,
+    /// Likewise, the pointers that play as floats.
+    pub pointers: Vec<(Pointer, Joint)>,
+}
+
+/// The joints after the nodes, by what they stand for.
+#[derive(Default)]
+pub(crate) struct ExtraJoints {
+    pub materials: BTreeMap<usize, usize>,
+    pub pointers: BTreeMap<Pointer, usize>,
 }
 
 pub(crate) struct Animation {
@@ -34,12 +44,13 @@ pub(crate) fn read_animations(
     document: &Document<'_>,
     morph_counts: &[usize],
     selection: &Selection<'_>,
+    pointer_floats: bool,
     store: &mut Store<'_>,
     warnings: &mut Warnings,
 ) -> Result<Animations> {
-    let scope = Scope { morph_counts, materials: document.materials.len() };
-    let found = Animations::default();
-    let mut reader = Reader { document, scope, store, warnings, stated_ends: BTreeMap::new(), found };
+    let scope = Scope { morph_counts, materials: document.materials.len(), pointer_floats };
+    let (found, pointers) = (Animations::default(), PointerJoints::new(document));
+    let mut reader = Reader { document, scope, store, warnings, stated_ends: BTreeMap::new(), found, pointers };
     for (index, animation) in document.animations.iter().enumerate() {
         let animation = animation.fields();
         let name = animation.as_ref().ok().and_then(|animation| animation.name().ok()).unwrap_or_default();
@@ -47,11 +58,11 @@ pub(crate) fn read_animations(
             let animation = reader.animation(index, &animation?)?;
             reader.found.chosen.push(animation);
         } else if let Some(animation) = unless_invalid(animation)? {
-            reader.note_targets(&animation)?;
+            reader.note_targets(index, &animation)?;
         }
         reader.found.names.push(name.into_owned());
     }
-    Ok(reader.found)
+    Ok(Animations { pointers: reader.pointers.finish(), ..reader.found })
 }
 
 struct Reader<'r, 's> {
@@ -62,6 +73,7 @@ struct Reader<'r, 's> {
     /// The `max` of the accessors that skipped channels take their times from.
     stated_ends: BTreeMap<usize, Option<f32>>,
     found: Animations,
+    pointers: PointerJoints<'r>,
 }
 
 impl Reader<'_, '_> {
@@ -71,12 +83,19 @@ impl Reader<'_, '_> {
         if let Aim::Held(Target { property: Property::BaseColor, owner, .. }) = aim {
             self.found.materials.insert(owner);
         }
+        if let Aim::Held(Target { property: Property::Floats(pointer), .. }) = aim
+            && !self.pointers.add(channel.owner(), pointer, &mut self.store.budget, self.warnings)?
+        {
+            return Ok(Aim::Other(format!("the file gives no value for \"{pointer}\", and glTF has no default")));
+        }
         Ok(aim)
     }
 
     /// Reads only what the rig needs from an animation that is not chosen.
-    fn note_targets(&mut self, animation: &Fields<'_>) -> Result<()> {
-        for channel in unless_invalid(animation.list("channels"))?.unwrap_or_default() {
+    fn note_targets(&mut self, index: usize, animation: &Fields<'_>) -> Result<()> {
+        let channels = unless_invalid(animation.list("channels"))?.unwrap_or_default();
+        for (number, channel) in channels.into_iter().enumerate() {
+            let channel = channel.of(Object::Channel(index, number));
             unless_invalid(channel.fields().and_then(|channel| self.aim(&channel)))?;
         }
         Ok(())
@@ -109,8 +128,7 @@ impl Reader<'_, '_> {
             self.store.budget.spend(object, target.tracks.len(), cost::TRACK)?;
             let claim = |track| driven.insert((target.property, target.owner, track), number);
             if let Some(first) = target.tracks.clone().find_map(claim) {
-                let (property, owner) = (target.property.name(), target.object());
-                return Err(object.invalid(format_args!("channel {first} already drives the {property} of {owner}")));
+                return Err(object.invalid(format_args!("channel {first} already drives {target}")));
             }
             let at = sampler?;
             let sampler = match parsed.get(&at) {
@@ -143,7 +161,7 @@ impl Reader<'_, '_> {
 }
 
 impl Animation {
-    pub fn to_clip(&self, rig: &Rig, material_joints: &BTreeMap<usize, usize>, store: &mut Store<'_>) -> Result<Clip> {
+    pub fn to_clip(&self, rig: &Rig, extra: &ExtraJoints, store: &mut Store<'_>) -> Result<Clip> {
         let mut clip = Clip::builder_for(rig).name(&*self.name);
         let mut duration = self.skipped_end;
         for (target, sampler) in &self.channels {
@@ -154,13 +172,19 @@ impl Animation {
                 Property::Translation => clip.position(owner, keys.vectors()?),
                 Property::Rotation => clip.rotation(owner, keys.vectors()?),
                 Property::Scale => clip.scale(owner, keys.vectors()?),
-                Property::BaseColor => clip.color(material_joints[&owner], keys.vectors()?),
+                Property::BaseColor => clip.color(extra.materials[&owner], keys.vectors()?),
                 Property::Visibility => clip.visibility(owner, keys.switches()?),
-                Property::Weights => target.tracks.clone().enumerate().try_fold(clip, |clip, (track, morph)| {
-                    keys.floats(track).map(|curve| clip.float(owner, morph as u16, curve))
-                })?,
+                Property::Weights => add_floats(clip, owner, target, &keys)?,
+                Property::Floats(pointer) => add_floats(clip, extra.pointers[&pointer], target, &keys)?,
             };
         }
         clip.duration(duration).build().map_err(|error| Object::Animation(self.index).refused(error))
     }
+}
+
+fn add_floats(mut clip: ClipBuilder, joint: usize, target: &Target, keys: &Keys) -> Result<ClipBuilder> {
+    for (track, float) in target.tracks.clone().enumerate() {
+        clip = clip.float(joint, float as u16, keys.floats(track)?);
+    }
+    Ok(clip)
 }

@@ -65,12 +65,15 @@ impl Sampler {
             Property::Translation | Property::Scale => Shape::VEC3,
             Property::Rotation | Property::BaseColor => Shape::VEC4,
             Property::Weights | Property::Visibility => Shape::SCALAR,
+            Property::Floats(pointer) => pointer.shape(),
         };
         let numbers = if target.by_pointer { Numbers::Any } else { Numbers::FloatOrNormalized };
         let name = target.property.name();
         let output = self.output.holding(&format!("{name} keys"), shape, numbers)?;
         let (keys, tracks) = (self.input.count, target.tracks.len());
-        let (found, needed) = (output.count, keys as u128 * (tracks * self.interpolation.outputs_per_key()) as u128);
+        // Each morph target has an element of its own, while the components of a vector share one.
+        let elements = if target.property == Property::Weights { tracks } else { 1 };
+        let (found, needed) = (output.count, keys as u128 * (elements * self.interpolation.outputs_per_key()) as u128);
         if found as u128 != needed {
             let cause = format_args!("the output count is {found}, but {keys} {name} keys need {needed}");
             return Err(self.object.invalid(cause));

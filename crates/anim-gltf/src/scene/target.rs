@@ -1,7 +1,9 @@
 //! What a channel animates, whether a node and a path or a `KHR_animation_pointer` names it.
 
+use std::fmt;
 use std::ops::Range;
 
+use super::Pointer;
 use crate::error::{Object, Result, excerpt};
 use crate::text::{Fields, Json};
 
@@ -13,6 +15,7 @@ pub(super) enum Property {
     Weights,
     Visibility,
     BaseColor,
+    Floats(Pointer),
 }
 
 impl Property {
@@ -24,6 +27,7 @@ impl Property {
             Self::Weights => "weights",
             Self::Visibility => "visibility",
             Self::BaseColor => "base colour",
+            Self::Floats(_) => "pointer",
         }
     }
 
@@ -35,17 +39,22 @@ impl Property {
 
 pub(super) struct Target {
     pub property: Property,
-    /// A material for the base colour, and a node otherwise.
+    /// A material for the base colour, and otherwise a node. Floats have theirs in the pointer, and 0 here.
     pub owner: usize,
-    /// One for each track that the channel becomes: the morph targets for weights, and `0..1` otherwise.
+    /// One for each track that the channel becomes: the morph targets for weights, the components for floats, and
+    /// `0..1` otherwise.
     pub tracks: Range<usize>,
     /// A pointer may be driven by integers that are not normalised.
     pub by_pointer: bool,
 }
 
-impl Target {
-    pub fn object(&self) -> Object {
-        if self.property == Property::BaseColor { Object::Material(self.owner) } else { Object::Node(self.owner) }
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.property {
+            Property::Floats(pointer) => pointer.fmt(f),
+            Property::BaseColor => write!(f, "the base colour of {}", Object::Material(self.owner)),
+            property => write!(f, "the {} of {}", property.name(), Object::Node(self.owner)),
+        }
     }
 }
 
@@ -61,6 +70,8 @@ pub(super) struct Scope<'a> {
     /// The number of morph targets of each node.
     pub morph_counts: &'a [usize],
     pub materials: usize,
+    /// Whether the pointers to materials, lights and cameras are played.
+    pub pointer_floats: bool,
 }
 
 impl Scope<'_> {
@@ -78,6 +89,10 @@ impl Scope<'_> {
     }
 
     fn pointer(&self, channel: Object, pointer: &str) -> Result<Aim> {
+        if let Some(pointer) = self.pointer_floats.then(|| Pointer::parse(pointer)).flatten() {
+            let tracks = 0..pointer.shape().width();
+            return Ok(Aim::Held(Target { property: Property::Floats(pointer), owner: 0, tracks, by_pointer: true }));
+        }
         let other = || Ok(Aim::Other(format!("the pointer \"{}\" is not supported", excerpt(pointer))));
         let mut parts = pointer.trim_start_matches('/').splitn(3, '/');
         let (Some(list), Some(Ok(owner)), Some(path)) = (parts.next(), parts.next().map(str::parse), parts.next())

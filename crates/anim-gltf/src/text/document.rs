@@ -42,6 +42,7 @@ const HARMLESS_SCOPES: [&str; 28] = [
 
 /// The lists that animation draws on. Their entries are still text.
 pub(crate) struct Document<'a> {
+    pub root: Json<'a>,
     pub buffers: Vec<Json<'a>>,
     pub views: Vec<Json<'a>>,
     pub accessors: Vec<Json<'a>>,
@@ -54,13 +55,15 @@ pub(crate) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str, limits: &Limits, warnings: &mut Warnings) -> Result<Self> {
-        let root = Json::root(text, limits.list_length).fields()?;
+        let whole = Json::root(text, limits.list_length);
+        let root = whole.fields()?;
         check_version(&root)?;
         check_extensions(&root, warnings)?;
         let list = |name, object: fn(usize) -> Object| -> Result<Vec<_>> {
             Ok(root.list(name)?.into_iter().enumerate().map(|(index, entry)| entry.of(object(index))).collect())
         };
         Ok(Self {
+            root: whole,
             buffers: list("buffers", Object::Buffer)?,
             views: list("bufferViews", Object::BufferView)?,
             accessors: list("accessors", Object::Accessor)?,

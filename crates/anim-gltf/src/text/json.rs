@@ -50,6 +50,15 @@ impl<'a> Json<'a> {
         Ok(self.children('[', "a list")?.into_iter().map(|(_, text)| Self { text, ..self }).collect())
     }
 
+    /// The value that these fields lead to, one inside the other, if they are all there.
+    pub fn descend(mut self, steps: impl Iterator<Item = &'static str>) -> Result<Option<Self>> {
+        for step in steps {
+            let Some(child) = self.fields()?.get(step) else { return Ok(None) };
+            self = child;
+        }
+        Ok(Some(self))
+    }
+
     fn children(self, opening: char, expected: &str) -> Result<Vec<(Cow<'a, str>, &'a str)>> {
         if !self.text.trim_start().starts_with(opening) {
             return Err(self.is_not(expected));
@@ -79,10 +88,17 @@ impl<'a> Json<'a> {
         self.owner.refers(what, self.integer()?, count)
     }
 
+    pub fn float(self) -> Result<f32> {
+        self.digits()
+            .parse()
+            .ok()
+            .filter(|number: &f32| number.is_finite())
+            .ok_or_else(|| self.is_not("a finite number"))
+    }
+
     pub fn floats(self) -> Result<Vec<f32>> {
         let finite = |(at, item): (usize, Self)| {
-            let number = item.digits().parse().ok().filter(|number: &f32| number.is_finite());
-            number.ok_or_else(|| self.owner.invalid(format_args!("{}[{at}] is not a finite number", self.name)))
+            item.float().map_err(|_| self.owner.invalid(format_args!("{}[{at}] is not a finite number", self.name)))
         };
         self.list()?.into_iter().enumerate().map(finite).collect()
     }

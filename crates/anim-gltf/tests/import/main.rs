@@ -11,6 +11,7 @@ mod limits;
 mod meshopt;
 mod mutation;
 mod nodes;
+mod pointer_floats;
 mod pointers;
 mod posed;
 mod refusals;

@@ -15,6 +15,7 @@ fn sample(rng: &mut Rng) -> File {
     }
     let mut file = compressed_slide("KHR_meshopt_compression")
         .with("/materials", json!([{"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}]))
+        .with("/cameras", json!([{"name": "eye", "perspective": {"yfov": 1}}]))
         .with("/nodes/0/matrix", json!(shift(1.0)));
     file.animate(
         pointer("/materials/0/pbrMetallicRoughness/baseColorFactor"),
@@ -23,6 +24,8 @@ fn sample(rng: &mut Rng) -> File {
         "VEC4",
         &[0.5; 12],
     );
+    file.animate(pointer("/cameras/0/perspective/yfov"), "LINEAR", &[0.5], "SCALAR", &[0.5]);
+    file.animate(pointer("/materials/0/emissiveFactor"), "STEP", &[0.5], "VEC3", &[0.5; 3]);
     let switches = file.accessor("SCALAR", U8, &[0, 1, 0]);
     file.channel(pointer("/nodes/1/extensions/KHR_node_visibility/visible"), "STEP", 0, switches);
     file
@@ -55,7 +58,7 @@ fn mutate_bytes(bytes: &mut [u8], rng: &mut Rng) {
 
 #[test]
 fn mutated_files_are_refused_or_play() {
-    let loader = Loader::new().limits(Limits::new().decoded_bytes(1 << 24));
+    let loader = Loader::new().limits(Limits::new().decoded_bytes(1 << 24)).pointer_floats(true);
     let (mut played, mut refused) = (0, 0);
     for seed in 0..3000 {
         let mut rng = Rng::new(seed);
