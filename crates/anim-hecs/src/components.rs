@@ -1,12 +1,16 @@
 //! The components that the host puts on its entities.
 
 use anim_core::Properties;
-use hecs::Component;
+use hecs::{Component, Entity};
 
 /// A component with channels. Every component that implements [`Properties`] is one.
 pub trait Animatable: Properties + Component {}
 
 impl<T: Properties + Component> Animatable for T {}
+
+/// Makes an entity the child of another. The host may insert, edit and remove it at any time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Parent(pub Entity);
 
 /// Whether an entity is shown. It is the entity's own flag, and children do not inherit it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +83,7 @@ pub struct ColorGroup;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct KeepColor;
 
-/// Hangs an entity on the joint with this index, in the rig that its [`Parent`](crate::Parent) carries.
+/// Hangs an entity on the joint with this index, in the rig that its [`Parent`] carries.
 ///
 /// The host may insert, edit and remove it at any time. [`attach`](crate::WorldAnimator::attach) checks it first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

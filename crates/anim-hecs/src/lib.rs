@@ -4,19 +4,15 @@
 //! [`SceneGraph`] is the part of it that turns [`Parent`] links into world transforms, and also works alone.
 
 mod animator;
+mod color_groups;
 mod components;
 mod error;
-mod groups;
-mod hierarchy;
 mod rigs;
+mod scene;
+mod support;
 mod targets;
 
 pub use animator::WorldAnimator;
-pub use components::{Animatable, ColorGroup, Floats, KeepColor, OnJoint, Visible};
-pub use error::{EntityFault, WorldError};
-pub use hierarchy::{HierarchyError, Parent, SceneGraph};
-
-/// Whether some entity satisfies `Q`. It looks at archetypes alone, never at rows.
-fn any<Q: hecs::Query>(world: &hecs::World) -> bool {
-    world.archetypes().any(|archetype| !archetype.is_empty() && archetype.satisfies::<Q>())
-}
+pub use components::{Animatable, ColorGroup, Floats, KeepColor, OnJoint, Parent, Visible};
+pub use error::{EntityFault, HierarchyError, WorldError};
+pub use scene::SceneGraph;

@@ -3,9 +3,9 @@
 use anim_core::{Channels, Event, Executor, FaultKind, Report};
 use hecs::{Entity, World};
 
-use crate::error::Result;
-use crate::targets::Kinds;
-use crate::{Animatable, EntityFault, WorldAnimator};
+use super::state::{Parts, WorldAnimator};
+use crate::components::Animatable;
+use crate::error::{EntityFault, Result};
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
     /// A whole frame: [`advance`](Self::advance), [`apply`](Self::apply), [`propagate`](Self::propagate)
@@ -39,9 +39,17 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         self.propagate_after(world, executor, false)
     }
 
+    /// The last system: puts each rig at its entity and poses it, moves what hangs on its joints, and frees
+    /// the rigs of entities that are gone.
+    ///
+    /// A rig that rides on another is posed once more for each rig beneath it.
+    pub fn pose(&mut self, world: &mut World, executor: &dyn Executor) -> Report {
+        self.poser.pose(&mut self.core, &mut self.rigs, &mut self.scene, world, executor)
+    }
+
     /// What the latest apply wrote, archetype by archetype.
     pub fn changes(&self) -> impl Iterator<Item = (Entity, Channels)> {
-        self.core.changes().filter_map(|(id, channels)| Some((self.owners.entity(id)?, channels)))
+        self.core.changes().filter_map(|(id, channels)| Some((self.targets.entity(id)?, channels)))
     }
 
     /// The [events](anim_core::Animator::events) of the latest advance, each with its entity. Those of
@@ -56,20 +64,19 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         let values = self.core.faults().filter(|f| !matches!(f.kind, FaultKind::DuplicateId | FaultKind::UnknownId));
         let values = values.filter_map(|fault| Some((self.entity(fault.subject)?, EntityFault::Animation(fault))));
         let scene = self.scene.faults().map(|(entity, error)| (entity, EntityFault::Scene(error)));
-        self.faults.iter().chain(&self.rig_faults).cloned().chain(values).chain(scene)
+        self.faults.iter().chain(&self.poser.faults).cloned().chain(values).chain(scene)
     }
 
     /// Also returns whether the scene graph is in step with the world.
     fn apply_and_sync(&mut self, world: &mut World, executor: &dyn Executor) -> (Report, bool) {
-        self.faults.clear();
-        self.tidy(world);
-        let is_synced = self.collect_groups(world);
-        let applied = Kinds::<L, C, V, F>::with_segments(world, self.scratch.arena(), |segments| {
-            self.core.apply(segments, executor)
-        });
-        let mut report = applied.expect("the columns of an archetype have one length");
-        let (is_synced, earlier_faults) = (is_synced && report.faults == 0, self.faults.len());
-        self.tidy_after(world, report);
+        let Parts { mut targets, groups, .. } = self.parts();
+        targets.faults.clear();
+        targets.reconcile(world);
+        let is_synced = groups.update(&mut targets, world);
+        let earlier_faults = targets.faults.len();
+        let mut report = targets.apply(world, executor);
+        // Repairing a wrong id moves its entity to another archetype.
+        let is_synced = is_synced && report.faults == 0;
         report.faults += earlier_faults;
         (report, is_synced)
     }

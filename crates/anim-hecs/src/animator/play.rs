@@ -3,9 +3,10 @@
 use anim_core::{Animator, Channel, Error, Explanation, LayerId, Motion, Ownership, Subject, UpdateRate};
 use hecs::{Entity, World};
 
-use crate::error::Result;
-use crate::targets::find;
-use crate::{Animatable, WorldAnimator, WorldError};
+use super::state::WorldAnimator;
+use crate::components::Animatable;
+use crate::error::{Result, WorldError};
+use crate::support::find;
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
     /// Adds a layer to an entity, which is registered with the default [`Ownership`] on first use.
@@ -57,7 +58,9 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     ) -> Result<LayerId> {
         match motion.names_joints().then(|| self.instance(world, entity)).flatten() {
             Some(id) => Ok(call(&mut self.core, id.into(), motion)?),
-            None => self.with_target(world, entity, Ownership::default(), |core, id| call(core, id.into(), motion)),
+            None => self
+                .targets()
+                .with_target(world, entity, Ownership::default(), |core, id| call(core, id.into(), motion)),
         }
     }
 

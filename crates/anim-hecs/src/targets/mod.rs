@@ -1,12 +1,13 @@
 //! Entities as targets: their ids, and their components as the core's rows.
 
+mod entities;
+mod markers;
 mod operations;
-mod owners;
+mod reconcile;
 mod register;
 mod rows;
-mod shape;
-mod tidy;
+mod view;
 
-pub(crate) use owners::Owners;
-pub(crate) use register::find;
-pub(crate) use rows::Kinds;
+pub(crate) use entities::TargetEntities;
+pub(crate) use rows::Components;
+pub(crate) use view::{Targets, TargetsScratch};

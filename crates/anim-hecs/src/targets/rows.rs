@@ -5,15 +5,15 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use anim_core::{Columns, Segment, SplitColumns, TargetId};
-use bumpalo::Bump;
 use bumpalo::collections::{CollectIn, Vec};
 use hecs::{Archetype, EntityRef, World};
 
-use super::shape::Shape;
-use crate::Animatable;
+use super::markers::ComponentSet;
+use crate::components::Animatable;
+use crate::support::Arena;
 
 /// The four component types that are animated. A type that is named twice counts in its first place.
-pub(crate) struct Kinds<L, C, V, F>(PhantomData<(L, C, V, F)>);
+pub(crate) struct Components<L, C, V, F>(PhantomData<(L, C, V, F)>);
 
 pub(crate) type Row<'a, L, C, V, F> = ((Option<&'a mut L>, Option<&'a mut C>), (Option<&'a mut V>, Option<&'a mut F>));
 
@@ -61,7 +61,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> SplitColumns fo
     }
 }
 
-/// Calls `$source.get` for each kind, but not twice for one type, which hecs would not lend.
+/// Calls `$source.get` for each component, but not twice for one type, which hecs would not lend.
 macro_rules! borrow_each {
     ($source:expr) => {{
         let [l, c, v, f] = [TypeId::of::<L>(), TypeId::of::<C>(), TypeId::of::<V>(), TypeId::of::<F>()];
@@ -74,13 +74,13 @@ macro_rules! borrow_each {
     }};
 }
 
-impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Kinds<L, C, V, F> {
-    pub(crate) fn shape_of(entity: EntityRef<'_>) -> Shape {
-        Shape::of([entity.has::<L>(), entity.has::<C>(), entity.has::<V>(), entity.has::<F>()])
+impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Components<L, C, V, F> {
+    pub(super) fn set_of(entity: EntityRef<'_>) -> ComponentSet {
+        ComponentSet::of([entity.has::<L>(), entity.has::<C>(), entity.has::<V>(), entity.has::<F>()])
     }
 
-    pub(crate) fn shape_of_all(archetype: &Archetype) -> Shape {
-        Shape::of([archetype.has::<L>(), archetype.has::<C>(), archetype.has::<V>(), archetype.has::<F>()])
+    pub(super) fn set_of_archetype(archetype: &Archetype) -> ComponentSet {
+        ComponentSet::of([archetype.has::<L>(), archetype.has::<C>(), archetype.has::<V>(), archetype.has::<F>()])
     }
 
     /// Lends the components of one entity.
@@ -89,17 +89,17 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Kinds<L, C, V, 
         visit(&mut ((l.as_deref_mut(), c.as_deref_mut()), (v.as_deref_mut(), f.as_deref_mut())))
     }
 
-    /// Lends every archetype that has targets. The guards live in `arena`, which soon stops growing.
-    pub(crate) fn with_segments<R>(
+    /// Lends every archetype that has targets.
+    pub(super) fn with_segments<R>(
         world: &World,
-        arena: &mut Bump,
+        arena: &mut Arena,
         visit: impl FnOnce(&mut [Segment<'_, Rows<'_, L, C, V, F>>]) -> R,
     ) -> R {
-        arena.reset();
+        let arena = arena.reset();
         let inhabited = world.archetypes().filter(|archetype| !archetype.is_empty());
         let mut guards: Vec<'_, _> = inhabited
             .filter_map(|archetype| Some((archetype.get::<&TargetId>()?, borrow_each!(archetype))))
-            .collect_in(&*arena);
+            .collect_in(arena);
         visit(arena.alloc_slice_fill_iter(guards.iter_mut().map(|(ids, (l, c, v, f))| {
             let (l, c) = (l.as_deref_mut().unwrap_or_default(), c.as_deref_mut().unwrap_or_default());
             let (v, f) = (v.as_deref_mut().unwrap_or_default(), f.as_deref_mut().unwrap_or_default());

@@ -1,40 +1,21 @@
-//! `Parent` links and `GlobalTransform` components, on top of core's [`Hierarchy`].
-//!
-//! hecs signals neither edits nor despawns, so each update compares the world with what it saw last.
-
-mod columns;
-mod edit;
-mod error;
-mod jobs;
-mod lazy;
-mod link;
-mod locations;
-mod mirror;
-mod node_set;
-mod propagate;
-mod seen;
+//! The scene graph and its look-ups.
 
 use std::fmt;
 use std::iter::successors;
 use std::marker::PhantomData;
-use std::sync::Mutex;
 
 use anim_core::{Error, GlobalTransform, Hierarchy, NodeId, Properties, SimdLevel, Transform};
-use bumpalo::Bump;
-pub use error::HierarchyError;
-use hecs::{Component, Entity};
-use lazy::Demand;
-use link::Links;
-use mirror::Mirror;
-use node_set::NodeSet;
+use hecs::{Component, Entity, World};
 
-/// Makes an entity the child of another. The host may insert, edit and remove it at any time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Parent(pub Entity);
+use super::demand::Demand;
+use super::links::Links;
+use super::mirror::Mirror;
+use super::node_set::NodeSet;
+use crate::support::Arena;
 
 /// The system that keeps the [`GlobalTransform`] components of a world up to date.
 ///
-/// `L` is the component that holds the local transform. An entity takes part if it has a [`Parent`],
+/// `L` is the component that holds the local transform. An entity takes part if it has a [`Parent`](crate::Parent),
 /// is named by one, or has both an `L` and a `GlobalTransform`. It then gets a private component, and
 /// a `GlobalTransform` if it has an `L`. What `L` leaves out, or the lack of an `L`, counts as the
 /// identity. Use one `SceneGraph` for each world.
@@ -56,15 +37,14 @@ pub struct Parent(pub Entity);
 /// # Ok::<(), hecs::ComponentError>(())
 /// ```
 pub struct SceneGraph<L = Transform> {
-    links: Links,
-    mirror: Mirror,
+    pub(super) links: Links,
+    pub(super) mirror: Mirror,
     /// The nodes that have changed since the last update began, besides those of the tree's last pass.
-    also_changed: NodeSet,
+    pub(super) also_changed: NodeSet,
     /// Whether an offset has been set since the last pass.
-    has_new_offsets: bool,
-    /// Holds the borrowed columns during an update. The mutex only makes it `Sync`, and is never locked.
-    arena: Mutex<Bump>,
-    demand: Demand,
+    pub(super) has_new_offsets: bool,
+    pub(super) arena: Arena,
+    pub(super) demand: Demand,
     local: PhantomData<fn() -> L>,
 }
 
@@ -82,7 +62,7 @@ impl<L> Default for SceneGraph<L> {
             mirror: Mirror::default(),
             also_changed: NodeSet::default(),
             has_new_offsets: false,
-            arena: Mutex::default(),
+            arena: Arena::default(),
             demand: Demand::Always,
             local: PhantomData,
         }
@@ -90,6 +70,17 @@ impl<L> Default for SceneGraph<L> {
 }
 
 impl<L: Properties + Component> SceneGraph<L> {
+    /// One that hands out no `GlobalTransform` until something is placed, so that links which only
+    /// make colour groups cost no propagation.
+    pub(crate) fn lazy() -> Self {
+        Self { demand: Demand::NotNow, ..Self::default() }
+    }
+
+    /// Whether an update has anything to do, even if that is only to see the last placed entity go.
+    pub(crate) fn is_needed(&self, world: &World) -> bool {
+        self.demand.needs_update::<L>(world)
+    }
+
     /// Chooses the instruction set. It changes the speed and never the results.
     pub fn set_simd_level(&mut self, level: SimdLevel) {
         self.links.tree.set_simd_level(level);
@@ -173,21 +164,21 @@ impl<L: Properties + Component> SceneGraph<L> {
         self.links.restructured.clear();
     }
 
-    /// The entities whose [`Parent`] names one that does not exist. They count as roots.
+    /// The entities whose [`Parent`](crate::Parent) names one that does not exist. They count as roots.
     pub fn orphans(&self) -> impl Iterator<Item = Entity> {
         self.links.orphans()
     }
 
     /// What is wrong in the world, for as long as it is:
     ///
-    /// - [`Error::Cycle`]: this entity's [`Parent`] closes a loop, so it counts as a root;
+    /// - [`Error::Cycle`]: this entity's [`Parent`](crate::Parent) closes a loop, so it counts as a root;
     /// - [`Error::NotFinite`] or [`Error::ZeroRotation`]: its last good transform stays in use;
     /// - [`Error::LimitExceeded`]: there is no room for it.
     pub fn faults(&self) -> impl Iterator<Item = (Entity, Error)> {
         self.links.faults().chain(self.tree().faults().map(|(node, error)| (self.entity(node), error)))
     }
 
-    fn tree(&self) -> &Hierarchy {
+    pub(super) fn tree(&self) -> &Hierarchy {
         &self.links.tree
     }
 
@@ -200,15 +191,4 @@ impl<L> fmt::Debug for SceneGraph<L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SceneGraph").field("tree", &self.links.tree).finish_non_exhaustive()
     }
-}
-
-/// The transform that a host's component stands for.
-#[inline(always)]
-fn transform_of(local: &impl Properties) -> Transform {
-    let (position, rotation, scale) = Transform::IDENTITY.to_arrays();
-    Transform::new(
-        local.position().unwrap_or(position),
-        local.rotation().unwrap_or(rotation),
-        local.scale().unwrap_or(scale),
-    )
 }

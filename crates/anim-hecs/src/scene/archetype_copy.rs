@@ -4,9 +4,9 @@ use anim_core::{Executor, NodeId};
 use hecs::Entity;
 use prefetch_index::prefetch_index;
 
-use super::Parent;
-use super::jobs::{JOB_ROWS, share};
-use super::link::Node;
+use super::links::Node;
+use crate::components::Parent;
+use crate::support::{JOB_ROWS, share};
 
 /// Rows are compared in runs of this many, without a branch for each.
 pub(super) const RUN: usize = 64;
@@ -18,7 +18,7 @@ const ROWS_AHEAD: usize = 4 * RUN;
 const ROWS_IN_A_LINE: usize = 8;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Seen {
+pub(super) struct ArchetypeCopy {
     pub(super) nodes: Vec<Node>,
     pub(super) parents: Vec<Parent>,
     /// For each run whose nodes count up by one, the bits of the first, so that `nodes` need not be
@@ -26,7 +26,7 @@ pub(super) struct Seen {
     firsts: Vec<u64>,
 }
 
-impl Seen {
+impl ArchetypeCopy {
     /// New rows differ from any that the world can hold.
     pub(super) fn resize(&mut self, nodes: usize, parents: usize) {
         if nodes > self.nodes.len() {

@@ -7,13 +7,13 @@ use anim_core::TargetId;
 use hecs::{Archetype, Entity, EntityRef, World};
 
 /// Goes with every [`TargetId`] that we have inserted.
-pub(crate) struct Registered;
+pub(super) struct Registered;
 
 /// Which of the four animated components an entity has, as one bit each.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shape(usize);
+pub(super) struct ComponentSet(usize);
 
-struct Marker<const SHAPE: usize>;
+struct Marker<const SET: usize>;
 
 /// What can be done with one of the marker types.
 struct Operations {
@@ -23,7 +23,7 @@ struct Operations {
     remove: fn(&mut World, Entity),
 }
 
-impl<const SHAPE: usize> Marker<SHAPE> {
+impl<const SET: usize> Marker<SET> {
     const OPERATIONS: Operations = Operations {
         on_entity: |entity| entity.has::<Self>(),
         on_archetype: Archetype::has::<Self>,
@@ -33,33 +33,33 @@ impl<const SHAPE: usize> Marker<SHAPE> {
 }
 
 macro_rules! operations {
-    ($($shape:literal)*) => { [$(Marker::<$shape>::OPERATIONS),*] };
+    ($($set:literal)*) => { [$(Marker::<$set>::OPERATIONS),*] };
 }
 
 static MARKERS: [Operations; 16] = operations!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
 
-impl Shape {
+impl ComponentSet {
     #[inline]
-    pub(crate) fn of(has: [bool; 4]) -> Self {
+    pub(super) fn of(has: [bool; 4]) -> Self {
         Self(has.into_iter().fold(0, |bits, has| bits << 1 | usize::from(has)))
     }
 
-    pub(crate) fn is_marked_on(self, entity: EntityRef<'_>) -> bool {
+    pub(super) fn is_marked_on(self, entity: EntityRef<'_>) -> bool {
         (MARKERS[self.0].on_entity)(entity)
     }
 
-    pub(crate) fn is_marked_on_all(self, archetype: &Archetype) -> bool {
+    pub(super) fn is_marked_on_all(self, archetype: &Archetype) -> bool {
         (MARKERS[self.0].on_archetype)(archetype)
     }
 
     /// Gives an entity that has no markers its id and its markers.
-    pub(crate) fn mark(self, world: &mut World, entity: Entity, id: TargetId) {
+    pub(super) fn mark(self, world: &mut World, entity: Entity, id: TargetId) {
         (MARKERS[self.0].insert)(world, entity, id);
     }
 }
 
 /// Takes the markers off an entity, if it has them.
-pub(crate) fn unmark(world: &mut World, entity: Entity) {
+pub(super) fn unmark(world: &mut World, entity: Entity) {
     let found = world.entity(entity).ok().and_then(|row| MARKERS.iter().find(|marker| (marker.on_entity)(row)));
     if let Some(marker) = found {
         (marker.remove)(world, entity);
@@ -67,7 +67,7 @@ pub(crate) fn unmark(world: &mut World, entity: Entity) {
 }
 
 /// Takes the id and the markers off an entity.
-pub(crate) fn strip(world: &mut World, entity: Entity) {
+pub(super) fn strip(world: &mut World, entity: Entity) {
     _ = world.remove_one::<TargetId>(entity);
     unmark(world, entity);
 }

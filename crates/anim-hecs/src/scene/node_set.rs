@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use anim_core::NodeId;
 
-use super::link::grown;
+use crate::support::grown;
 
 const WORD: usize = u64::BITS as usize;
 

@@ -5,7 +5,10 @@ use std::iter::successors;
 use anim_core::{Error, GlobalTransform, Hierarchy, Keep, NodeId, Properties, Transform};
 use hecs::{Component, Entity, World};
 
-use super::{HierarchyError, Parent, SceneGraph, transform_of};
+use super::columns::transform_of;
+use super::graph::SceneGraph;
+use crate::components::Parent;
+use crate::error::HierarchyError;
 
 impl<L: Properties + Component> SceneGraph<L> {
     /// Inserts, edits or removes an entity's [`Parent`], after checking for a cycle. The next
@@ -68,11 +71,11 @@ impl<L: Properties + Component> SceneGraph<L> {
     pub fn despawn_all_recursive(&mut self, world: &mut World, entities: &[Entity]) -> Result<usize, HierarchyError> {
         exist(world, entities.iter().copied())?;
         self.sync(world);
-        let (mut count, mut doomed) = (0, entities.to_vec());
-        while let Some(entity) = doomed.pop() {
+        let (mut count, mut pending) = (0, entities.to_vec());
+        while let Some(entity) = pending.pop() {
             if world.despawn(entity).is_ok() {
                 count += 1;
-                doomed.extend(self.children(entity));
+                pending.extend(self.children(entity));
             }
         }
         self.sync(world);

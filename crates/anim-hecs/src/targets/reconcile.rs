@@ -3,27 +3,27 @@
 use anim_core::{FaultKind, Report, TargetId};
 use hecs::{Entity, Query, With, Without, World};
 
-use super::Kinds;
-use super::shape::{Registered, strip, unmark};
-use crate::{Animatable, EntityFault, WorldAnimator, any};
+use super::markers::{Registered, strip, unmark};
+use super::rows::Components;
+use super::view::Targets;
+use crate::components::Animatable;
+use crate::error::EntityFault;
+use crate::support::any;
 
 /// An entity whose id the host has removed.
 type Abandoned<'a> = Without<With<Entity, &'a Registered>, &'a TargetId>;
 /// An entity whose id the host has inserted.
 type Unmarked<'a> = Without<(Entity, &'a TargetId), &'a Registered>;
 
-impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
-    /// Checks every [`TargetId`] against its entity.
-    ///
-    /// A frame notices all other edits by itself. Call this after respawning a target under another
-    /// `Entity` with `World::take`, so that events and changes name the new one.
-    pub fn sync(&mut self, world: &mut World) {
+impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, C, V, F> {
+    /// Checks every id against its entity, and then reconciles.
+    pub(crate) fn sync(&mut self, world: &mut World) {
         self.check_ids::<(Entity, &TargetId)>(world);
-        self.tidy(world);
+        self.reconcile(world);
     }
 
     /// Settles the archetypes whose markers disagree with their components. A steady frame has none.
-    pub(crate) fn tidy(&mut self, world: &mut World) {
+    pub(crate) fn reconcile(&mut self, world: &mut World) {
         if any::<Unmarked<'_>>(world) {
             self.check_ids::<Unmarked<'_>>(world);
         }
@@ -32,7 +32,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         }
         let mut ids = std::mem::take(&mut self.scratch.ids);
         for archetype in world.archetypes().filter(|archetype| !archetype.is_empty()) {
-            if archetype.has::<TargetId>() && !Kinds::<L, C, V, F>::shape_of_all(archetype).is_marked_on_all(archetype)
+            if archetype.has::<TargetId>()
+                && !Components::<L, C, V, F>::set_of_archetype(archetype).is_marked_on_all(archetype)
             {
                 ids.extend(archetype.get::<&TargetId>().iter().flat_map(|column| column.iter()));
             }
@@ -42,7 +43,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         }
         for id in ids.drain(..) {
             if let Some(entity) = self.holder(world, id)
-                && let Err(error) = self.reshape(world, entity, id)
+                && let Err(error) = self.sync_channels(world, entity, id)
             {
                 self.faults.push((entity, EntityFault::Refused(error)));
             }
@@ -51,39 +52,39 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     }
 
     /// Frees the targets that an apply did not find, and deals with the ids that it found wrong.
-    pub(crate) fn tidy_after(&mut self, world: &mut World, report: Report) {
+    pub(super) fn reconcile_after_apply(&mut self, world: &mut World, report: Report) {
         if report.faults != 0 {
-            self.mend_overwritten(world);
+            self.repair_overwritten_ids(world);
         }
         if report.absent != 0 {
             self.scratch.ids.extend(self.core.absent());
             for id in self.scratch.ids.drain(..) {
                 self.core.forget(id).expect("an absent target is live");
-                self.owners.remove(id);
+                self.entities.remove(id);
             }
         }
     }
 
     /// Gives each target whose entity exists its id and its channels, in a world from another time.
-    pub(super) fn reinstate(&mut self, world: &mut World) {
+    pub(crate) fn restore_ids(&mut self, world: &mut World) {
         for id in Vec::from_iter(self.core.targets()) {
-            let Some(entity) = self.owners.entity(id).filter(|&entity| world.contains(entity)) else { continue };
+            let Some(entity) = self.entities.entity(id).filter(|&entity| world.contains(entity)) else { continue };
             if self.target(world, entity).is_none() {
                 unmark(world, entity);
                 world.insert_one(entity, id).expect("the entity was just found");
             } else if let Ok(row) = world.entity(entity) {
                 // The marker may be younger than we are. What is not finite has no channel to spoil.
-                let ownership = self.owners.ownership(id);
-                _ = Kinds::<L, C, V, F>::with_row(row, |row| self.core.sync_channels(id, row, ownership));
+                let ownership = self.entities.ownership(id);
+                _ = Components::<L, C, V, F>::with_row(row, |row| self.core.sync_channels(id, row, ownership));
             }
         }
-        let strangers = world.query_mut::<(Entity, &TargetId)>().into_iter();
-        let strangers = strangers.filter(|&(entity, &id)| self.entity(id) != Some(entity)).map(|(entity, _)| entity);
-        Vec::from_iter(strangers).into_iter().for_each(|entity| strip(world, entity));
+        let foreign = world.query_mut::<(Entity, &TargetId)>().into_iter();
+        let foreign = foreign.filter(|&(entity, &id)| self.entity(id) != Some(entity)).map(|(entity, _)| entity);
+        Vec::from_iter(foreign).into_iter().for_each(|entity| strip(world, entity));
         for entity in Vec::from_iter(world.query_mut::<Abandoned<'_>>()) {
             unmark(world, entity);
         }
-        self.tidy(world);
+        self.reconcile(world);
     }
 
     /// The entity of a target, if that still has the id.
@@ -96,7 +97,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         let found = world.query_mut::<Q>().into_iter().map(|(entity, &id)| (entity, id));
         for (entity, id) in Vec::from_iter(found.filter(|&(entity, id)| self.entity(id) != Some(entity))) {
             if self.entity(id).is_some_and(|owner| !world.contains(owner)) && world.satisfies::<&Registered>(entity) {
-                self.owners.set(id, entity, self.owners.ownership(id));
+                self.entities.set(id, entity, self.entities.ownership(id));
             } else {
                 // Its markers stay for now, so that a target whose id was overwritten is restored.
                 _ = world.remove_one::<TargetId>(entity);
@@ -107,7 +108,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
 
     fn release_abandoned(&mut self, world: &mut World) {
         for id in Vec::from_iter(self.core.targets()) {
-            if let Some(entity) = self.owners.entity(id).filter(|&entity| world.satisfies::<Abandoned<'_>>(entity)) {
+            if let Some(entity) = self.entities.entity(id).filter(|&entity| world.satisfies::<Abandoned<'_>>(entity)) {
                 self.release(world, entity, id).expect("the target and its entity were just found");
             }
         }
@@ -118,7 +119,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
 
     /// An id that was written over another keeps its markers, so only the apply has noticed it. That may have
     /// written to the copy instead of the original.
-    fn mend_overwritten(&mut self, world: &mut World) {
+    fn repair_overwritten_ids(&mut self, world: &mut World) {
         let is_about_an_id = |kind| matches!(kind, FaultKind::DuplicateId | FaultKind::UnknownId);
         let wrong = Vec::from_iter(self.core.faults().filter(|fault| is_about_an_id(fault.kind)));
         if !wrong.is_empty() {

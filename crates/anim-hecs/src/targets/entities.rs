@@ -1,7 +1,7 @@
 //! The entity and the ownership of each target.
 
-use anim_core::{Ownership, TargetId};
-use hecs::Entity;
+use anim_core::{Animator, Ownership, TargetId};
+use hecs::{Entity, World};
 
 /// The table grows by this many at a time, so it has next to no spare room.
 const CHUNK: usize = 512;
@@ -15,13 +15,26 @@ struct Chunk {
 
 /// By the index of the target.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Owners(Vec<Chunk>);
+pub(crate) struct TargetEntities(Vec<Chunk>);
 
-impl Owners {
+impl TargetEntities {
     /// The entity of a target that is known to be live.
     #[inline]
     pub(crate) fn entity(&self, id: TargetId) -> Option<Entity> {
         self.0.get(id.index() / CHUNK)?.entities[id.index() % CHUNK]
+    }
+
+    /// The entity of a target, unless the id is stale or another animator's.
+    #[inline]
+    pub(crate) fn checked_entity(&self, core: &Animator, id: TargetId) -> Option<Entity> {
+        self.entity(id).filter(|_| core.contains(id))
+    }
+
+    /// The id that an entity holds, if it is its own.
+    #[inline]
+    pub(crate) fn target(&self, core: &Animator, world: &World, entity: Entity) -> Option<TargetId> {
+        let id = *world.get::<&TargetId>(entity).ok()?;
+        (self.checked_entity(core, id) == Some(entity)).then_some(id)
     }
 
     /// The ownership of a target that has an entity.
@@ -30,7 +43,7 @@ impl Owners {
         ownerships[id.index() % ownerships.len()]
     }
 
-    pub(crate) fn set(&mut self, id: TargetId, entity: Entity, ownership: Ownership) {
+    pub(super) fn set(&mut self, id: TargetId, entity: Entity, ownership: Ownership) {
         while self.0.len() <= id.index() / CHUNK {
             self.0.push(Chunk { entities: vec![None; CHUNK].into(), ownerships: vec![ownership] });
         }
@@ -42,7 +55,7 @@ impl Owners {
         }
     }
 
-    pub(crate) fn remove(&mut self, id: TargetId) {
+    pub(super) fn remove(&mut self, id: TargetId) {
         if let Some(chunk) = self.0.get_mut(id.index() / CHUNK) {
             chunk.entities[id.index() % CHUNK] = None;
         }

@@ -1,14 +1,15 @@
 //! Locals in, world transforms out.
 
-use std::sync::PoisonError;
-
 use anim_core::{Executor, GlobalTransform, Properties, Transform};
 use bumpalo::Bump;
 use bumpalo::collections::CollectIn;
 use hecs::{Archetype, Component, Entity, Or, Query, With, World};
 
-use super::link::Node;
-use super::{HierarchyError, Parent, SceneGraph, columns};
+use super::columns;
+use super::graph::SceneGraph;
+use super::links::Node;
+use crate::components::Parent;
+use crate::error::HierarchyError;
 
 /// A root without a local has nothing that we could tell it, so its `GlobalTransform` is the host's.
 type Written<'a, L> = With<&'a mut GlobalTransform, Or<&'a L, &'a Parent>>;
@@ -28,8 +29,7 @@ impl<L: Properties + Component> SceneGraph<L> {
     pub(crate) fn update_synced(&mut self, world: &mut World, executor: &dyn Executor) {
         self.also_changed.clear();
         self.has_new_offsets = false;
-        let arena = self.arena.get_mut().unwrap_or_else(PoisonError::into_inner);
-        arena.reset();
+        let arena = self.arena.reset();
         let (tree, locations) = (&mut self.links.tree, &self.mirror.locations);
 
         let guards = borrow::<&L, _>(world, arena, |archetype| archetype.get::<&L>());

@@ -6,11 +6,10 @@
 use anim_core::{Executor, GlobalTransform, Hierarchy, NodeId, Properties, Transform};
 use prefetch_index::prefetch_index;
 
-use super::jobs::{JOB_ROWS, share};
-use super::link::Node;
+use super::links::Node;
 use super::locations::Locations;
 use super::mirror::Mirror;
-use super::transform_of;
+use crate::support::{JOB_ROWS, share};
 
 /// How many locals are lent at a time. Core asks again after a few dozen anyway.
 const READ_RUN: usize = 64;
@@ -27,6 +26,17 @@ const MIXED_ROWS: usize = 384;
 const PARALLEL_CHANGES: usize = 8192;
 /// With fewer changes for each run, it is less work to look up their rows than to go through all runs.
 const CHANGES_PER_RUN: usize = 32;
+
+/// The transform that a host's component stands for.
+#[inline(always)]
+pub(super) fn transform_of(local: &impl Properties) -> Transform {
+    let (position, rotation, scale) = Transform::IDENTITY.to_arrays();
+    Transform::new(
+        local.position().unwrap_or(position),
+        local.rotation().unwrap_or(rotation),
+        local.scale().unwrap_or(scale),
+    )
+}
 
 /// The locals of a node and of some that follow it. There are none if it has no `L`.
 #[inline(always)]
@@ -70,8 +80,8 @@ pub(super) fn write(
     }
     let count =
         if changes < PARALLEL_CHANGES { 1 } else { columns.iter().map(|column| column.len().div_ceil(JOB_ROWS)).sum() };
-    let archetypes = columns.iter_mut().zip(&mirror.seen);
-    let pieces = archetypes.flat_map(|(column, seen)| column.chunks_mut(JOB_ROWS).zip(seen.nodes.chunks(JOB_ROWS)));
+    let archetypes = columns.iter_mut().zip(&mirror.copies);
+    let pieces = archetypes.flat_map(|(column, copy)| column.chunks_mut(JOB_ROWS).zip(copy.nodes.chunks(JOB_ROWS)));
     share(executor, count, pieces, |(globals, nodes)| write_rows(tree, locations, nodes, globals));
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use anim_core::NodeId;
 
-use super::link::grown;
 use super::node_set::NodeSet;
+use crate::support::grown;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Location {

@@ -1,9 +1,10 @@
-//! Which entity is which node, and how the wishes of `Parent` components become links.
+//! Which entity is which node, and how `Parent` components become links.
 
 use anim_core::{Error, GlobalTransform, Hierarchy, Keep, NodeId, Transform};
 use hecs::{Component, Entity, World};
 
 use super::node_set::NodeSet;
+use crate::support::grown;
 
 /// Marks an entity that has a node. Whatever is spawned lacks it, which tells a new entity from an
 /// old one even where `World::clear` has given them the same `Entity`.
@@ -24,7 +25,7 @@ enum State {
 struct Record {
     entity: Entity,
     /// What its `Parent` component says.
-    wanted: Option<Entity>,
+    requested: Option<Entity>,
     state: State,
 }
 
@@ -86,7 +87,7 @@ impl Links {
         };
         inserted.expect("the entity was found above");
         *grown(&mut self.nodes, entity.id() as usize, NodeId::default()) = node;
-        let record = Record { entity, wanted: None, state: State::Settled };
+        let record = Record { entity, requested: None, state: State::Settled };
         *grown(&mut self.records, node.index(), record) = record;
         Some(node)
     }
@@ -102,8 +103,8 @@ impl Links {
     }
 
     /// Notes what the `Parent` component of a node says.
-    pub(super) fn wish(&mut self, node: NodeId, parent: Option<Entity>) {
-        if std::mem::replace(&mut self.records[node.index()].wanted, parent) != parent {
+    pub(super) fn request_parent(&mut self, node: NodeId, parent: Option<Entity>) {
+        if std::mem::replace(&mut self.records[node.index()].requested, parent) != parent {
             self.unlink(node);
         }
     }
@@ -117,8 +118,8 @@ impl Links {
             if !self.tree.contains(node) {
                 return false;
             }
-            let Record { wanted, state, .. } = self.records[node.index()];
-            let state = match wanted {
+            let Record { requested, state, .. } = self.records[node.index()];
+            let state = match requested {
                 None => State::Settled,
                 Some(_) if state == State::Cycle && !cut => State::Cycle,
                 Some(parent) => self.try_link::<L>(world, node, parent),
@@ -155,12 +156,4 @@ impl Links {
             self.tree.set_parent(node, None, Keep::Local).expect("any live node can become a root");
         }
     }
-}
-
-/// The entry at `index`, after padding the list to reach it.
-pub(super) fn grown<T: Clone>(list: &mut Vec<T>, index: usize, padding: T) -> &mut T {
-    if index >= list.len() {
-        list.resize(index + 1, padding);
-    }
-    &mut list[index]
 }

@@ -1,0 +1,53 @@
+//! Deltas, and what the host can do to the bases between frames.
+
+use anim_core::{Channels, Delta, Ownership, Value};
+use hecs::{Entity, World};
+
+use super::state::WorldAnimator;
+use crate::components::Animatable;
+use crate::error::Result;
+
+impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
+    /// Hands in an entity's changes for the next apply, registering it on first use.
+    ///
+    /// The fastest way for many is to query their [`TargetId`](anim_core::TargetId)s and call [`Animator::set_delta`](anim_core::Animator::set_delta).
+    pub fn set_delta(&mut self, world: &mut World, entity: Entity, delta: &Delta<'_>) -> Result<()> {
+        self.targets().with_target(world, entity, Ownership::default(), |core, id| core.set_delta(id, delta))
+    }
+
+    /// Hands in the changes of many registered entities: all of them, or on an error none.
+    pub fn set_deltas(&mut self, world: &mut World, deltas: &[(Entity, Delta<'_>)]) -> Result<()> {
+        self.targets().set_deltas(world, deltas)
+    }
+
+    /// Gives a base outright, registering the entity on first use. It shows at the next apply, even
+    /// on an idle channel.
+    pub fn set_base(&mut self, world: &mut World, entity: Entity, base: impl Into<Value>) -> Result<()> {
+        self.targets().set_base(world, entity, base)
+    }
+
+    /// [`Animator::recache`](anim_core::Animator::recache) for one entity: the live values of these channels become the bases.
+    pub fn recache(&mut self, world: &mut World, entity: Entity, channels: Channels) -> Result<()> {
+        self.targets().with_segment(world, entity, |core, segment| core.recache([segment], channels))
+    }
+
+    /// [`recache`](Self::recache) for every target.
+    pub fn recache_all(&mut self, world: &mut World, channels: Channels) -> Result<()> {
+        self.targets().with_all(world, |core, segments| core.recache(segments, channels))
+    }
+
+    /// [`Animator::rebase_positions`](anim_core::Animator::rebase_positions) for one entity that the host has moved.
+    pub fn rebase_position(&mut self, world: &mut World, entity: Entity) -> Result<()> {
+        self.targets().with_segment(world, entity, |core, segment| core.rebase_positions([segment]))
+    }
+
+    /// [`rebase_position`](Self::rebase_position) for every target, as after a shift of the origin.
+    pub fn rebase_positions(&mut self, world: &mut World) -> Result<()> {
+        self.targets().with_all(world, |core, segments| core.rebase_positions(segments))
+    }
+
+    /// [`Animator::reset`](anim_core::Animator::reset) for every target: restores them for teardown, and keeps them registered.
+    pub fn reset(&mut self, world: &mut World) -> Result<()> {
+        self.targets().with_all(world, |core, segments| core.reset(segments))
+    }
+}

@@ -1,0 +1,132 @@
+//! The parts of a [`WorldAnimator`], and access to them.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use anim_core::{Animator, Color, Subject, Transform};
+use hecs::Entity;
+
+use crate::color_groups::ColorGroups;
+use crate::components::{Animatable, Floats, Visible};
+use crate::error::EntityFault;
+use crate::rigs::{Poser, RigEntities};
+use crate::scene::SceneGraph;
+use crate::targets::{TargetEntities, Targets, TargetsScratch};
+
+/// Animates the entities of one world.
+///
+/// The type parameters are the components that it reads and writes, and an entity may have any of them.
+/// `L` is also the local transform of the scene graph. Beyond that the places mean nothing: each
+/// component gives the channels that its [`Properties`](anim_core::Properties) have, and `()` fills a
+/// place that is not needed. For the host's own, use `WorldAnimator::<Sprite, Tint>::default()`.
+///
+/// Calls that take an entity are here. Clocks, signals, the control of layers and the output of rigs are
+/// on the [`core`](Self::core).
+///
+/// ```
+/// use anim_core::{Ease, Playable, Serial, Transform, Tween, Value};
+/// use anim_hecs::WorldAnimator;
+///
+/// let (mut world, mut anim) = (hecs::World::new(), WorldAnimator::new());
+/// let ui = anim.core_mut().add_clock()?;
+/// let coin = world.spawn((Transform::IDENTITY,));
+///
+/// anim.play(&mut world, coin, Tween::by(Value::uniform_scale(1.2), 0.15).ease(Ease::OutBack).ping_pong().clock(ui))?;
+/// for expected in [1.2, 1.0] {
+///     anim.update(&mut world, 0.15, &Serial)?;
+///     assert_eq!(world.get::<&Transform>(coin)?.scale.x, expected);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct WorldAnimator<L = Transform, C = Color, V = Visible, F = Floats> {
+    pub(super) core: Animator,
+    pub(super) targets: TargetEntities,
+    pub(super) rigs: RigEntities,
+    pub(super) groups: ColorGroups,
+    pub(super) scene: SceneGraph<L>,
+    pub(super) poser: Poser,
+    /// What has been found since the latest apply began.
+    pub(super) faults: Vec<(Entity, EntityFault)>,
+    pub(super) scratch: TargetsScratch,
+    components: PhantomData<(C, V, F)>,
+}
+
+/// The parts of an animator, borrowed side by side.
+pub(super) struct Parts<'a, L, C, V, F> {
+    pub(super) targets: Targets<'a, L, C, V, F>,
+    pub(super) rigs: &'a mut RigEntities,
+    pub(super) groups: &'a mut ColorGroups,
+}
+
+impl WorldAnimator {
+    /// An animator for [`Transform`], [`Color`], [`Visible`] and [`Floats`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
+    /// The animator inside, for reading clocks, signals, layers, matrices and palettes.
+    #[inline]
+    pub fn core(&self) -> &Animator {
+        &self.core
+    }
+
+    /// The animator inside, for clocks, signals, layers and any call that takes an id.
+    ///
+    /// Leave registering and applying to this type: a target that no entity holds is freed by the next apply.
+    #[inline]
+    pub fn core_mut(&mut self) -> &mut Animator {
+        &mut self.core
+    }
+
+    /// The scene graph, for looking up children and the world transforms that changed.
+    pub fn scene(&self) -> &SceneGraph<L> {
+        &self.scene
+    }
+
+    /// The scene graph, for reparenting and recursive despawns. Colour groups need what
+    /// [`take_restructured`](SceneGraph::take_restructured) gives, so leave that to them.
+    pub fn scene_mut(&mut self) -> &mut SceneGraph<L> {
+        &mut self.scene
+    }
+
+    /// The entity of a target or an instance, until a frame has found it gone.
+    #[inline]
+    pub fn entity(&self, subject: impl Into<Subject>) -> Option<Entity> {
+        match subject.into() {
+            Subject::Target(id) => self.targets.checked_entity(&self.core, id),
+            Subject::Instance(id) => self.rigs.entity(&self.core, id),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn parts(&mut self) -> Parts<'_, L, C, V, F> {
+        let Self { core, targets: entities, rigs, groups, scene, faults, scratch, .. } = self;
+        Parts { targets: Targets { core, scene, entities, faults, scratch, components: PhantomData }, rigs, groups }
+    }
+
+    #[inline]
+    pub(super) fn targets(&mut self) -> Targets<'_, L, C, V, F> {
+        self.parts().targets
+    }
+
+    /// An animator with the parts that a snapshot holds. The others start empty.
+    pub(super) fn of(core: Animator, targets: TargetEntities, rigs: RigEntities, groups: ColorGroups) -> Self {
+        let (scene, poser, scratch) = (SceneGraph::lazy(), Poser::default(), TargetsScratch::default());
+        Self { core, targets, rigs, groups, scene, poser, faults: Vec::new(), scratch, components: PhantomData }
+    }
+}
+
+impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Default for WorldAnimator<L, C, V, F> {
+    fn default() -> Self {
+        Self::of(Animator::new(), TargetEntities::default(), RigEntities::default(), ColorGroups::default())
+    }
+}
+
+impl<L, C, V, F> fmt::Debug for WorldAnimator<L, C, V, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WorldAnimator").field("core", &self.core).field("scene", &self.scene).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,214 @@
+//! Collecting the slots of colour groups from `Parent` links.
+//!
+//! A change marks the groups above it, and a marked group is collected once something drives it.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use anim_core::{Animator, Channel, Channels, Ownership, Policy, Properties, TargetId};
+use hecs::{Entity, EntityRef, With, World};
+
+use crate::components::{Animatable, ColorGroup, KeepColor, Parent};
+use crate::error::EntityFault;
+use crate::support::any;
+use crate::targets::{Components, Targets};
+
+type Predicate = dyn Fn(EntityRef<'_>) -> bool + Send + Sync;
+
+/// The lists give back what a large change, such as loading a level, made them take beyond this.
+const KEPT_ROOM: usize = 4096;
+
+#[derive(Clone, Default)]
+pub(crate) struct ColorGroups {
+    is_foreign: Option<Arc<Predicate>>,
+    /// Whether the world had a group at the last apply.
+    in_use: bool,
+    /// The groups whose slots may be out of date, some of them more than once.
+    marked: Vec<TargetId>,
+    /// How many of those there were when the repeats were last removed.
+    distinct: usize,
+    due: Vec<TargetId>,
+    entities: Vec<Entity>,
+    slots: Vec<TargetId>,
+    /// One bit for each entity id: whether the groups above it have been marked in this apply.
+    climbed: Vec<u64>,
+}
+
+impl ColorGroups {
+    pub(crate) fn set_foreign_roots(&mut self, core: &Animator, world: &World, is_foreign: Arc<Predicate>) {
+        self.is_foreign = Some(is_foreign);
+        self.mark_all(core, world);
+    }
+
+    /// Has every group collected again when it is next driven.
+    pub(crate) fn mark_all(&mut self, core: &Animator, world: &World) {
+        let with_slots = core.targets().filter(|&id| core.slots(id).is_ok_and(|slots| !slots.is_empty()));
+        self.marked.extend(with_slots);
+        self.marked.extend(world.query::<With<&TargetId, &ColorGroup>>().iter());
+        self.in_use |= !self.marked.is_empty();
+    }
+
+    /// Brings the slots of the driven groups up to date. Returns whether that took a sync of the scene graph.
+    pub(crate) fn update<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+        &mut self,
+        targets: &mut Targets<'_, L, C, V, F>,
+        world: &mut World,
+    ) -> bool {
+        let in_use = any::<(&ColorGroup, &TargetId)>(world);
+        if !std::mem::replace(&mut self.in_use, in_use) && !in_use {
+            return false;
+        }
+        self.mark_restructured(targets, world);
+        let mut due = take(&mut self.due);
+        due.extend(self.marked.extract_if(.., |id| targets.core.is_color_driven(*id) != Ok(false)));
+        due.sort_unstable();
+        due.dedup();
+        let collected = due.drain(..).filter(|&id| self.collect(targets, world, id)).count();
+        if collected != 0 {
+            // Registering a slot moves it to another archetype, which is no change to any group.
+            targets.scene.sync(world);
+            targets.scene.take_restructured(&mut self.entities);
+        }
+
+        let Self { marked, distinct, entities, .. } = self;
+        if marked.len() > 2 * *distinct {
+            marked.sort_unstable();
+            marked.dedup();
+            *distinct = marked.len();
+        }
+        *distinct = marked.len().min(*distinct);
+        marked.shrink_to(KEPT_ROOM.max(4 * marked.len()));
+        entities.clear();
+        entities.shrink_to(KEPT_ROOM);
+        due.shrink_to(KEPT_ROOM);
+        self.due = due;
+        true
+    }
+
+    fn mark_restructured<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+        &mut self,
+        targets: &mut Targets<'_, L, C, V, F>,
+        world: &mut World,
+    ) {
+        targets.scene.sync(world);
+        let mut changed = take(&mut self.entities);
+        targets.scene.take_restructured(&mut changed);
+        self.climbed.clear();
+        for &start in &changed {
+            if targets.scene.parent(start).is_none() && world.satisfies::<&Parent>(start) {
+                disband_above_orphan(targets, world, start);
+            }
+            let mut next = Some(start);
+            while let Some(entity) = next.filter(|&entity| self.climb(entity)) {
+                match targets.target(world, entity) {
+                    Some(id) if world.satisfies::<&ColorGroup>(entity) => self.marked.push(id),
+                    Some(id) => targets.core.set_slots(id, &[]).expect("a live target may have no slots"),
+                    None => {}
+                }
+                next = targets.scene.parent(entity);
+            }
+        }
+        self.entities = changed;
+    }
+
+    /// Returns whether it has walked the subtree.
+    fn collect<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+        &mut self,
+        targets: &mut Targets<'_, L, C, V, F>,
+        world: &mut World,
+        group: TargetId,
+    ) -> bool {
+        let Some(root) = targets.entity(group) else { return false };
+        if !world.satisfies::<&ColorGroup>(root) {
+            targets.core.set_slots(group, &[]).expect("a live target may have no slots");
+            return false;
+        }
+        if self.yields_to_outer_group(targets, world, root) {
+            self.marked.push(group);
+            return false;
+        }
+        let policy = targets.entities.ownership(group).policy(Channel::Color);
+        let ownership = Ownership::default().with(Channels::COLOR, policy);
+        let (mut ahead, mut slots) = (take(&mut self.entities), take(&mut self.slots));
+        ahead.clear();
+        if policy != Policy::Off {
+            ahead.extend(targets.scene.children(root));
+        }
+        let mut visited = 0;
+        while let Some(&entity) = ahead.get(visited) {
+            visited += 1;
+            let Some(row) = world.entity(entity).ok().filter(|&row| !self.is_foreign(row)) else { continue };
+            ahead.extend(targets.scene.children(entity));
+            let is_group = row.has::<ColorGroup>();
+            if !row.has::<KeepColor>() && Components::<L, C, V, F>::with_row(row, |row| row.color().is_some()) {
+                match targets.with_target(world, entity, ownership, |_, id| Ok(id)) {
+                    Ok(slot) => slots.push(slot),
+                    Err(error) => {
+                        targets.faults.push((entity, EntityFault::Refused(error)));
+                        self.marked.push(group);
+                    }
+                }
+            }
+            if is_group {
+                self.marked.extend(targets.target(world, entity));
+            }
+        }
+        targets.core.set_slots(group, &slots).expect("the descendants are live, and each comes once");
+        slots.clear();
+        (self.entities, self.slots) = (ahead, slots);
+        true
+    }
+
+    /// A slot is in one group at a time, so of two that reach it the outer has it for as long as that is driven.
+    /// An idle outer one is about to lose slots, and is marked.
+    fn yields_to_outer_group<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+        &mut self,
+        targets: &mut Targets<'_, L, C, V, F>,
+        world: &World,
+        root: Entity,
+    ) -> bool {
+        let mut below = root;
+        while let Some(above) = targets.scene.parent(below) {
+            if world.entity(below).is_ok_and(|row| self.is_foreign(row)) {
+                break;
+            }
+            if let Some(outer) = targets.target(world, above).filter(|_| world.satisfies::<&ColorGroup>(above)) {
+                if targets.core.is_color_driven(outer) == Ok(true) {
+                    return true;
+                }
+                self.marked.push(outer);
+            }
+            below = above;
+        }
+        false
+    }
+
+    fn is_foreign(&self, entity: EntityRef<'_>) -> bool {
+        self.is_foreign.as_ref().is_some_and(|is_foreign| is_foreign(entity))
+    }
+
+    /// Returns false if the entity has been climbed past already.
+    fn climb(&mut self, entity: Entity) -> bool {
+        let (word, bit) = (entity.id() as usize / 64, 1 << (entity.id() % 64));
+        self.climbed.resize(self.climbed.len().max(word + 1), 0);
+        let before = self.climbed[word];
+        self.climbed[word] |= bit;
+        before & bit == 0
+    }
+}
+
+/// The target of a despawned root is freed only after the apply, which would tint its slots once more.
+fn disband_above_orphan<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+    targets: &mut Targets<'_, L, C, V, F>,
+    world: &World,
+    orphan: Entity,
+) {
+    for entity in [orphan].into_iter().chain(targets.scene.descendants(orphan)) {
+        let group = targets.target(world, entity).and_then(|slot| targets.core.group_of(slot).ok()?);
+        if let Some(group) = group
+            && targets.entity(group).is_none_or(|root| targets.target(world, root) != Some(group))
+        {
+            targets.core.set_slots(group, &[]).expect("a live target may have no slots");
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Which entity carries which instance of a rig.
+
+use anim_core::{Animator, GlobalTransform, InstanceId, Rig};
+use hecs::{Entity, World};
+
+use crate::error::{EntityFault, Result, WorldError};
+use crate::support::{find, grown};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RigEntity {
+    pub(super) entity: Entity,
+    pub(super) id: InstanceId,
+    /// Whether its joints are entities, so that it has no placement.
+    pub(super) is_bound: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RigEntities {
+    /// By the index of the instance.
+    all: Vec<Option<RigEntity>>,
+    count: usize,
+}
+
+impl RigEntities {
+    pub(super) fn len(&self) -> usize {
+        self.count
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: InstanceId) -> Option<RigEntity> {
+        (*self.all.get(id.index())?).filter(|rig| rig.id == id)
+    }
+
+    /// The entity of an instance, unless the id is stale or another animator's.
+    #[inline]
+    pub(crate) fn entity(&self, core: &Animator, id: InstanceId) -> Option<Entity> {
+        Some(self.get(id).filter(|_| core.contains(id))?.entity)
+    }
+
+    /// The id that an entity holds, if it is its own.
+    pub(crate) fn instance(&self, core: &Animator, world: &World, entity: Entity) -> Option<InstanceId> {
+        let id = *world.get::<&InstanceId>(entity).ok()?;
+        (self.entity(core, id) == Some(entity)).then_some(id)
+    }
+
+    /// The instance of an entity that must have one.
+    pub(super) fn required(&self, core: &Animator, world: &World, entity: Entity) -> Result<InstanceId> {
+        find(world, entity)?;
+        self.instance(core, world, entity).ok_or(WorldError::NoRig(entity))
+    }
+
+    /// Spawns an instance that stands at the entity's `GlobalTransform`.
+    pub(crate) fn add(
+        &mut self,
+        core: &mut Animator,
+        world: &mut World,
+        entity: Entity,
+        rig: &Rig,
+    ) -> Result<InstanceId> {
+        let is_placed = find(world, entity)?.has::<GlobalTransform>();
+        let id = core.spawn(rig)?;
+        if !is_placed {
+            world.insert_one(entity, GlobalTransform::IDENTITY).expect("the entity was found above");
+        }
+        self.insert(core, world, RigEntity { entity, id, is_bound: false });
+        Ok(id)
+    }
+
+    pub(crate) fn remove(&mut self, core: &mut Animator, world: &mut World, entity: Entity) -> Result<()> {
+        self.free(core, self.required(core, world, entity)?);
+        _ = world.remove_one::<InstanceId>(entity);
+        Ok(())
+    }
+
+    /// Gives a new instance to its entity, in place of any that it had.
+    pub(super) fn insert(&mut self, core: &mut Animator, world: &mut World, rig: RigEntity) {
+        if let Some(old) = self.instance(core, world, rig.entity) {
+            self.free(core, old);
+        }
+        self.set(rig.id, Some(rig));
+        world.insert_one(rig.entity, rig.id).expect("the caller has found the entity");
+    }
+
+    /// Removes the ids that are not their entity's own, and frees the instances that nothing carries.
+    /// Returns how many it freed.
+    pub(super) fn reconcile(
+        &mut self,
+        core: &mut Animator,
+        world: &mut World,
+        faults: &mut Vec<(Entity, EntityFault)>,
+    ) -> usize {
+        let (mut carried, earlier_faults) = (0, faults.len());
+        for (entity, &id) in world.query_mut::<(Entity, &InstanceId)>() {
+            if self.entity(core, id) == Some(entity) {
+                carried += 1;
+            } else {
+                faults.push((entity, EntityFault::CopiedId));
+            }
+        }
+        for &(entity, _) in &faults[earlier_faults..] {
+            _ = world.remove_one::<InstanceId>(entity);
+        }
+        let gone = self.count - carried;
+        if gone != 0 {
+            for index in 0..self.all.len() {
+                if let Some(rig) = self.all[index]
+                    && self.instance(core, world, rig.entity) != Some(rig.id)
+                {
+                    self.free(core, rig.id);
+                }
+            }
+        }
+        gone
+    }
+
+    /// After a rollback: gives each instance's entity its id, and takes away all other ids.
+    pub(crate) fn restore_ids(&self, core: &Animator, world: &mut World) {
+        for rig in self.all.iter().flatten() {
+            _ = world.insert_one(rig.entity, rig.id);
+        }
+        let found = world.query_mut::<(Entity, &InstanceId)>().into_iter();
+        let foreign = found.filter(|&(entity, &id)| self.entity(core, id) != Some(entity)).map(|(entity, _)| entity);
+        for entity in Vec::from_iter(foreign) {
+            _ = world.remove_one::<InstanceId>(entity);
+        }
+    }
+
+    fn free(&mut self, core: &mut Animator, id: InstanceId) {
+        // The host may have removed it through the core already.
+        _ = core.despawn(id);
+        self.set(id, None);
+    }
+
+    fn set(&mut self, id: InstanceId, rig: Option<RigEntity>) {
+        let before = std::mem::replace(grown(&mut self.all, id.index(), None), rig);
+        self.count = self.count + usize::from(rig.is_some()) - usize::from(before.is_some());
+    }
+}

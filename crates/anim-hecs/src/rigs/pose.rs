@@ -1,0 +1,61 @@
+//! The last system of a frame: rigs follow their entities, and entities follow joints.
+
+use anim_core::{Animator, Executor, GlobalTransform, InstanceId, Report};
+use hecs::{Entity, World};
+
+use super::attachments::Attachments;
+use super::entities::RigEntities;
+use crate::components::Animatable;
+use crate::error::EntityFault;
+use crate::scene::SceneGraph;
+
+/// What the pose system keeps between frames. It belongs with the scene graph, so a snapshot leaves it out.
+#[derive(Debug, Default)]
+pub(crate) struct Poser {
+    pub(super) attachments: Attachments,
+    /// What the latest pose found.
+    pub(crate) faults: Vec<(Entity, EntityFault)>,
+}
+
+impl Poser {
+    pub(crate) fn pose<L: Animatable>(
+        &mut self,
+        core: &mut Animator,
+        rigs: &mut RigEntities,
+        scene: &mut SceneGraph<L>,
+        world: &mut World,
+        executor: &dyn Executor,
+    ) -> Report {
+        self.faults.clear();
+        let absent = rigs.reconcile(core, world, &mut self.faults);
+        let lasting_faults = self.faults.len();
+        let mut report = Report::default();
+        // Each round settles one more level of riders, and the scene graph has no cycles.
+        for _ in 0..=rigs.len() {
+            self.faults.truncate(lasting_faults);
+            self.place(core, rigs, world);
+            report += core.pose(executor);
+            self.attachments.update(core, rigs, scene, world, &mut self.faults);
+            if !scene.has_new_offsets() {
+                break;
+            }
+            scene.propagate_offsets(world, executor);
+            if !scene.latest_changes().any(|entity| world.satisfies::<&InstanceId>(entity)) {
+                break;
+            }
+        }
+        report.absent += absent;
+        report.faults += self.faults.len();
+        report
+    }
+
+    fn place(&mut self, core: &mut Animator, rigs: &RigEntities, world: &mut World) {
+        for (entity, &id, placement) in world.query_mut::<(Entity, &InstanceId, &GlobalTransform)>() {
+            if rigs.get(id).is_some_and(|rig| !rig.is_bound)
+                && let Err(error) = core.set_placement(id, *placement)
+            {
+                self.faults.push((entity, EntityFault::Refused(error.into())));
+            }
+        }
+    }
+}
