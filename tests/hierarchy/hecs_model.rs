@@ -144,11 +144,15 @@ fn run(setup: Setup) -> Log {
         if setup.is_checked {
             judge.check(&run.model, |key| global(&run.world, run.entities[key]), &listed, &run.refreshed);
             run.check_links();
+            run.scene.validate_frame(&run.world);
         }
         run.refreshed.clear();
         run.edit_locals(EDITED_SHARES[tick % EDITED_SHARES.len()]);
         for _ in 0..if tick < 3 { 0 } else { run.rng.below(12) } {
             run.edit_shape();
+            if setup.is_checked {
+                run.scene.validate();
+            }
         }
     }
     log

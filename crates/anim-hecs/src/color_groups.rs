@@ -212,3 +212,44 @@ fn disband_above_orphan<L: Animatable, C: Animatable, V: Animatable, F: Animatab
         }
     }
 }
+
+#[cfg(feature = "validate")]
+impl ColorGroups {
+    pub(crate) fn validate(&self) {
+        assert!(
+            self.due.is_empty() && self.entities.is_empty() && self.slots.is_empty(),
+            "groups: an apply empties its lists"
+        );
+        assert!(self.distinct <= self.marked.len(), "groups: the distinct groups are among the marked");
+    }
+
+    /// What holds after an apply: a group that is not marked has the slots that a new scan would find.
+    pub(crate) fn validate_frame<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+        &self,
+        core: &Animator,
+        targets: &crate::targets::TargetEntities,
+        scene: &crate::scene::SceneGraph<L>,
+        world: &World,
+    ) {
+        // What the scene graph has found since the apply marks its groups in the next one.
+        if self.in_use && scene.has_restructured() {
+            return;
+        }
+        for (root, &id) in world.query::<(Entity, &TargetId)>().iter().filter(|(_, id)| !self.marked.contains(id)) {
+            let is_on =
+                world.satisfies::<&ColorGroup>(root) && targets.ownership(id).policy(Channel::Color) != Policy::Off;
+            let (mut ahead, mut expected) = (Vec::from_iter(scene.children(root).filter(|_| is_on)), Vec::new());
+            while let Some(entity) = ahead.pop() {
+                let Some(row) = world.entity(entity).ok().filter(|&row| !self.is_foreign(row)) else { continue };
+                ahead.extend(scene.children(entity));
+                if !row.has::<KeepColor>() && Components::<L, C, V, F>::with_row(row, |row| row.color().is_some()) {
+                    expected.push(targets.target(core, world, entity));
+                }
+            }
+            let mut slots = Vec::from_iter(core.slots(id).into_iter().flatten().copied().map(Some));
+            slots.sort_unstable();
+            expected.sort_unstable();
+            assert_eq!(slots, expected, "groups: a group that is not marked has its coloured descendants as slots");
+        }
+    }
+}

@@ -10,5 +10,7 @@ mod rigs;
 mod rollback;
 mod state;
 mod targets;
+#[cfg(feature = "validate")]
+mod validate;
 
 pub use state::WorldAnimator;

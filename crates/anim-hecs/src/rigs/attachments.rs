@@ -87,3 +87,29 @@ fn follow<L: Animatable>(
         None => Ok(()),
     }
 }
+
+#[cfg(feature = "validate")]
+impl Attachments {
+    pub(super) fn validate(&self) {
+        assert!(self.attached.is_sorted_by(|a, b| a < b), "rigs: attached entities are sorted, and listed once");
+        assert!(self.before.is_empty(), "rigs: a pose empties the earlier list of attached entities");
+    }
+
+    pub(super) fn validate_frame<L: Animatable>(
+        &self,
+        scene: &SceneGraph<L>,
+        world: &World,
+        faults: &[(Entity, EntityFault)],
+    ) {
+        let mut on_joints = world.query::<(Entity, &Parent, &OnJoint)>();
+        let linked = on_joints.iter().filter(|&(entity, parent, _)| scene.parent(entity) == Some(parent.0));
+        let is_refused = |entity| faults.iter().any(|fault| fault.0 == entity && fault.1 != EntityFault::CopiedId);
+        let mut found = 0;
+        for (entity, ..) in linked {
+            let is_attached = self.attached.binary_search(&entity).is_ok();
+            assert!(is_attached || is_refused(entity), "rigs: an entity on a joint is attached or reported");
+            found += usize::from(is_attached);
+        }
+        assert_eq!(found, self.attached.len(), "rigs: only entities on joints are attached");
+    }
+}

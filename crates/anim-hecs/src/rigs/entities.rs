@@ -136,3 +136,30 @@ impl RigEntities {
         self.count = self.count + usize::from(rig.is_some()) - usize::from(before.is_some());
     }
 }
+
+#[cfg(feature = "validate")]
+impl RigEntities {
+    pub(crate) fn validate(&self, core: &Animator) {
+        assert_eq!(self.all.iter().flatten().count(), self.count, "rigs: the count matches the table");
+        for (index, rig) in self.all.iter().enumerate() {
+            let Some(rig) = rig else { continue };
+            assert_eq!(rig.id.index(), index, "rigs: an instance is stored at its index");
+            // The host may despawn one through the core, and the next pose then frees it.
+            if let Ok(matrices) = core.world_matrices(rig.id) {
+                assert!(!rig.is_bound || matrices.is_empty(), "rigs: a bound instance has no matrices");
+            }
+        }
+    }
+
+    /// What holds after a pose.
+    pub(crate) fn validate_frame(&self, core: &Animator, world: &World) {
+        for rig in self.all.iter().flatten() {
+            assert_eq!(
+                self.instance(core, world, rig.entity),
+                Some(rig.id),
+                "rigs: each instance's entity holds its id"
+            );
+        }
+        assert_eq!(world.query::<&InstanceId>().iter().len(), self.count, "rigs: an entity holds only its own id");
+    }
+}

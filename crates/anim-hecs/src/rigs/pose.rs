@@ -12,7 +12,7 @@ use crate::scene::SceneGraph;
 /// What the pose system keeps between frames. It belongs with the scene graph, so a snapshot leaves it out.
 #[derive(Debug, Default)]
 pub(crate) struct Poser {
-    pub(super) attachments: Attachments,
+    attachments: Attachments,
     /// What the latest pose found.
     pub(crate) faults: Vec<(Entity, EntityFault)>,
 }
@@ -57,5 +57,17 @@ impl Poser {
                 self.faults.push((entity, EntityFault::Refused(error.into())));
             }
         }
+    }
+}
+
+#[cfg(feature = "validate")]
+impl Poser {
+    pub(crate) fn validate(&self) {
+        self.attachments.validate();
+    }
+
+    /// What holds after a pose.
+    pub(crate) fn validate_frame<L: Animatable>(&self, scene: &SceneGraph<L>, world: &World) {
+        self.attachments.validate_frame(scene, world, &self.faults);
     }
 }

@@ -83,3 +83,18 @@ fn count_up(nodes: &[Node], first: u64) -> bool {
 fn same<T>(old: &[T], new: &[T], bits: impl Fn(&T) -> u64) -> bool {
     old.iter().zip(new).fold(0, |differences, (old, new)| differences | (bits(old) ^ bits(new))) == 0
 }
+
+#[cfg(feature = "validate")]
+impl ArchetypeCopy {
+    pub(super) fn validate(&self) {
+        if self.nodes.is_empty() {
+            return;
+        }
+        assert!([0, self.nodes.len()].contains(&self.parents.len()), "scene: all rows have a parent, or none");
+        assert_eq!(self.firsts.len(), self.nodes.len().div_ceil(RUN), "scene: each run has a summary");
+        for (nodes, &first) in self.nodes.chunks(RUN).zip(&self.firsts).filter(|&(_, &first)| first != 0) {
+            let counts_up = nodes.iter().zip(first..).all(|(node, bits)| node.0.to_bits() == bits);
+            assert!(counts_up, "scene: the summary of a run matches its nodes");
+        }
+    }
+}

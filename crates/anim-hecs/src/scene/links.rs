@@ -157,3 +157,48 @@ impl Links {
         }
     }
 }
+
+#[cfg(feature = "validate")]
+impl Links {
+    pub(super) fn validate(&self) {
+        self.tree.validate();
+        let mut unsettled = NodeSet::default();
+        for &node in &self.unsettled {
+            assert!(self.tree.contains(node), "scene: unsettled nodes are live");
+            assert!(!unsettled.contains(node), "scene: a node is listed as unsettled once");
+            unsettled.insert(node);
+        }
+        for node in self.tree.nodes() {
+            let Record { entity, requested, state } = self.records[node.index()];
+            assert_eq!(self.node(entity), Some(node), "scene: nodes and entities map to each other");
+            assert_eq!(
+                unsettled.contains(node),
+                state != State::Settled,
+                "scene: the unsettled list matches the states"
+            );
+            let parent = self.parent(node).map(|parent| self.entity_at(parent.index()));
+            let expected = requested.filter(|_| state == State::Settled);
+            assert_eq!(parent, expected, "scene: a settled node has its requested parent, and others are roots");
+            let requested_node = requested.and_then(|parent| self.node(parent));
+            match state {
+                State::Settled => {}
+                State::Waiting => panic!("scene: a sync leaves no link untried"),
+                State::Orphan => {
+                    assert!(requested.is_some() && requested_node.is_none(), "scene: an orphan's parent has no node");
+                }
+                State::Cycle => {
+                    let root = std::iter::successors(requested_node, |&node| self.parent(node)).last();
+                    assert_eq!(root, Some(node), "scene: a link is refused only if it would close a cycle");
+                }
+            }
+        }
+    }
+
+    pub(super) fn requested_parent(&self, node: NodeId) -> Option<Entity> {
+        self.records[node.index()].requested
+    }
+
+    fn parent(&self, node: NodeId) -> Option<NodeId> {
+        self.tree.parent(node).expect("scene: parents are live")
+    }
+}

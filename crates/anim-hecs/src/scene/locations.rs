@@ -60,3 +60,18 @@ impl Locations {
         1 + self.followed.run_from(index, most - 1)
     }
 }
+
+#[cfg(feature = "validate")]
+impl Locations {
+    pub(super) fn validate(&self, node_count: usize) {
+        let placed = self.all.iter().filter(|&&location| location != Location::NOWHERE).count();
+        assert_eq!(placed, node_count, "scene: only live nodes have a location");
+        let is_followed = |&index: &usize| {
+            let (this, next) = (self.all[index], self.all[index + 1]);
+            this.archetype == next.archetype && this.row + 1 == next.row
+        };
+        let followed = (0..self.all.len().saturating_sub(1)).filter(is_followed);
+        assert!(self.followed.indices().eq(followed), "scene: runs match the locations");
+        assert_eq!(self.followed.indices().count(), self.followed_count, "scene: the count of runs is right");
+    }
+}

@@ -116,3 +116,24 @@ impl Mirror {
         })
     }
 }
+
+#[cfg(feature = "validate")]
+impl Mirror {
+    pub(super) fn validate(&self, links: &Links) {
+        assert!(self.left.is_empty() && self.entities.is_empty(), "scene: a sync empties its lists");
+        self.locations.validate(links.tree.len());
+        let mut rows = 0;
+        for (copy, archetype) in self.copies.iter().zip(0..) {
+            copy.validate();
+            for (&Node(node), row) in copy.nodes.iter().zip(0..) {
+                assert!(links.tree.contains(node), "scene: copied rows hold live nodes");
+                let location = self.locations.all[node.index()];
+                assert_eq!(location, Location { archetype, row }, "scene: a node's location is its copied row");
+                let parent = copy.parents.get(row as usize).map(|parent| parent.0);
+                assert_eq!(parent, links.requested_parent(node), "scene: the copied parent is the requested one");
+                rows += 1;
+            }
+        }
+        assert_eq!(rows, links.tree.len(), "scene: each node has one copied row");
+    }
+}

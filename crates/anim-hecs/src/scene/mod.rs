@@ -13,5 +13,7 @@ mod mirror;
 mod node_set;
 mod propagate;
 mod sync;
+#[cfg(feature = "validate")]
+mod validate;
 
 pub use graph::SceneGraph;

@@ -61,3 +61,15 @@ impl TargetEntities {
         }
     }
 }
+
+#[cfg(feature = "validate")]
+impl TargetEntities {
+    pub(crate) fn validate(&self, core: &Animator) {
+        for chunk in &self.0 {
+            assert!([1, CHUNK].contains(&chunk.ownerships.len()), "targets: a chunk has one ownership, or one each");
+        }
+        assert!(core.targets().all(|id| self.entity(id).is_some()), "targets: each target has an entity");
+        let entities = self.0.iter().flat_map(|chunk| &chunk.entities).flatten().count();
+        assert_eq!(entities, core.target_count(), "targets: only live targets have an entity");
+    }
+}

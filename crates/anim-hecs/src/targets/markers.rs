@@ -71,3 +71,9 @@ pub(super) fn strip(world: &mut World, entity: Entity) {
     _ = world.remove_one::<TargetId>(entity);
     unmark(world, entity);
 }
+
+/// How many markers of a [`ComponentSet`] an entity has.
+#[cfg(feature = "validate")]
+pub(super) fn marker_count(entity: EntityRef<'_>) -> usize {
+    MARKERS.iter().filter(|marker| (marker.on_entity)(entity)).count()
+}

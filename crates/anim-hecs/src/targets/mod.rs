@@ -6,6 +6,8 @@ mod operations;
 mod reconcile;
 mod register;
 mod rows;
+#[cfg(feature = "validate")]
+mod validate;
 mod view;
 
 pub(crate) use entities::TargetEntities;

@@ -1,5 +1,6 @@
 //! The hecs adapter, through its public API.
 
+mod any_edits;
 mod groups;
 mod lifetime;
 mod model;

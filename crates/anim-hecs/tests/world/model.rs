@@ -102,6 +102,7 @@ impl Run {
             (x, level)
         }));
         self.game.anim.update(&mut self.game.world, 1.0 / f64::from(PERIOD), executor).unwrap();
+        self.game.anim.validate_frame(&self.game.world);
 
         for (prop, expected) in self.props.iter().zip(expected) {
             let (transform, color) =
@@ -129,6 +130,10 @@ fn run(seed: u64, count: usize, ticks: usize, executor: &dyn Executor) {
         for index in (0..run.props.len()).rev() {
             if run.rng.u8(..8) == 0 {
                 run.meddle(index);
+                // It visits every target, so the large run has it once a tick.
+                if count < 1000 {
+                    run.game.anim.validate();
+                }
             }
         }
         while run.props.len() < count || run.rng.u8(..8) == 0 {
