@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SCENARIOS = {
     "crowd": "1,000 characters, one clip",
     "crowd_blend": "1,000 characters, three layers",
+    "crowd_layered": "1,000 skinned characters, four layers",
     "props": "50,000 looping tweens",
     "tree_all": "100,000 nodes, all moved",
     "hud": "50,000 elements, half driven",

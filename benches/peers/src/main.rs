@@ -40,7 +40,7 @@ fn load_bevy(scene: &Scene, threads: usize) -> Fallible<Box<dyn Engine + '_>> {
         Scene::Crowd(scene) => Box::new(crowd::load(scene, threads)?),
         Scene::Props(scene) => Box::new(props::with_players(scene, threads)?),
         Scene::Tree(scene) => Box::new(tree::Tree::new(scene, threads)),
-        Scene::Hud(_) | Scene::Signals(_) => return Err("Bevy has nothing like this".into()),
+        _ => return Err("Bevy does not enter this scenario".into()),
     })
 }
 

@@ -3,6 +3,7 @@
 mod assets;
 mod crowd;
 mod hud;
+mod layered;
 mod props;
 mod signals;
 mod tree;
@@ -22,6 +23,7 @@ pub fn load(scene: &Scene, threads: usize) -> Fallible<Box<dyn Engine + '_>> {
     Ok(match scene {
         Scene::Crowd(scene) if scene.entities => Box::new(crowd::Entities::new(scene, batch)?),
         Scene::Crowd(scene) => Box::new(crowd::Crowd::new(scene, batch)?),
+        Scene::Layered(scene) => Box::new(layered::Layered::new(scene, batch)?),
         Scene::Props(scene) => Box::new(props::Props::new(scene, batch)?),
         Scene::Hud(scene) => Box::new(hud::Hud::new(scene, batch)?),
         Scene::Signals(scene) => Box::new(signals::Signals::new(scene, batch)?),

@@ -1,12 +1,15 @@
 //! The baseline: what a good engine author writes in an afternoon.
 //!
 //! Components are arrays of structs in hecs, the maths is glam's, each track has a binary search, and
-//! propagation recurses through views with a dirty flag. It uses anim's value types and none of its
-//! arithmetic. Keep it as fast as that design allows: a slow baseline is a false result.
+//! propagation recurses through views with a dirty flag. The layered crowd has flat arrays instead.
+//! It uses anim's value types and none of its arithmetic. Keep it as fast as that design allows: a slow
+//! baseline is a false result.
 
 mod crowd;
+mod flat_clip;
 mod hierarchy;
 mod hud;
+mod layered;
 mod props;
 mod signals;
 
@@ -17,6 +20,7 @@ use crate::{Engine, Fallible};
 pub fn load(scene: &Scene) -> Fallible<Box<dyn Engine + '_>> {
     Ok(match scene {
         Scene::Crowd(scene) => Box::new(crowd::Crowd::new(scene)?),
+        Scene::Layered(scene) => Box::new(layered::Layered::new(scene)),
         Scene::Props(scene) => Box::new(props::Props::new(scene)?),
         Scene::Hud(scene) => Box::new(hud::Hud::new(scene)),
         Scene::Signals(scene) => Box::new(signals::Signals::new(scene)),

@@ -146,7 +146,7 @@ impl Race {
             None => expected.insert(runner.engine().results()?),
         };
         let host_bytes = match scene {
-            Scene::Crowd(_) => Some(0),
+            Scene::Crowd(_) | Scene::Layered(_) => Some(0),
             Scene::Props(props) if !props.churn => Some(self.weigh(|| props.world())?.1),
             _ => None,
         };

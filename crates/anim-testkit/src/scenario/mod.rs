@@ -4,7 +4,7 @@
 mod tests;
 
 use crate::Fallible;
-use crate::scenes::{CrowdScene, HudScene, PropsScene, Scene, SignalsScene, TreeScene};
+use crate::scenes::{CrowdScene, HudScene, LayeredScene, PropsScene, Scene, SignalsScene, TreeScene};
 
 /// A kind of work, by name.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +31,7 @@ impl Scenario {
         Self::new("crowd_seek", 24_000, |n| Scene::Crowd(CrowdScene { seeks: true, ..CrowdScene::walking(n) })),
         Self::new("crowd_long", 24_000, |n| Scene::Crowd(CrowdScene::long(n))),
         Self::new("crowd_mixed", 24_000, |n| Scene::Crowd(CrowdScene::mixed(n))),
+        Self::new("crowd_layered", 54_000, |n| Scene::Layered(LayeredScene::new(n))),
         PROPS,
         PROPS.at("props_500", 500),
         PROPS.at("props_500k", 500_000),

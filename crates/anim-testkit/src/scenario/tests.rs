@@ -1,7 +1,7 @@
 //! A ratio means something only while both engines do the same work, and the scenes are what they claim to be.
 
 use crate::race::Entrant;
-use crate::scenes::{CrowdScene, HudScene, TreeScene};
+use crate::scenes::{CrowdScene, HudScene, LayeredScene, TreeScene};
 use crate::{Scenario, agree};
 
 /// Past the end of a cycle of the clips, of the pulses and of the shorter tweens.
@@ -52,6 +52,25 @@ fn the_crowd_has_24_joints_8_deep_and_no_constant_track() {
         assert!(tracks.rotation.values.windows(2).all(|keys| keys[0] != keys[1]));
         assert!(tracks.scale.values.windows(2).all(|keys| keys[0] != keys[1]));
     }
+}
+
+#[test]
+fn the_layered_crowd_has_54_joints_and_clips_with_unlike_channels_that_are_mostly_constant() {
+    let LayeredScene { joints, skin, clips, characters, .. } = LayeredScene::new(108);
+    assert_eq!((characters.len(), joints.len(), skin.len()), (2, 54, 53));
+    let tracks_and_moving = clips.map(|clip| {
+        let key_counts = Vec::from_iter(clip.joints.iter().flat_map(|tracks| {
+            let vectors = [&tracks.position, &tracks.scale].into_iter().flatten().map(|track| track.times.len());
+            vectors.chain(tracks.rotation.iter().map(|track| track.times.len()))
+        }));
+        (key_counts.len(), key_counts.iter().filter(|&&keys| keys > 2).count())
+    });
+    // The hips, 5 joints of the spine, 2 of the face, 8 of the arms, 8 of the legs and 30 of the fingers.
+    let walk = (3 * 54, 2 + 5 + 8 + 8);
+    let run = (3 + 2 * (5 + 8 + 8) + 30, 3 + 5 + 8 + 2 * 8);
+    let attack = (3 * (1 + 5 + 8 + 8) + 2 + 30, 2 + 5 + 8 + 8 + 30);
+    let flinch = (3 * (54 - 8), 2 + 5 + 2 + 8);
+    assert_eq!(tracks_and_moving, [walk, run, attack, flinch]);
 }
 
 #[test]

@@ -65,7 +65,7 @@ impl<T: Copy> Track<T> {
         self.times.iter().copied().zip(self.values.iter().copied())
     }
 
-    fn map<U>(&self, change: impl Fn(T) -> U) -> Track<U> {
+    pub(super) fn map<U>(&self, change: impl Fn(T) -> U) -> Track<U> {
         Track { times: self.times.clone(), values: self.values.iter().copied().map(change).collect() }
     }
 }
@@ -129,7 +129,7 @@ impl ClipData {
 }
 
 /// A wave on each axis, with about one cycle a second and a whole number of them in the clip.
-fn sway(rng: &mut Rng, duration: f32, keys: Keys, amplitude: f32) -> Track<Vec3> {
+pub(super) fn sway(rng: &mut Rng, duration: f32, keys: Keys, amplitude: f32) -> Track<Vec3> {
     let fractions: Vec<f32> = match keys {
         Keys::Even(count) => (0..count).map(|key| key as f32 / (count - 1) as f32).collect(),
         Keys::Reduced => {

@@ -2,14 +2,18 @@
 
 mod clips;
 mod crowd;
+mod exported;
 mod hud;
+mod layered;
 mod props;
 mod signals;
 mod tree;
 
 pub use clips::{ClipData, JointData, JointTracks, Track};
 pub use crowd::{Character, CrowdScene, LayerData};
+pub use exported::{ExportedClip, ExportedTracks};
 pub use hud::{Element, HudScene, Pulse};
+pub use layered::{Controls, LayeredCharacter, LayeredScene};
 pub use props::{Easing, Prop, PropsScene};
 pub use signals::{LampData, SignalsScene};
 pub use tree::{Node, TreeScene};
@@ -26,6 +30,8 @@ pub const DT: f64 = 1.0 / 60.0;
 pub enum Scene {
     /// Characters that play clips, as far as world matrices.
     Crowd(CrowdScene),
+    /// Skinned characters that move under a stack of layers, as far as palettes.
+    Layered(LayeredScene),
     /// Entities that each loop a tween.
     Props(PropsScene),
     /// Interface elements that are handed deltas.
@@ -41,6 +47,7 @@ impl Scene {
     pub fn targets(&self) -> usize {
         match self {
             Self::Crowd(scene) => scene.characters.len() * scene.joints.len(),
+            Self::Layered(scene) => scene.characters.len() * scene.joints.len(),
             Self::Props(scene) => scene.props.len(),
             Self::Hud(scene) => scene.elements.len(),
             Self::Signals(scene) => scene.lamps.len(),
