@@ -78,6 +78,12 @@ pub(crate) fn read_locals(world: &hecs::World, entities: &[hecs::Entity]) -> Fal
     read_all(world, entities, |local| matrix(local).to_cols_array())
 }
 
+/// The results of a scene of mixed props: all the transforms, and then all the colours.
+pub(crate) fn read_locals_and_colors(world: &hecs::World, entities: &[hecs::Entity]) -> Fallible<Vec<f32>> {
+    Ok([read_locals(world, entities)?, read_all(world, entities, |color: &anim_core::Color| color.to_array())?]
+        .concat())
+}
+
 /// The results of a HUD scene.
 pub(crate) fn read_hud(elements: &[crate::scenes::Element], colors: &[anim_core::Color]) -> Vec<f32> {
     let elements = elements

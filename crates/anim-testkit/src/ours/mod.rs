@@ -4,6 +4,7 @@ mod assets;
 mod crowd;
 mod hud;
 mod layered;
+mod mixed_props;
 mod props;
 mod signals;
 mod tree;
@@ -25,6 +26,7 @@ pub fn load(scene: &Scene, threads: usize) -> Fallible<Box<dyn Engine + '_>> {
         Scene::Crowd(scene) => Box::new(crowd::Crowd::new(scene, batch)?),
         Scene::Layered(scene) => Box::new(layered::Layered::new(scene, batch)?),
         Scene::Props(scene) => Box::new(props::Props::new(scene, batch)?),
+        Scene::MixedProps(scene) => Box::new(mixed_props::MixedProps::new(scene, batch)?),
         Scene::Hud(scene) => Box::new(hud::Hud::new(scene, batch)?),
         Scene::Signals(scene) => Box::new(signals::Signals::new(scene, batch)?),
         Scene::Tree(scene) => Box::new(tree::Tree::new(scene, batch)),

@@ -10,6 +10,7 @@ mod flat_clip;
 mod hierarchy;
 mod hud;
 mod layered;
+mod mixed_props;
 mod props;
 mod signals;
 
@@ -22,6 +23,7 @@ pub fn load(scene: &Scene) -> Fallible<Box<dyn Engine + '_>> {
         Scene::Crowd(scene) => Box::new(crowd::Crowd::new(scene)?),
         Scene::Layered(scene) => Box::new(layered::Layered::new(scene)),
         Scene::Props(scene) => Box::new(props::Props::new(scene)?),
+        Scene::MixedProps(scene) => Box::new(mixed_props::MixedProps::new(scene)),
         Scene::Hud(scene) => Box::new(hud::Hud::new(scene)),
         Scene::Signals(scene) => Box::new(signals::Signals::new(scene)),
         Scene::Tree(scene) => Box::new(hierarchy::Tree::new(scene)?),

@@ -148,6 +148,7 @@ impl Race {
         let host_bytes = match scene {
             Scene::Crowd(_) | Scene::Layered(_) => Some(0),
             Scene::Props(props) if !props.churn => Some(self.weigh(|| props.world())?.1),
+            Scene::MixedProps(props) => Some(self.weigh(|| props.world())?.1),
             _ => None,
         };
         // Allocations are counted on this thread alone.

@@ -4,7 +4,7 @@
 mod tests;
 
 use crate::Fallible;
-use crate::scenes::{CrowdScene, HudScene, LayeredScene, PropsScene, Scene, SignalsScene, TreeScene};
+use crate::scenes::{CrowdScene, HudScene, LayeredScene, MixedPropsScene, PropsScene, Scene, SignalsScene, TreeScene};
 
 /// A kind of work, by name.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +40,7 @@ impl Scenario {
             Scene::Props(PropsScene { shared: true, playing: false, ..PropsScene::new(n) })
         }),
         Self::new("props_churn", 50_000, |n| Scene::Props(PropsScene { churn: true, ..PropsScene::new(n) })),
+        Self::new("props_mixed", 50_000, |n| Scene::MixedProps(MixedPropsScene::new(n))),
         Self::new("hud", 50_000, |n| Scene::Hud(HudScene::new(n))),
         Self::new("signals", 50_000, |n| Scene::Signals(SignalsScene::new(n))),
         Self::new("tree_all", 100_000, |n| Scene::Tree(TreeScene::new(n, 1.0))),

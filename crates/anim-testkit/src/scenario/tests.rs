@@ -1,7 +1,7 @@
 //! A ratio means something only while both engines do the same work, and the scenes are what they claim to be.
 
 use crate::race::Entrant;
-use crate::scenes::{CrowdScene, HudScene, LayeredScene, TreeScene};
+use crate::scenes::{CrowdScene, HudScene, LayeredScene, MixedPropsScene, TreeScene};
 use crate::{Scenario, agree};
 
 /// Past the end of a cycle of the clips, of the pulses and of the shorter tweens.
@@ -71,6 +71,13 @@ fn the_layered_crowd_has_54_joints_and_clips_with_unlike_channels_that_are_mostl
     let attack = (3 * (1 + 5 + 8 + 8) + 2 + 30, 2 + 5 + 8 + 8 + 30);
     let flinch = (3 * (54 - 8), 2 + 5 + 2 + 8);
     assert_eq!(tracks_and_moving, [walk, run, attack, flinch]);
+}
+
+#[test]
+fn three_in_ten_mixed_props_are_still_and_one_in_ten_has_two_effects() {
+    let props = MixedPropsScene::new(10_000).props;
+    let share = |effects| props.iter().filter(|prop| prop.effects.len() == effects).count() as f32 / 10_000.0;
+    assert_eq!([0, 1, 2].map(|effects| (share(effects) * 10.0).round()), [3.0, 6.0, 1.0]);
 }
 
 #[test]

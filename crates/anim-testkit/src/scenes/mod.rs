@@ -5,6 +5,7 @@ mod crowd;
 mod exported;
 mod hud;
 mod layered;
+mod mixed_props;
 mod props;
 mod signals;
 mod tree;
@@ -14,6 +15,7 @@ pub use crowd::{Character, CrowdScene, LayerData};
 pub use exported::{ExportedClip, ExportedTracks};
 pub use hud::{Element, HudScene, Pulse};
 pub use layered::{Controls, LayeredCharacter, LayeredScene};
+pub use mixed_props::{Effect, MixedProp, MixedPropsScene};
 pub use props::{Easing, Prop, PropsScene};
 pub use signals::{LampData, SignalsScene};
 pub use tree::{Node, TreeScene};
@@ -34,6 +36,8 @@ pub enum Scene {
     Layered(LayeredScene),
     /// Entities that each loop a tween.
     Props(PropsScene),
+    /// Entities with a random mix of everyday motions.
+    MixedProps(MixedPropsScene),
     /// Interface elements that are handed deltas.
     Hud(HudScene),
     /// Lamps that follow signals.
@@ -49,6 +53,7 @@ impl Scene {
             Self::Crowd(scene) => scene.characters.len() * scene.joints.len(),
             Self::Layered(scene) => scene.characters.len() * scene.joints.len(),
             Self::Props(scene) => scene.props.len(),
+            Self::MixedProps(scene) => scene.props.len(),
             Self::Hud(scene) => scene.elements.len(),
             Self::Signals(scene) => scene.lamps.len(),
             Self::Tree(scene) => scene.nodes.len(),
