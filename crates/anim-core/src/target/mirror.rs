@@ -1,0 +1,186 @@
+//! Keeping our rows in the order of the host's.
+//!
+//! Each segment is mirrored by a span of pages. A steady frame only compares the ids. A row that has
+//! moved is swapped into place, and whatever it displaces waits where it lands, as an absent row.
+
+use super::column::has_bit;
+use super::page::{Page, ROWS};
+use super::store::{PageRun, Targets};
+use crate::error::{Result, at_most};
+use crate::report::{Fault, FaultKind};
+use crate::support::{Handle, MAX_HANDLES, TargetId};
+
+impl Targets {
+    /// Puts each lent id in the row that mirrors the host's, and counts the pages that have work.
+    pub(super) fn mirror<'a>(&mut self, count: usize, ids_of: &dyn Fn(usize) -> &'a [TargetId]) -> Result<usize> {
+        at_most("rows lent at once", (0..count).map(|segment| ids_of(segment).len()).sum(), MAX_HANDLES)?;
+        self.faults.clear();
+        let moved = core::mem::take(&mut self.clocks_moved);
+        let mut empty = 0;
+        for page in &mut self.pages {
+            (page.present, page.written) = (0, 0);
+            page.dirty |= if page.clocks & moved == 0 { 0 } else { page.moving };
+            empty += usize::from(page.occupied == 0);
+        }
+        if empty > self.pages.len() / 2 + 16 + self.kept_empty {
+            self.drop_empty_pages();
+        }
+        self.assign_spans(count, ids_of);
+
+        let mut busy = 0;
+        self.lent = 0;
+        for order in 0..self.lending_order.len() {
+            let PageRun { first, segment, .. } = self.spans[self.lending_order[order]];
+            for (index, ids) in segment.map_or(&[][..], ids_of).chunks(ROWS).enumerate() {
+                let page = &mut self.pages[first + index];
+                if bytemuck::cast_slice::<_, u64>(&page.ids[..ids.len()]) == bytemuck::cast_slice::<_, u64>(ids) {
+                    page.present = page.occupied & u64::MAX >> (ROWS - ids.len());
+                } else {
+                    self.repair(first + index, ids);
+                }
+                let page = &self.pages[first + index];
+                self.lent += page.present.count_ones() as usize;
+                busy += usize::from(page.is_busy());
+            }
+        }
+        Ok(busy)
+    }
+
+    /// Gives each segment that has rows a span that is large enough.
+    ///
+    /// A segment is recognised by its ids and not by its place in the list, so archetypes may come and
+    /// go, and a host with several types may lend them in separate calls.
+    fn assign_spans<'a>(&mut self, count: usize, ids_of: &dyn Fn(usize) -> &'a [TargetId]) {
+        const UNASSIGNED: usize = usize::MAX;
+        self.spans.iter_mut().for_each(|span| span.segment = None);
+        let segments = (0..count).filter(|&segment| !ids_of(segment).is_empty());
+        self.lending_order.clear();
+        for segment in segments.clone() {
+            let home = self.home_of(ids_of(segment));
+            if let Some(span) = home {
+                self.spans[span].segment = Some(segment);
+            }
+            self.lending_order.push(home.unwrap_or(UNASSIGNED));
+        }
+        let mut searched = 0;
+        for (order, segment) in segments.enumerate() {
+            if self.lending_order[order] == UNASSIGNED {
+                searched += self.spans[searched..].iter().take_while(|span| !self.is_deserted(span)).count();
+                if searched == self.spans.len() {
+                    let first = self.spans.last().map_or(0, |span| span.first + span.pages);
+                    self.spans.push(PageRun { first, pages: 0, rows: 0, segment: None });
+                }
+                self.lending_order[order] = searched;
+            }
+            let (span, rows) = (self.lending_order[order], ids_of(segment).len());
+            (self.spans[span].segment, self.spans[span].rows) = (Some(segment), rows);
+            self.widen(span, rows.div_ceil(ROWS));
+        }
+    }
+
+    /// The free span that some of these ids are in place in, or else one of a like size that has the middle one.
+    fn home_of(&self, ids: &[TargetId]) -> Option<usize> {
+        let span_of = |index: usize| {
+            let row = self.row_of(ids[index]).ok()?;
+            let span = self.spans.partition_point(|span| span.first + span.pages <= row / ROWS);
+            self.spans.get(span).filter(|span| span.segment.is_none()).map(|found| (span, found, row))
+        };
+        let probes = [0, 1, 2, 3, 4].map(|quarter| (ids.len() - 1) * quarter / 4);
+        let in_place = probes
+            .into_iter()
+            .find_map(|index| span_of(index).filter(|(_, span, row)| span.first * ROWS + index == *row));
+        let alike =
+            || span_of(probes[2]).filter(|(_, span, _)| span.rows <= 2 * ids.len() && ids.len() <= 2 * span.rows);
+        in_place.or_else(alike).map(|(span, ..)| span)
+    }
+
+    fn is_deserted(&self, span: &PageRun) -> bool {
+        span.segment.is_none() && span.pages_in(&self.pages).iter().all(|page| page.occupied == 0)
+    }
+
+    fn widen(&mut self, index: usize, pages: usize) {
+        let PageRun { first, pages: had, .. } = self.spans[index];
+        if pages <= had {
+            return;
+        }
+        if index + 1 == self.spans.len() {
+            self.spans[index].pages = pages;
+            while self.pages.len() < first + pages {
+                self.add_page();
+            }
+        } else {
+            // Everything behind it moves, so it takes some room to spare.
+            let added = pages - had + pages / 8;
+            self.pages.reserve_exact(added);
+            self.pages.splice(first + had..first + had, (0..added).map(|_| Page::new()));
+            self.spans[index].pages += added;
+            self.spans[index + 1..].iter_mut().for_each(|span| span.first += added);
+            self.renumber(first + had);
+        }
+    }
+
+    /// Frees the pages that hold nobody, but for those that a lent row without an id may still need.
+    fn drop_empty_pages(&mut self) {
+        let mut keep = alloc::vec![false; self.pages.len()];
+        keep.iter_mut().zip(&self.pages).for_each(|(keep, page)| *keep = page.occupied != 0);
+        let mut first = 0;
+        for span in &mut self.spans {
+            let own = &mut keep[span.first..][..span.pages];
+            own[..span.segment.map_or(0, |_| span.rows.div_ceil(ROWS))].fill(true);
+            (span.first, span.pages) = (first, own.iter().filter(|&&keep| keep).count());
+            first += span.pages;
+        }
+        self.spans.retain(|span| span.pages != 0);
+        let mut keep = keep.into_iter();
+        self.pages.retain(|_| keep.next() == Some(true));
+        self.pages.shrink_to_fit();
+        self.kept_empty = self.pages.iter().filter(|page| page.occupied == 0).count();
+        self.renumber(0);
+    }
+
+    fn repair(&mut self, index: usize, ids: &[TargetId]) {
+        let mut at = 0;
+        loop {
+            let page = &mut self.pages[index];
+            let in_place = page.ids[at..].iter().zip(&ids[at..]).take_while(|(own, id)| own == id).count();
+            page.present |=
+                page.occupied & u64::MAX.unbounded_shl(at as u32) & !u64::MAX.unbounded_shl((at + in_place) as u32);
+            at += in_place;
+            let Some(&id) = ids.get(at) else { break };
+            if id.bits() != 0 {
+                self.fetch(id, index * ROWS + at);
+            }
+            at += 1;
+        }
+    }
+
+    /// Brings a target to the row at which it is lent, or reports why not.
+    fn fetch(&mut self, id: TargetId, to: usize) {
+        let kind = match self.row_of(id) {
+            Err(_) => FaultKind::UnknownId,
+            Ok(row) if has_bit(self.pages[row / ROWS].present, row % ROWS) => FaultKind::DuplicateId,
+            Ok(row) => {
+                self.swap(row, to);
+                return self.pages[to / ROWS].present |= 1 << (to % ROWS);
+            }
+        };
+        self.faults.push(Fault { kind, subject: id.into(), channel: None });
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.pages[b / ROWS].prefetch_row(b % ROWS);
+        for (row, row_data) in [a, b].into_iter().zip(&mut self.row_data) {
+            self.pages[row / ROWS].pack(row % ROWS, row_data);
+        }
+        for (row, side) in [(b, 0), (a, 1)] {
+            let row_data = &self.row_data[side];
+            if row_data.id.bits() == 0 {
+                self.list_vacancy(row / ROWS);
+            } else {
+                self.pages[row / ROWS].unpack(row % ROWS, row_data);
+                self.rows[row_data.id.index()] = row as u32;
+            }
+        }
+        [a, b].into_iter().for_each(|row| self.pages[row / ROWS].trim(row % ROWS));
+    }
+}

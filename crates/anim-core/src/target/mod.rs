@@ -1,0 +1,21 @@
+//! The host's values: their pages, bases and ownership, their deltas and their colour groups.
+
+mod adopt;
+mod apply;
+mod color_groups;
+mod column;
+mod delta;
+mod digest;
+mod mirror;
+mod operations;
+mod ownership;
+mod page;
+mod pending_deltas;
+mod store;
+#[cfg(feature = "validate")]
+mod validate;
+
+pub(crate) use apply::ApplyPass;
+pub use delta::Delta;
+pub use ownership::{Ownership, Policy};
+pub(crate) use store::Targets;

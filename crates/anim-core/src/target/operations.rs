@@ -1,0 +1,150 @@
+//! What the host can do to the bases between ticks. Unlike an apply, these act at once.
+
+use core::array::from_fn;
+
+use super::column::{Cell, set_bit};
+use super::ownership::{Ownership, Policy};
+use super::store::Targets;
+use crate::channel::{Channel, Channels, Raw, Value, same_bits};
+use crate::error::{Error, Result};
+use crate::host::{Columns, Properties, Segment, read, write};
+use crate::support::{Handle, TargetId};
+
+/// Writes a value unless the host has it, and gives what the host has then.
+fn impose(host: &mut impl Properties, channel: Channel, live: Raw, value: Raw) -> Raw {
+    if same_bits(&live, &value, channel.width()) {
+        return live;
+    }
+    write(host, channel, &value);
+    read(host, channel).unwrap_or(value)
+}
+
+impl Targets {
+    /// Hands `change` each of the named channels that is not Off and that the host has, with its live value.
+    fn each_cell<P: Properties>(
+        &mut self,
+        slot: u32,
+        host: &mut P,
+        channels: Channels,
+        mut change: impl FnMut(&mut P, Channel, &mut Cell, Raw),
+    ) {
+        let (page, row) = self.place_mut(slot);
+        for channel in (0..page.columns.len()).map(Channel::of_code).filter(|&channel| channels.contains(channel)) {
+            if let Some((mut cell, live)) = page.cell(row, channel).and_then(|cell| Some((cell, read(host, channel)?)))
+            {
+                change(host, channel, &mut cell, live);
+                page.set_cell(row, channel, &cell);
+            }
+        }
+    }
+
+    /// Checks the lengths and the ids, and that the live values of the `read` channels could be bases.
+    /// Then visits the first row of each id.
+    pub(crate) fn each_lent<C: Columns>(
+        &mut self,
+        segments: &mut [Segment<'_, C>],
+        read: Channels,
+        mut visit: impl FnMut(&mut Self, u32, &mut C::Row<'_>),
+    ) -> Result<()> {
+        let lent = |ids: &[TargetId], row: usize| Some(ids[row]).filter(|id| id.bits() != 0);
+        self.awaited.resize(self.rows.len(), false);
+        for segment in segments.iter_mut() {
+            segment.check()?;
+            let Segment { ids, columns: Some(columns) } = segment else { continue };
+            for (row, id) in (0..ids.len()).filter_map(|row| Some((row, lent(ids, row)?))) {
+                self.check_live(self.find(id)?, &columns.row(row), read)?;
+                self.awaited[id.index()] = true;
+            }
+        }
+        for (ids, mut columns) in segments.iter_mut().filter_map(Segment::take) {
+            for (row, id) in (0..ids.len()).filter_map(|row| Some((row, lent(ids, row)?))) {
+                if core::mem::take(&mut self.awaited[id.index()]) {
+                    visit(self, id.slot(), &mut columns.row(row));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_live(&self, slot: u32, host: &impl Properties, channels: Channels) -> Result<()> {
+        let (page, row) = self.place(slot);
+        let named = (0..page.columns.len()).map(Channel::of_code).filter(|&channel| channels.contains(channel));
+        let mut registered = named.filter(|&channel| page.has(row, channel));
+        registered.try_for_each(|channel| read(host, channel).map_or(Ok(()), |live| channel.check_live(live)))
+    }
+
+    /// Gives the driven channels their base back, and with `idle_too` the Hold and Exclusive ones, and then
+    /// drops the deltas. As in an apply, a write of the host's is adopted or followed first.
+    pub(crate) fn restore(&mut self, slot: u32, host: &mut impl Properties, idle_too: bool) {
+        self.each_cell(slot, host, Channels::ALL, |host, channel, cell, live| {
+            if cell.latch || idle_too && matches!(cell.policy, Policy::Hold | Policy::Exclusive) {
+                let base = cell.base_given(channel, live);
+                *cell = Cell { record: impose(host, channel, live, base), ..Cell::at_rest(cell.policy, base) };
+            }
+        });
+        if idle_too {
+            let (page, row) = self.place_mut(slot);
+            page.columns.iter_mut().for_each(|column| set_bit(&mut column.changed, row, false));
+        }
+    }
+
+    pub(crate) fn register_again(
+        &mut self,
+        id: TargetId,
+        host: &mut impl Properties,
+        ownership: Ownership,
+    ) -> Result<()> {
+        let slot = self.find(id)?;
+        self.read_bases(host, ownership)?;
+        self.restore(slot, host, false);
+        self.read_bases(host, ownership)?;
+        self.install_bases(slot);
+        Ok(())
+    }
+
+    pub(crate) fn recache(&mut self, slot: u32, host: &mut impl Properties, channels: Channels) {
+        self.each_cell(slot, host, channels, |_, _, cell, live| {
+            *cell = Cell { latch: cell.latch, ..Cell::at_rest(cell.policy, live) }
+        });
+    }
+
+    pub(crate) fn rebase_position(&mut self, slot: u32, host: &mut impl Properties) {
+        self.each_cell(slot, host, Channels::POSITION, |_, _, cell, live| {
+            let base: Raw = from_fn(|axis| live[axis] - (cell.last[axis] - cell.base[axis]));
+            cell.base = if cell.latch && base.iter().all(|x| x.is_finite()) { base } else { live };
+            (cell.last, cell.record) = (live, live);
+        });
+    }
+
+    /// Writes what the latest apply resolved, to a host that has been somewhere else since.
+    pub(crate) fn resync(&mut self, slot: u32, host: &mut impl Properties) {
+        self.each_cell(slot, host, Channels::ALL, |host, channel, cell, live| {
+            if cell.latch || cell.policy == Policy::Hold {
+                cell.record = if same_bits(&live, &cell.record, channel.width()) {
+                    live
+                } else {
+                    impose(host, channel, live, cell.last)
+                };
+            }
+        });
+    }
+
+    pub(crate) fn set_base(&mut self, id: TargetId, host: &impl Properties, value: Value) -> Result<()> {
+        let (page, row) = self.place_mut(self.find(id)?);
+        let parts = value.parts()?;
+        if parts.clone().all(|(channel, _)| page.cell(row, channel).is_none()) {
+            return Err(Error::Misfit { why: "the target does not have that channel, or its policy is Off" });
+        }
+        for (channel, base) in parts {
+            let Some(mut cell) = page.cell(row, channel) else { continue };
+            if let Some(live) = read(host, channel).filter(|&live| channel.check_live(live).is_ok()) {
+                // Whatever the host has written is spent, but the gate must know that it stands there.
+                if !same_bits(&live, &cell.record, channel.width()) {
+                    (cell.last, cell.record) = (live, live);
+                }
+            }
+            page.set_cell(row, channel, &Cell { base, latch: true, exact: true, ..cell });
+        }
+        Ok(())
+    }
+}

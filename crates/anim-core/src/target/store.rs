@@ -1,0 +1,390 @@
+//! The store of all targets: finding a row, filling it and emptying it.
+
+use alloc::vec::Vec;
+
+use super::apply::ApplyScratch;
+use super::column::{Cell, Change, set_bit};
+use super::ownership::{Ownership, Policy};
+use super::page::{Page, ROWS, RowData, each_float};
+use crate::asset::MAX_FLOATS;
+use crate::channel::{Channel, Channels, Raw};
+use crate::error::{Result, at_most};
+use crate::host::{Properties, read};
+use crate::layer::{BlockStacks, BlockStacksMut, EntryBlock, EntryMut, Layers, TWEEN};
+use crate::report::Fault;
+use crate::simd::LANES;
+use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, ones, prefetch, push_tight};
+use crate::time::UpdatePhase;
+use crate::workers::Workers;
+
+pub(super) const NO_ROW: u32 = u32::MAX;
+
+/// A run of pages. The spans lie end to end from the first page, and may leave some over at the end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PageRun {
+    pub(super) first: usize,
+    pub(super) pages: usize,
+    /// How many rows it mirrored when it was last lent.
+    pub(super) rows: usize,
+    /// Which segment of the latest apply it mirrors.
+    pub(super) segment: Option<usize>,
+}
+
+impl PageRun {
+    pub(super) fn pages_in<'a>(&self, pages: &'a [Page]) -> &'a [Page] {
+        &pages[self.first..][..self.pages]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct ColorGroup {
+    pub(super) slots: Vec<TargetId>,
+    /// The group that this target is a slot of, and its place in that group's list.
+    pub(super) root: Option<(u32, u32)>,
+}
+
+/// A target is known inside the crate by the slot of its handle. Its row changes as the host's does.
+#[derive(Clone, Debug)]
+pub(crate) struct Targets {
+    tag: Tag,
+    pub(super) pages: Vec<Page>,
+    /// The row of each slot.
+    pub(super) rows: Vec<u32>,
+    /// The next handle for each free slot.
+    pub(super) free: Vec<TargetId>,
+    len: usize,
+    /// Pages that may have an empty row.
+    pub(super) vacancies: Vec<u32>,
+    pub(super) spans: Vec<PageRun>,
+    /// The span of each segment of the latest apply that had rows.
+    pub(super) lending_order: Vec<usize>,
+    /// How many empty pages the latest clean-up had to leave.
+    pub(super) kept_empty: usize,
+    /// How many targets the latest apply was lent.
+    pub(super) lent: usize,
+    /// By slot, as far as the last target that is in a group.
+    pub(super) groups: Vec<ColorGroup>,
+    /// The bits of the clocks that have moved since the latest apply.
+    pub(crate) clocks_moved: u64,
+    pub(crate) faults: Vec<Fault>,
+    pub(super) row_data: [RowData; 2],
+    pub(super) workers: Workers<ApplyScratch>,
+    readings: Vec<(Channel, Cell)>,
+    /// The pages of the latest delta and of the latest tint for a slot.
+    pub(super) delta_pages: [usize; 2],
+    /// By slot, within an operation: lent to it, and not yet visited.
+    pub(super) awaited: Vec<bool>,
+}
+
+/// One channel of a target, for the stages that look at a single one.
+pub(crate) struct Standing {
+    pub(crate) policy: Policy,
+    pub(crate) base: Raw,
+    pub(crate) delta: Option<Change>,
+}
+
+impl Targets {
+    pub(crate) fn new(tag: Tag) -> Self {
+        Self {
+            tag,
+            pages: Vec::new(),
+            rows: Vec::new(),
+            free: Vec::new(),
+            len: 0,
+            vacancies: Vec::new(),
+            spans: Vec::new(),
+            lending_order: Vec::new(),
+            kept_empty: 0,
+            lent: 0,
+            groups: Vec::new(),
+            clocks_moved: 0,
+            faults: Vec::new(),
+            row_data: Default::default(),
+            workers: Workers::default(),
+            readings: Vec::new(),
+            delta_pages: [0; 2],
+            awaited: Vec::new(),
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(super) fn row_of(&self, id: TargetId) -> Result<usize> {
+        let row = self.rows.get(id.index()).map_or(NO_ROW, |&row| row) as usize;
+        match self.pages.get(row / ROWS) {
+            Some(page) if page.ids[row % ROWS] == id => Ok(row),
+            _ => Err(id.refusal(self.tag)),
+        }
+    }
+
+    /// The slot of a live target.
+    #[inline]
+    pub(crate) fn find(&self, id: TargetId) -> Result<u32> {
+        self.row_of(id).map(|_| id.slot())
+    }
+
+    #[inline]
+    pub(super) fn place(&self, slot: u32) -> (&Page, usize) {
+        let row = self.rows[slot as usize] as usize;
+        (&self.pages[row / ROWS], row % ROWS)
+    }
+
+    #[inline]
+    pub(super) fn place_mut(&mut self, slot: u32) -> (&mut Page, usize) {
+        let row = self.rows[slot as usize] as usize;
+        (&mut self.pages[row / ROWS], row % ROWS)
+    }
+
+    #[inline]
+    pub(crate) fn handle(&self, slot: u32) -> TargetId {
+        let (page, row) = self.place(slot);
+        page.ids[row]
+    }
+
+    /// The stacks of a target's block, and its lane in them.
+    #[inline]
+    pub(crate) fn stacks(&self, slot: u32) -> (BlockStacks<'_>, usize) {
+        let (page, row) = self.place(slot);
+        (page.stacks.block(row / LANES), row % LANES)
+    }
+
+    /// Edits a target's stack. `edit` says whether it has changed anything.
+    #[inline]
+    pub(crate) fn edit_stack(&mut self, slot: u32, edit: impl FnOnce(&mut BlockStacksMut<'_>, usize) -> bool) {
+        let (page, row) = self.place_mut(slot);
+        page.end_direct(1 << row);
+        if edit(&mut page.stacks.block_mut(row / LANES), row % LANES) {
+            page.touch(row);
+        }
+    }
+
+    /// Edits the timing and the flags of the lanes that one layer has in a target's stack, but not their values.
+    #[inline]
+    pub(crate) fn edit_entries(&mut self, slot: u32, layer: u32, mut edit: impl FnMut(EntryMut<'_>)) {
+        let (page, row) = self.place_mut(slot);
+        let (lane, mut changed) = (row % LANES, false);
+        for entries in page.stacks.levels_mut(row / LANES).iter_mut().filter(|entries| entries.layer[lane] == layer) {
+            let before = (entries.flags[lane], entries.weight[lane] == 1.0);
+            edit(EntryMut::InBlock(entries, lane));
+            page.dirty |= 1 << row;
+            changed |= (entries.flags[lane], entries.weight[lane] == 1.0) != before;
+        }
+        if changed {
+            page.end_direct(1 << row);
+            page.edited |= 1 << row;
+        }
+    }
+
+    /// The lane of a layer without steps, to be retimed, if it is a tween and no colour slot has a copy.
+    #[inline]
+    pub(crate) fn lone_tween(&mut self, slot: u32, layer: u32) -> Option<(&mut EntryBlock, usize)> {
+        if !self.slots_of(slot).is_empty() {
+            return None;
+        }
+        let (page, row) = self.place_mut(slot);
+        page.dirty |= 1 << row;
+        let entries =
+            page.stacks.levels_mut(row / LANES).iter_mut().find(|entries| entries.layer[row % LANES] == layer)?;
+        (entries.flags[row % LANES] & TWEEN != 0).then_some((entries, row % LANES))
+    }
+
+    /// Starts to load what editing the stacks of these targets will touch. Each round needs what
+    /// the one before has asked for, and waits for all its targets at once instead of one by one.
+    #[inline]
+    pub(crate) fn prefetch_stacks(&self, slots: &[u32]) {
+        slots.iter().for_each(|&slot| prefetch(&self.rows, slot as usize));
+        for (page, row) in slots.iter().map(|&slot| self.place(slot)) {
+            page.prefetch_head();
+            prefetch(&page.ids, row);
+        }
+        slots
+            .iter()
+            .map(|&slot| self.place(slot))
+            .for_each(|(page, row)| page.stacks.lowest(row / LANES).prefetch_headers());
+    }
+
+    pub(crate) fn standing(&self, slot: u32, channel: Channel) -> Standing {
+        let (page, row) = self.place(slot);
+        let column = page.columns.get(channel.code());
+        let (policy, base) = column
+            .and_then(|column| column.cell(row, channel))
+            .map_or((Policy::Off, channel.algebra().identity()), |cell| (cell.policy, cell.base));
+        Standing { policy, base, delta: column.and_then(|column| column.change(row)) }
+    }
+
+    /// The channels of one of a target's lanes that the target does not let through.
+    pub(crate) fn masked(&self, slot: u32, entries: &EntryBlock, layers: &Layers) -> Channels {
+        let (page, row) = self.place(slot);
+        let (carried, mut masked) = (entries.header(row % LANES).channels(), Channels::NONE);
+        let mut check = |channel| masked |= if page.has(row, channel) { Channels::NONE } else { channel.into() };
+        ones((carried & !Channels::FLOATS).0).map(Channel::of_code).for_each(&mut check);
+        if carried.contains(Channels::FLOATS) {
+            each_float(entries, row % LANES, layers, check);
+        }
+        masked
+    }
+
+    pub(crate) fn phase(&self, slot: u32) -> UpdatePhase {
+        let (page, row) = self.place(slot);
+        page.phase(row)
+    }
+
+    pub(crate) fn set_phase(&mut self, slot: u32, phase: UpdatePhase) {
+        let (page, row) = self.place_mut(slot);
+        page.set_phase(row, phase);
+    }
+
+    /// Returns a target to the full rate if it still has the phase that its group or rig gave it.
+    pub(crate) fn drop_phase(&mut self, slot: u32, given: UpdatePhase) {
+        if self.phase(slot) == given {
+            self.set_phase(slot, UpdatePhase::ALWAYS);
+        }
+    }
+
+    /// Reads and checks every channel that the host has and the ownership lets through.
+    #[inline]
+    pub(super) fn read_bases(&mut self, host: &impl Properties, ownership: Ownership) -> Result<()> {
+        self.readings.clear();
+        for channel in (0..Channel::FIXED + MAX_FLOATS).map(Channel::of_code) {
+            let policy = ownership.policy(channel);
+            match if policy == Policy::Off { None } else { read(host, channel) } {
+                Some(live) => {
+                    channel.check_live(live)?;
+                    self.readings.push((channel, Cell::at_rest(policy, live)));
+                }
+                None if channel.code() >= Channel::FIXED => break,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes what was read last the channels of a target.
+    pub(super) fn install_bases(&mut self, slot: u32) {
+        let row = self.rows[slot as usize] as usize;
+        let page = &mut self.pages[row / ROWS];
+        page.end_direct(1 << (row % ROWS));
+        page.columns.iter_mut().for_each(|column| column.clear(row % ROWS));
+        page.touch(row % ROWS);
+        self.readings.iter().rev().for_each(|(channel, cell)| page.set_cell(row % ROWS, *channel, cell));
+    }
+
+    pub(crate) fn sync_channels(&mut self, id: TargetId, host: &impl Properties, ownership: Ownership) -> Result<()> {
+        let row = self.row_of(id)?;
+        self.read_bases(host, ownership)?;
+        let (page, row) = (&mut self.pages[row / ROWS], row % ROWS);
+        for channel in (0..page.columns.len()).map(Channel::of_code) {
+            if page.cell(row, channel).is_some() && read(host, channel).is_none() {
+                page.columns[channel.code()].clear(row);
+                page.touch(row);
+            }
+        }
+        for (channel, cell) in &self.readings {
+            if page.cell(row, *channel).is_none() {
+                page.set_cell(row, *channel, cell);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn register(&mut self, host: &impl Properties, ownership: Ownership) -> Result<TargetId> {
+        self.read_bases(host, ownership)?;
+        let id = self.admit()?;
+        self.install_bases(id.slot());
+        Ok(id)
+    }
+
+    fn admit(&mut self) -> Result<TargetId> {
+        let id = match self.free.pop() {
+            Some(id) => id,
+            None => {
+                at_most("targets", self.rows.len() + 1, MAX_HANDLES)?;
+                push_tight(&mut self.rows, NO_ROW);
+                TargetId::pack(self.tag, 0, self.rows.len() as u32 - 1)
+            }
+        };
+        let index = loop {
+            match self.vacancies.last().map(|&index| index as usize) {
+                Some(index) if self.pages[index].occupied != u64::MAX => break index,
+                Some(index) => (self.pages[index].listed, _) = (false, self.vacancies.pop()),
+                None => self.add_page(),
+            }
+        };
+        let page = &mut self.pages[index];
+        let row = page.occupied.trailing_ones() as usize;
+        page.occupied |= 1 << row;
+        page.ids[row] = id;
+        self.rows[id.index()] = (index * ROWS + row) as u32;
+        self.len += 1;
+        Ok(id)
+    }
+
+    /// Notes that a target is about to be removed, so that nothing is worked out for its sake.
+    #[inline]
+    pub(crate) fn drop_direct(&mut self, slot: u32) {
+        let (page, row) = self.place_mut(slot);
+        set_bit(&mut page.direct, row, false);
+    }
+
+    /// Forgets a target that has no layers left and is in no group.
+    pub(crate) fn remove(&mut self, slot: u32) {
+        let id = self.handle(slot);
+        let row = core::mem::replace(&mut self.rows[slot as usize], NO_ROW) as usize;
+        self.pages[row / ROWS].vacate(row % ROWS);
+        self.pages[row / ROWS].trim(row % ROWS);
+        self.list_vacancy(row / ROWS);
+        self.len -= 1;
+        if id.generation() < TargetId::LAST_GENERATION {
+            self.free.push(TargetId::pack(self.tag, id.generation() + 1, slot));
+        }
+    }
+
+    pub(super) fn add_page(&mut self) {
+        push_tight(&mut self.pages, Page::new());
+        self.list_vacancy(self.pages.len() - 1);
+    }
+
+    pub(super) fn list_vacancy(&mut self, index: usize) {
+        if !core::mem::replace(&mut self.pages[index].listed, true) {
+            self.vacancies.push(index as u32);
+        }
+    }
+
+    /// Brings the indices up to date after the pages from this one on have moved.
+    pub(super) fn renumber(&mut self, from: usize) {
+        self.vacancies.clear();
+        for (index, page) in self.pages.iter_mut().enumerate().rev() {
+            page.listed = page.occupied != u64::MAX;
+            self.vacancies.extend(page.listed.then_some(index as u32));
+            for row in ones(if index < from { 0 } else { page.occupied }) {
+                self.rows[page.ids[row].index()] = (index * ROWS + row) as u32;
+            }
+        }
+    }
+
+    /// The targets that the latest apply wrote to, in the order in which they were lent.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (TargetId, Channels)> {
+        let pages = self.lending_order.iter().flat_map(|&span| self.spans[span].pages_in(&self.pages));
+        pages.flat_map(|page| {
+            let mut kinds = [0; Channel::FIXED + 1];
+            for (code, column) in page.columns.iter().enumerate().filter(|_| page.written != 0) {
+                kinds[code.min(Channel::FIXED)] |= column.written;
+            }
+            let channels =
+                move |row: usize| kinds.iter().rev().fold(0, |bits, rows| bits << 1 | (rows >> row & 1) as u8);
+            ones(page.written).map(move |row| (page.ids[row], Channels(channels(row))))
+        })
+    }
+
+    /// The targets that have not been lent since the start of the latest apply.
+    pub(crate) fn absent(&self) -> impl Iterator<Item = TargetId> {
+        self.pages.iter().flat_map(|page| ones(page.occupied & !page.present).map(|row| page.ids[row]))
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = TargetId> {
+        self.pages.iter().flat_map(|page| ones(page.occupied).map(|row| page.ids[row]))
+    }
+}

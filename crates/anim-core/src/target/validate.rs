@@ -1,0 +1,122 @@
+//! The invariants of the store of targets, its pages and their columns.
+
+use alloc::vec::Vec;
+
+use super::column::{Column, has_bit};
+use super::page::{Page, ROWS};
+use super::store::{NO_ROW, Targets};
+use crate::channel::Channel;
+use crate::eval::Frame;
+use crate::layer::{BLOCKS, EntryBlock};
+use crate::simd::LANES;
+use crate::support::{Handle, invariant, ones};
+
+fn is_subset(rows: u64, of: u64) -> bool {
+    rows & !of == 0
+}
+
+impl Targets {
+    pub(crate) fn validate(&self, frame: &Frame<'_>) {
+        invariant!(self.ids().count() == self.len(), "the store counts its targets");
+        invariant!(self.rows.iter().filter(|&&row| row != NO_ROW).count() == self.len(), "only targets have a row");
+        invariant!(self.free.iter().all(|id| self.rows[id.index()] == NO_ROW), "a free handle has no row");
+        let mut vacancies = self.vacancies.clone();
+        vacancies.sort_unstable();
+        let listed: Vec<_> = (0..self.pages.len() as u32).filter(|&index| self.pages[index as usize].listed).collect();
+        invariant!(vacancies == listed, "the list of vacancies has each listed page once");
+        for (index, page) in self.pages.iter().enumerate() {
+            for (row, id) in page.ids.iter().enumerate() {
+                invariant!((id.bits() != 0) == has_bit(page.occupied, row), "just the occupied rows have an id");
+                invariant!(
+                    id.bits() == 0 || self.rows[id.index()] as usize == index * ROWS + row,
+                    "an id knows its row"
+                );
+            }
+            invariant!(page.listed || page.occupied == u64::MAX, "a page with room is listed");
+            page.validate(frame);
+        }
+        let mut first = 0;
+        for run in &self.spans {
+            invariant!(run.first == first, "the runs of pages lie end to end");
+            first += run.pages;
+        }
+        invariant!(first <= self.pages.len(), "the runs have only pages that exist");
+        self.validate_color_groups();
+    }
+
+    fn validate_color_groups(&self) {
+        for (slot, group) in self.groups.iter().enumerate() {
+            let is_grouped = group.root.is_some() || !group.slots.is_empty();
+            invariant!(!is_grouped || self.rows[slot] != NO_ROW, "only targets are in colour groups");
+            for (place, member) in group.slots.iter().enumerate() {
+                invariant!(self.find(*member).is_ok(), "a colour slot exists");
+                invariant!(
+                    self.groups[member.index()].root == Some((slot as u32, place as u32)),
+                    "a slot knows its group"
+                );
+            }
+            if let Some((root, place)) = group.root {
+                invariant!(self.slots_of(root)[place as usize].index() == slot, "a group knows its slot");
+            }
+        }
+    }
+}
+
+impl Page {
+    fn validate(&self, frame: &Frame<'_>) {
+        let marked = self.present | self.written | self.dirty | self.watched | self.moving | self.unseen;
+        invariant!(is_subset(marked | self.sole_tweens | self.direct, self.occupied), "only occupied rows are marked");
+        invariant!(is_subset(self.direct, self.sole_tweens | self.edited), "a direct row has one whole tween");
+        for (code, column) in self.columns.iter().enumerate() {
+            column.validate(self.occupied, Channel::of_code(code));
+            let to_read = column.holding() | column.latch & column.reading;
+            invariant!(is_subset(to_read, self.watched | self.dirty), "a row that the host may write is read");
+            invariant!(is_subset(column.changed, self.dirty), "a row with a delta is evaluated");
+        }
+        for block in 0..BLOCKS {
+            let levels = self.stacks.levels(block);
+            invariant!(levels.last().is_none_or(|top| !top.is_empty()), "the top level of a block is in use");
+            for lane in 0..LANES {
+                let depth = self.stacks.block(block).of(lane).count();
+                let is_vacant = |entries: &EntryBlock| !entries.is_used(lane) && entries.flags[lane] == 0;
+                invariant!(levels[depth..].iter().all(is_vacant), "a stack has no gaps");
+                invariant!(depth == 0 || has_bit(self.occupied, block * LANES + lane), "an empty row has no stack");
+            }
+        }
+        self.validate_summary(frame);
+    }
+
+    /// Holds the masks of the rows that are not edited to what their stacks say.
+    fn validate_summary(&self, frame: &Frame<'_>) {
+        let (mut fresh, rows) = (self.clone(), self.occupied & !self.edited);
+        fresh.edited = rows;
+        fresh.summarise(frame);
+        invariant!((fresh.moving ^ self.moving) & rows == 0, "a page knows its moving rows");
+        invariant!((fresh.sole_tweens ^ self.sole_tweens) & rows == 0, "a page knows its rows with one whole tween");
+        invariant!(is_subset(fresh.unseen & rows, self.unseen), "a page knows its fresh captures and commits");
+        invariant!(is_subset(fresh.clocks, self.clocks), "a page knows the clocks that move it");
+        for (fresh, column) in fresh.columns.iter().zip(&self.columns) {
+            let rows = rows & column.registered;
+            invariant!((fresh.carried ^ column.carried) & rows == 0, "a column knows the rows that layers carry");
+            invariant!((fresh.commits ^ column.commits) & rows == 0, "a column knows the rows that commit");
+        }
+    }
+}
+
+impl Column {
+    fn validate(&self, occupied: u64, channel: Channel) {
+        invariant!(is_subset(self.registered | self.changed, occupied), "an empty row has no channel and no delta");
+        invariant!(
+            is_subset(self.reading | self.latch, self.registered),
+            "a channel that is Off is not read or driven"
+        );
+        invariant!(is_subset(self.adopts | self.holding(), self.reading), "a channel that adopts or holds is read");
+        invariant!(is_subset(self.uses_epsilon(channel.width()), self.recorded), "an epsilon needs a stored record");
+        invariant!(self.recorded == 0 || self.record.is_some(), "records have storage");
+        invariant!(self.changed == 0 || self.changes.is_some(), "deltas have storage");
+        for row in ones(self.registered) {
+            let base = self.cell(row, channel).map(|cell| cell.base);
+            invariant!(base.is_some_and(|base| base.iter().all(|x| x.is_finite())), "a base is finite");
+        }
+    }
+}
