@@ -1,9 +1,10 @@
-//! Random edits of a world, which the scene graph is not told of, give the reference's values.
+//! Random edits of a world give the reference's values, whether the scene graph finds them or is told of them.
+//! The host here marks what the manual asks for and nothing more, and the automatic mode ignores the marks.
 
 use std::collections::BTreeSet;
 
 use anim_core::{GlobalTransform, Transform};
-use anim_hecs::{Parent, SceneGraph};
+use anim_hecs::{ChangeDetection, Parent, SceneGraph};
 use anim_testkit::Rng;
 use anim_testkit::reference::tree::{Node, Tree};
 use hecs::{Component, Entity, World};
@@ -48,6 +49,7 @@ impl Run {
     fn reparent(&mut self, key: usize) {
         let parent = self.pick().filter(|&parent| !self.model.is_within(parent, key));
         self.model.set_parent(key, parent);
+        self.scene.mark_moved(self.entities[key]);
         match parent {
             Some(parent) => self.world.insert_one(self.entities[key], Parent(self.entities[parent])).unwrap(),
             None => {
@@ -63,7 +65,7 @@ impl Run {
     fn edit_shape(&mut self) {
         let Some(key) = self.pick() else { return self.spawn() };
         let entity = self.entities[key];
-        match self.rng.below(40) {
+        match self.rng.below(48) {
             0..12 => self.spawn(),
             12..20 => self.reparent(key),
             20..24 => self.toggle(entity, 0_u8),
@@ -81,6 +83,13 @@ impl Run {
                 self.world.clear();
                 self.model.0.clear();
             }
+            // These two move rows, and may leave every archetype at the size that it had.
+            40..44 => (0..2).for_each(|_| self.toggle(entity, 0_u8)),
+            44..48 => {
+                let other = self.alive[self.rng.below(self.alive.len())];
+                self.toggle(entity, 0_u8);
+                self.toggle(self.entities[other], 0_u8);
+            }
             _ => {
                 self.world.despawn(entity).unwrap();
                 self.model.remove(key);
@@ -89,11 +98,14 @@ impl Run {
         self.alive.retain(|key| self.model.0.contains_key(key));
     }
 
+    /// It goes by key and not by row, since the rows of the two modes need not be in the same order.
     fn edit_locals(&mut self, share: f32) {
-        for (&key, local) in self.world.query_mut::<(&usize, &mut Transform)>() {
+        for &key in &self.alive {
             if self.rng.chance(share) {
+                let local = self.world.query_one_mut::<&mut Transform>(self.entities[key]).unwrap();
                 *local = nudged(*local, &mut self.rng);
                 self.model.node(key).local = *local;
+                self.scene.mark_moved(self.entities[key]);
             }
         }
     }
@@ -119,7 +131,7 @@ impl Run {
     }
 }
 
-fn run(setup: Setup) -> Log {
+fn run(setup: Setup, detection: ChangeDetection) -> Log {
     let mut run = Run {
         rng: Rng::new(setup.seed),
         world: World::new(),
@@ -130,6 +142,7 @@ fn run(setup: Setup) -> Log {
         refreshed: BTreeSet::new(),
     };
     run.scene.set_simd_level(setup.level);
+    run.scene.set_change_detection(detection);
     (0..setup.count).for_each(|_| run.spawn());
     let (mut judge, mut log) = (Judge::new(), Log::new());
     for tick in 0..setup.ticks {
@@ -160,5 +173,21 @@ fn run(setup: Setup) -> Log {
 
 #[test]
 fn random_untold_edits_match_the_reference() {
-    on_every_setup(run);
+    on_every_setup(|setup| run(setup, ChangeDetection::Automatic));
+}
+
+#[test]
+fn random_marked_edits_match_the_reference_and_the_bits_of_the_automatic_mode() {
+    let by_entity = |mut log: Log| {
+        log.sort_by_key(|change| change.0);
+        log
+    };
+    on_every_setup(|setup| {
+        let log = run(setup, ChangeDetection::Manual);
+        if setup.is_checked {
+            let automatic = run(Setup { is_checked: false, ..setup }, ChangeDetection::Automatic);
+            assert!(by_entity(log.clone()) == by_entity(automatic), "{} nodes, seed {}", setup.count, setup.seed);
+        }
+        log
+    });
 }

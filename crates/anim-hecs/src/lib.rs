@@ -15,4 +15,4 @@ mod targets;
 pub use animator::WorldAnimator;
 pub use components::{Animatable, ColorGroup, Floats, KeepColor, OnJoint, Parent, Visible};
 pub use error::{EntityFault, HierarchyError, WorldError};
-pub use scene::SceneGraph;
+pub use scene::{ChangeDetection, SceneGraph};

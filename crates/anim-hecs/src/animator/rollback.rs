@@ -38,9 +38,12 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
 
 /// A clone is a snapshot: see [`resync`](Self::resync). It leaves out the scene graph, which only mirrors
 /// the world. Go back with `clone_from`, which keeps the one in hand, so that it need not be built again.
+/// A clone has the [change detection](crate::SceneGraph::change_detection) of its original, and `clone_from` keeps it.
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Clone for WorldAnimator<L, C, V, F> {
     fn clone(&self) -> Self {
-        Self::of(self.core.clone(), self.targets.clone(), self.rigs.clone(), self.groups.clone())
+        let mut clone = Self::of(self.core.clone(), self.targets.clone(), self.rigs.clone(), self.groups.clone());
+        clone.scene.set_change_detection(self.scene.change_detection());
+        clone
     }
 
     fn clone_from(&mut self, source: &Self) {

@@ -85,7 +85,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         &self.scene
     }
 
-    /// The scene graph, for reparenting and recursive despawns. Colour groups need what
+    /// The scene graph, for reparenting, recursive despawns and change detection. Colour groups need what
     /// [`take_restructured`](SceneGraph::take_restructured) gives, so leave that to them.
     pub fn scene_mut(&mut self) -> &mut SceneGraph<L> {
         &mut self.scene

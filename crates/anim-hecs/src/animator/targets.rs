@@ -36,7 +36,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     /// Checks every [`TargetId`] against its entity.
     ///
     /// A frame notices all other edits by itself. Call this after respawning a target under another
-    /// `Entity` with `World::take`, so that events and changes name the new one.
+    /// `Entity` with `World::take`, so that events and changes name the new one. It also
+    /// [marks every entity as moved](crate::SceneGraph::mark_all_moved).
     pub fn sync(&mut self, world: &mut World) {
         self.targets().sync(world);
     }

@@ -81,10 +81,10 @@ fn follow<L: Animatable>(
     carrier: Entity,
     joint: &GlobalTransform,
 ) -> Result<()> {
-    // A carrier with a zero scale has no inverse, so the last offset stays.
+    // A carrier with a zero scale has no inverse, so the last offset stays. An equal one would cost a pass.
     match scene.world_transform(carrier).and_then(|carrier| joint.relative_to(&carrier)) {
-        Some(offset) => Ok(scene.set_offset(entity, Some(offset))?),
-        None => Ok(()),
+        Some(offset) if scene.offset(entity) != Some(offset) => Ok(scene.set_offset(entity, Some(offset))?),
+        _ => Ok(()),
     }
 }
 

@@ -55,6 +55,7 @@ impl<L: Properties + Component> SceneGraph<L> {
         if let Some(node) = self.links.node(entity) {
             self.links.tree.set_offset(node, None)?;
             self.links.restructured.insert(node);
+            self.marks.insert(node);
         }
         Ok(())
     }
@@ -109,7 +110,7 @@ impl<L: Properties + Component> SceneGraph<L> {
 
     /// The offset of an entity, unless it belongs to a link that the host has cut since.
     fn offset_under(&self, entity: Entity, parent: Option<Entity>) -> Option<GlobalTransform> {
-        self.tree().offset(self.links.node(entity)?).ok()?.filter(|_| self.parent(entity) == parent)
+        self.offset(entity).filter(|_| self.parent(entity) == parent)
     }
 }
 

@@ -9,6 +9,7 @@ use hecs::{Component, Entity, World};
 
 use super::demand::Demand;
 use super::links::Links;
+use super::marks::Marks;
 use super::mirror::Mirror;
 use super::node_set::NodeSet;
 use crate::support::Arena;
@@ -39,6 +40,11 @@ use crate::support::Arena;
 pub struct SceneGraph<L = Transform> {
     pub(super) links: Links,
     pub(super) mirror: Mirror,
+    pub(super) marks: Marks,
+    /// Whether the next sync checks that each marker is on the entity that it was given to.
+    pub(super) may_have_respawned: bool,
+    /// Whether the tree is known to have no faults, so that they need not be searched for.
+    pub(super) is_faultless: bool,
     /// The nodes that have changed since the last update began, besides those of the tree's last pass.
     pub(super) also_changed: NodeSet,
     /// Whether an offset has been set since the last pass.
@@ -60,6 +66,9 @@ impl<L> Default for SceneGraph<L> {
         Self {
             links: Links::default(),
             mirror: Mirror::default(),
+            marks: Marks::default(),
+            may_have_respawned: false,
+            is_faultless: false,
             also_changed: NodeSet::default(),
             has_new_offsets: false,
             arena: Arena::default(),
@@ -133,7 +142,7 @@ impl<L: Properties + Component> SceneGraph<L> {
     /// [`update`](Self::update) or a [`propagate_offsets`](Self::propagate_offsets) since. Each comes
     /// once, with its world transform. No other [`GlobalTransform`] component has been written.
     pub fn changes(&self) -> impl Iterator<Item = (Entity, GlobalTransform)> {
-        let latest = self.tree().changes().filter(|&(node, _)| !self.also_changed.contains(node));
+        let latest = self.tree_changes().filter(|&(node, _)| !self.also_changed.contains(node));
         let others = self.also_changed.indices().map(|index| self.links.entity_at(index));
         let others = others.filter_map(|entity| Some((entity, self.world_transform(entity)?)));
         latest.map(|(node, world)| (self.entity(node), *world)).chain(others)
@@ -153,7 +162,7 @@ impl<L: Properties + Component> SceneGraph<L> {
 
     /// The entities that the latest pass moved.
     pub(crate) fn latest_changes(&self) -> impl Iterator<Item = Entity> {
-        self.tree().changes().map(|(node, _)| self.entity(node))
+        self.tree_changes().map(|(node, _)| self.entity(node))
     }
 
     /// Fills `entities` with those that, since the last call, have joined, got another parent, gained
@@ -175,7 +184,25 @@ impl<L: Properties + Component> SceneGraph<L> {
     /// - [`Error::NotFinite`] or [`Error::ZeroRotation`]: its last good transform stays in use;
     /// - [`Error::LimitExceeded`]: there is no room for it.
     pub fn faults(&self) -> impl Iterator<Item = (Entity, Error)> {
-        self.links.faults().chain(self.tree().faults().map(|(node, error)| (self.entity(node), error)))
+        self.links.faults().chain(self.tree_faults().map(|(node, error)| (self.entity(node), error)))
+    }
+
+    /// The offset that an entity has.
+    pub(crate) fn offset(&self, entity: Entity) -> Option<GlobalTransform> {
+        self.tree().offset(self.links.node(entity)?).ok()?
+    }
+
+    /// The changes of the tree's last pass. It searches no further than the last of them.
+    pub(super) fn tree_changes(&self) -> impl Iterator<Item = (NodeId, &GlobalTransform)> {
+        self.tree().changes().take(self.tree().change_count())
+    }
+
+    pub(super) fn tree_faults(&self) -> impl Iterator<Item = (NodeId, Error)> {
+        self.tree().faults().take(if self.is_faultless { 0 } else { usize::MAX })
+    }
+
+    pub(super) fn reset_marks(&mut self) {
+        self.marks.reset(self.links.tree.len(), self.mirror.locations.all.len());
     }
 
     pub(super) fn tree(&self) -> &Hierarchy {

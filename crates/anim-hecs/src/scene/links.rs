@@ -41,6 +41,8 @@ pub(super) struct Links {
     unsettled: Vec<NodeId>,
     /// Whether a link has been cut since the last linking, which may have opened a cycle.
     cut: bool,
+    /// Whether the tree has gained or lost a node or a link since its last pass.
+    pub(super) is_edited: bool,
     /// The entities that the tree had no room for.
     pub(super) refused: Vec<(Entity, Error)>,
 }
@@ -86,6 +88,7 @@ impl Links {
             world.insert_one(entity, Node(node))
         };
         inserted.expect("the entity was found above");
+        self.is_edited = true;
         *grown(&mut self.nodes, entity.id() as usize, NodeId::default()) = node;
         let record = Record { entity, requested: None, state: State::Settled };
         *grown(&mut self.records, node.index(), record) = record;
@@ -138,6 +141,7 @@ impl Links {
         }
         self.restructured.insert(node);
         self.restructured.insert(parent);
+        self.is_edited = true;
         State::Settled
     }
 
@@ -149,7 +153,7 @@ impl Links {
     }
 
     fn detach(&mut self, node: NodeId) {
-        self.cut = true;
+        (self.cut, self.is_edited) = (true, true);
         if let Ok(Some(parent)) = self.tree.parent(node) {
             self.restructured.insert(node);
             self.restructured.insert(parent);

@@ -16,6 +16,12 @@ pub(super) struct Location {
 
 impl Location {
     pub(super) const NOWHERE: Self = Self { archetype: u32::MAX, row: 0 };
+
+    /// The archetype and the row.
+    #[inline]
+    pub(super) fn indices(self) -> (usize, usize) {
+        (self.archetype as usize, self.row as usize)
+    }
 }
 
 #[derive(Debug, Default)]

@@ -1,11 +1,14 @@
 //! Finds what the host did to the shape of the world, by comparing columns with last tick's copies.
 
 use anim_core::{Executor, NodeId};
+use bumpalo::Bump;
 use hecs::{Archetype, Entity, Query, With, World};
 
 use super::archetype_copy::{ArchetypeCopy, RUN};
+use super::borrow::with_columns;
 use super::links::{Links, Node};
 use super::locations::{Location, Locations};
+use super::marks::Marks;
 use crate::components::Parent;
 use crate::support::any;
 
@@ -23,6 +26,15 @@ pub(super) struct Mirror {
     entities: Vec<Entity>,
 }
 
+/// Which archetypes a comparison visits.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    All,
+    /// Those that have changed size, or in which a marked node is not in its row. The rows of the others may
+    /// have changed places, so a location must be checked before it is used.
+    Suspects,
+}
+
 impl Mirror {
     /// The entities that satisfy `Q`, which are none in a steady tick.
     pub(super) fn find<Q: Query>(&mut self, world: &mut World) -> std::vec::Drain<'_, Entity> {
@@ -32,18 +44,83 @@ impl Mirror {
         self.entities.drain(..)
     }
 
-    /// Brings the copies up to date. Returns false if it met a marker that is not ours.
-    pub(super) fn compare(&mut self, world: &World, links: &mut Links, executor: &dyn Executor) -> bool {
-        self.copies.resize(self.copies.len().max(world.archetypes().len()), ArchetypeCopy::default());
+    /// Suspects each archetype whose number of nodes is not that of its copy.
+    pub(super) fn suspect_resized(&mut self, world: &World) {
+        self.make_copies(world);
+        let mut archetypes = world.archetypes();
+        for copy in &mut self.copies {
+            let has_nodes =
+                |archetype: &&Archetype| !copy.nodes.is_empty() || !archetype.is_empty() && archetype.has::<Node>();
+            let len = archetypes.next().filter(has_nodes).map_or(0, Archetype::len);
+            copy.is_suspect |= len as usize != copy.nodes.len();
+        }
+    }
+
+    /// Reads the `Parent` of each marked node that is still in its row, and suspects the archetypes of the others.
+    pub(super) fn check_marked(&mut self, world: &World, arena: &Bump, marks: &Marks, links: &mut Links) {
+        with_columns(world, arena, |nodes: &[&[Node]]| {
+            with_columns(world, arena, |parents: &[&[Parent]]| {
+                for index in marks.nodes().indices() {
+                    let (archetype, row) = self.locations.all[index].indices();
+                    let copy = &mut self.copies[archetype];
+                    if nodes.get(archetype).and_then(|nodes| nodes.get(row)) != Some(&copy.nodes[row]) {
+                        copy.is_suspect = true;
+                    } else if let Some(&parent) = parents[archetype].get(row)
+                        && std::mem::replace(&mut copy.parents[row], parent) != parent
+                    {
+                        links.request_parent(copy.nodes[row].0, Some(parent.0));
+                    }
+                }
+            });
+        });
+    }
+
+    /// Whether each of these nodes is in the row that its location names.
+    pub(super) fn are_in_place(&self, world: &World, arena: &Bump, mut nodes: impl Iterator<Item = NodeId>) -> bool {
+        with_columns(world, arena, |columns: &[&[Node]]| {
+            nodes.all(|node| {
+                let (archetype, row) = self.locations.all[node.index()].indices();
+                columns[archetype].get(row) == Some(&Node(node))
+            })
+        })
+    }
+
+    /// Brings the copies in `scope` up to date. Returns false if it met a marker that is not ours.
+    pub(super) fn compare(&mut self, world: &World, links: &mut Links, scope: Scope, executor: &dyn Executor) -> bool {
+        self.make_copies(world);
         let mut archetypes = world.archetypes();
         let mut all_ours = true;
         for index in 0..self.copies.len() {
-            match archetypes.next().filter(|archetype| !archetype.is_empty() && archetype.has::<Node>()) {
+            let archetype = archetypes.next();
+            if !std::mem::take(&mut self.copies[index].is_suspect) && scope == Scope::Suspects {
+                continue;
+            }
+            match archetype.filter(|archetype| !archetype.is_empty() && archetype.has::<Node>()) {
                 Some(archetype) => all_ours &= self.compare_archetype(index, archetype, world, links, executor),
                 None => self.left.extend(self.copies[index].nodes.drain(..).map(|node| node.0)),
             }
         }
         all_ours
+    }
+
+    /// Whether a node has left its row, and lives on in an archetype that was not compared.
+    pub(super) fn has_lost_a_node(&self, world: &World, links: &Links) -> bool {
+        self.left.iter().any(|&node| {
+            let Some(entity) = links.entity(node) else { return false };
+            !is_copied(&self.copies, &self.locations, node)
+                && world.get::<&Node>(entity).is_ok_and(|marker| marker.0 == node)
+        })
+    }
+
+    /// The live node with this index.
+    #[inline]
+    pub(super) fn node_at(&self, index: usize) -> NodeId {
+        let (archetype, row) = self.locations.all[index].indices();
+        self.copies[archetype].nodes[row].0
+    }
+
+    fn make_copies(&mut self, world: &World) {
+        self.copies.resize(self.copies.len().max(world.archetypes().len()), ArchetypeCopy::default());
     }
 
     fn compare_archetype(
@@ -107,14 +184,19 @@ impl Mirror {
         self.left.sort_unstable_by_key(|node| std::cmp::Reverse(node.index()));
         self.left.dedup();
         self.left.drain(..).filter(|&node| {
-            let location = self.locations.all[node.index()];
-            let gone = self.copies[location.archetype as usize].nodes.get(location.row as usize) != Some(&Node(node));
+            let gone = !is_copied(&self.copies, &self.locations, node);
             if gone {
                 self.locations.set(node, Location::NOWHERE);
             }
             gone
         })
     }
+}
+
+/// Whether the copy of a node's row still holds it.
+fn is_copied(copies: &[ArchetypeCopy], locations: &Locations, node: NodeId) -> bool {
+    let (archetype, row) = locations.all[node.index()].indices();
+    copies[archetype].nodes.get(row) == Some(&Node(node))
 }
 
 #[cfg(feature = "validate")]
@@ -125,6 +207,7 @@ impl Mirror {
         let mut rows = 0;
         for (copy, archetype) in self.copies.iter().zip(0..) {
             copy.validate();
+            assert!(!copy.is_suspect, "scene: a sync compares every suspect archetype");
             for (&Node(node), row) in copy.nodes.iter().zip(0..) {
                 assert!(links.tree.contains(node), "scene: copied rows hold live nodes");
                 let location = self.locations.all[node.index()];

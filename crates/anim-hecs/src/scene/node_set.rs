@@ -1,7 +1,5 @@
 //! A set of nodes as one bit each.
 
-use std::iter::successors;
-
 use anim_core::NodeId;
 
 use crate::support::grown;
@@ -12,13 +10,17 @@ const WORD: usize = u64::BITS as usize;
 pub(super) struct NodeSet(Vec<u64>);
 
 impl NodeSet {
+    /// Returns whether the node is new to the set.
     #[inline]
-    pub(super) fn insert(&mut self, node: NodeId) {
-        self.set(node.index(), true);
+    pub(super) fn insert(&mut self, node: NodeId) -> bool {
+        let (word, bit) = (grown(&mut self.0, node.index() / WORD, 0), 1 << (node.index() % WORD));
+        std::mem::replace(word, *word | bit) & bit == 0
     }
 
     pub(super) fn remove(&mut self, node: NodeId) {
-        self.set(node.index(), false);
+        if self.contains(node) {
+            self.set(node.index(), false);
+        }
     }
 
     #[inline]
@@ -46,16 +48,26 @@ impl NodeSet {
         self.run_from(node.index(), 1) == 1
     }
 
+    /// Makes room in an empty set for the indices below `count`.
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.0.reserve(count.div_ceil(WORD));
+    }
+
+    /// It keeps its memory and drops its words, so that an empty set takes no time to walk or to clear.
     pub(super) fn clear(&mut self) {
-        self.0.fill(0);
+        self.0.clear();
     }
 
     /// The [`NodeId::index`] of each member, in rising order.
     pub(super) fn indices(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().enumerate().flat_map(|(word, &bits)| {
-            let any = |bits: u64| (bits != 0).then_some(bits);
-            let rests = successors(any(bits), move |bits| any(bits & (bits - 1)));
-            rests.map(move |bits| word * WORD + bits.trailing_zeros() as usize)
+        let (mut words, mut first, mut bits) = (self.0.iter().enumerate(), 0, 0_u64);
+        std::iter::from_fn(move || {
+            if bits == 0 {
+                (first, bits) = words.find(|&(_, &bits)| bits != 0).map(|(word, &bits)| (word * WORD, bits))?;
+            }
+            let index = first + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(index)
         })
     }
 }

@@ -1,66 +1,49 @@
 //! Locals in, world transforms out.
 
 use anim_core::{Executor, GlobalTransform, Properties, Transform};
-use bumpalo::Bump;
-use bumpalo::collections::CollectIn;
-use hecs::{Archetype, Component, Entity, Or, Query, With, World};
+use hecs::{Component, Entity, Or, With, World};
 
+use super::borrow::{with_columns, with_columns_mut};
 use super::columns;
 use super::graph::SceneGraph;
 use super::links::Node;
+use super::marks::ChangeDetection;
+use super::mirror::Scope;
 use crate::components::Parent;
 use crate::error::HierarchyError;
 
 /// A root without a local has nothing that we could tell it, so its `GlobalTransform` is the host's.
 type Written<'a, L> = With<&'a mut GlobalTransform, Or<&'a L, &'a Parent>>;
 
+/// Comparing all rows is faster than checking those of the changes, once more than one node in this many has changed.
+const NODES_PER_CHANGE: usize = 8;
+
 impl<L: Properties + Component> SceneGraph<L> {
     /// Reads every local and every [`Parent`], and writes the [`GlobalTransform`]s that changed. Run
-    /// it after the last system that moves things.
+    /// it after the last system that moves things. With [`ChangeDetection::Manual`] it reads only what is
+    /// [marked](Self::mark_moved).
     ///
     /// It allocates only after the shape of the world has changed. Bad data does not stop it: see
     /// [`faults`](Self::faults) and [`orphans`](Self::orphans).
     pub fn update(&mut self, world: &mut World, executor: &dyn Executor) {
         self.sync_on(world, executor);
-        self.update_synced(world, executor);
+        self.read_and_write(world, executor);
     }
 
-    /// The rest of an update, in a world whose shape has not changed since a sync.
+    /// An update in a world whose shape has not changed since a sync.
     pub(crate) fn update_synced(&mut self, world: &mut World, executor: &dyn Executor) {
-        self.also_changed.clear();
-        self.has_new_offsets = false;
-        let arena = self.arena.reset();
-        let (tree, locations) = (&mut self.links.tree, &self.mirror.locations);
-
-        let guards = borrow::<&L, _>(world, arena, |archetype| archetype.get::<&L>());
-        let locals = &*arena.alloc_slice_fill_iter(guards.iter().map(|guard| guard.as_deref().unwrap_or_default()));
-        let locals_from = |node| columns::read(locations, locals, node);
-        for &node in &self.mirror.arrived {
-            if tree.contains(node) && locals_from(node).next().is_none() {
-                tree.set_local(node, Transform::IDENTITY).expect("a live node accepts the identity");
-            }
+        // The rows of nodes that were marked after that sync have not been checked.
+        if self.change_detection() == ChangeDetection::Manual && !self.marks.is_empty() {
+            self.sync_on(world, executor);
         }
-        tree.set_locals(locals_from, executor);
-        tree.propagate(executor);
-        drop(guards);
-
-        let mut guards = borrow::<Written<'_, L>, _>(world, arena, |archetype| archetype.get::<&mut GlobalTransform>());
-        let globals =
-            arena.alloc_slice_fill_iter(guards.iter_mut().map(|guard| guard.as_deref_mut().unwrap_or_default()));
-        columns::write(tree, &self.mirror, globals, executor);
-        for node in self.mirror.arrived.drain(..) {
-            let Ok(value) = tree.world(node) else { continue };
-            if let Some(global) = columns::component(locations, globals, node).filter(|global| **global != value) {
-                *global = value;
-                self.also_changed.insert(node);
-            }
-        }
+        self.read_and_write(world, executor);
     }
 
     /// Has the next [`update`](Self::update) put an entity's [`GlobalTransform`] right. The component
     /// is otherwise written only when its value changes, so call this after overwriting it.
     pub fn refresh(&mut self, entity: Entity) {
         self.mirror.arrived.extend(self.links.node(entity));
+        self.mark_moved(entity);
     }
 
     /// Puts a matrix between an entity and its parent, or takes it away: the world transform becomes
@@ -81,8 +64,8 @@ impl<L: Properties + Component> SceneGraph<L> {
         if !std::mem::take(&mut self.has_new_offsets) {
             return;
         }
-        self.links.tree.changes().for_each(|(node, _)| self.also_changed.insert(node));
-        self.links.tree.propagate(executor);
+        self.links.tree.changes().for_each(|(node, _)| _ = self.also_changed.insert(node));
+        self.pass(executor);
         for (node, value) in self.links.tree.changes() {
             // The host may have moved rows since the update, so the locations are not to be trusted.
             let found = world.query_one_mut::<(&Node, Written<'_, L>)>(self.links.entity_at(node.index()));
@@ -91,14 +74,89 @@ impl<L: Properties + Component> SceneGraph<L> {
             }
         }
     }
-}
 
-/// One column of each archetype that holds nodes and satisfies `Q`, by the index of the archetype.
-fn borrow<'a, Q: Query, Guard>(
-    world: &'a World,
-    arena: &'a Bump,
-    column: impl Fn(&'a Archetype) -> Option<Guard>,
-) -> bumpalo::collections::Vec<'a, Option<Guard>> {
-    let wanted = |archetype: &&Archetype| !archetype.is_empty() && archetype.satisfies::<With<Q, &Node>>();
-    world.archetypes().map(|archetype| Some(archetype).filter(wanted).and_then(&column)).collect_in(arena)
+    fn read_and_write(&mut self, world: &mut World, executor: &dyn Executor) {
+        self.also_changed.clear();
+        let has_edits = !self.marks.is_empty() || self.links.is_edited || self.has_new_offsets;
+        // The first pass without edits is still needed, to empty the list of changes.
+        if !has_edits && self.tree().change_count() == 0 {
+            return;
+        }
+        if !self.marks.is_all() && !self.read_marked(world) {
+            self.marks.insert_all();
+            self.sync_as::<L>(world, Scope::All, executor);
+        }
+        let has_compared_all = self.marks.is_all();
+        if has_compared_all {
+            self.read_all(world, executor);
+        }
+        self.reset_marks();
+        self.pass(executor);
+
+        // Nodes that the comparison below finds in another archetype are marked, and wait for the next update.
+        let arrivals = self.mirror.arrived.len();
+        if !has_compared_all && !self.are_changes_in_place(world) {
+            self.sync_as::<L>(world, Scope::All, executor);
+        }
+        self.write(world, arrivals, executor);
+    }
+
+    fn read_all(&mut self, world: &World, executor: &dyn Executor) {
+        let (tree, mirror) = (&mut self.links.tree, &self.mirror);
+        with_columns(world, self.arena.reset(), |locals: &[&[L]]| {
+            let locals_from = |node| columns::read(&mirror.locations, locals, node);
+            for &node in &mirror.arrived {
+                if tree.contains(node) && locals_from(node).next().is_none() {
+                    tree.set_local(node, Transform::IDENTITY).expect("a live node accepts the identity");
+                }
+            }
+            tree.set_locals(locals_from, executor);
+        });
+    }
+
+    /// Returns false if a marked node is faulty, or was. The tree updates its faults only when it reads all locals.
+    fn read_marked(&mut self, world: &World) -> bool {
+        if self.tree_faults().any(|(node, _)| self.marks.nodes().contains(node)) {
+            return false;
+        }
+        let (tree, mirror) = (&mut self.links.tree, &self.mirror);
+        with_columns(world, self.arena.reset(), |locals: &[&[L]]| {
+            self.marks.nodes().indices().all(|index| {
+                let (archetype, row) = mirror.locations.all[index].indices();
+                let local = locals[archetype].get(row).map_or(Transform::IDENTITY, columns::transform_of);
+                tree.set_local(mirror.node_at(index), local).is_ok()
+            })
+        })
+    }
+
+    fn pass(&mut self, executor: &dyn Executor) {
+        self.links.tree.propagate(executor);
+        (self.links.is_edited, self.has_new_offsets) = (false, false);
+        self.is_faultless = self.change_detection() == ChangeDetection::Manual && self.tree().faults().next().is_none();
+    }
+
+    /// Whether the changed nodes are known to be in the rows that their locations name.
+    fn are_changes_in_place(&mut self, world: &World) -> bool {
+        let tree = &self.links.tree;
+        let changed = tree.changes().take(tree.change_count()).map(|(node, _)| node);
+        tree.change_count() * NODES_PER_CHANGE <= tree.len()
+            && self.mirror.are_in_place(world, self.arena.reset(), changed)
+    }
+
+    /// Writes the changes, and puts right the components of the first `arrivals` nodes that have arrived.
+    fn write(&mut self, world: &World, arrivals: usize, executor: &dyn Executor) {
+        let Self { links, mirror, also_changed, arena, .. } = self;
+        with_columns_mut::<Written<'_, L>, GlobalTransform>(world, arena.reset(), |globals| {
+            columns::write(&links.tree, mirror, globals, executor);
+            for node in mirror.arrived.drain(..arrivals) {
+                let Ok(value) = links.tree.world(node) else { continue };
+                if let Some(global) =
+                    columns::component(&mirror.locations, globals, node).filter(|global| **global != value)
+                {
+                    *global = value;
+                    also_changed.insert(node);
+                }
+            }
+        });
+    }
 }

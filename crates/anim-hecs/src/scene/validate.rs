@@ -9,6 +9,7 @@ use super::columns::transform_of;
 use super::demand::Demand;
 use super::graph::SceneGraph;
 use super::links::Node;
+use super::marks::ChangeDetection;
 use crate::components::Parent;
 
 impl<L: Properties + Component> SceneGraph<L> {
@@ -17,8 +18,10 @@ impl<L: Properties + Component> SceneGraph<L> {
     pub fn validate(&self) {
         self.links.validate();
         self.mirror.validate(&self.links);
+        self.marks.validate();
+        assert!(!self.is_faultless || self.tree().faults().next().is_none(), "scene: no fault is hidden");
         let live = BTreeSet::from_iter(self.tree().nodes().map(NodeId::index));
-        for set in [&self.links.restructured, &self.also_changed] {
+        for set in [&self.links.restructured, &self.also_changed, self.marks.nodes()] {
             assert!(set.indices().all(|index| live.contains(&index)), "scene: sets of nodes hold live nodes");
         }
     }
@@ -31,7 +34,11 @@ impl<L: Properties + Component> SceneGraph<L> {
         if self.demand == Demand::NotNow {
             return assert!(!self.is_needed(world), "scene: an update wakes it once something is placed");
         }
-        assert!(self.mirror.arrived.is_empty(), "scene: an update writes all that has arrived");
+        let mut unmarked = self.mirror.arrived.iter().filter(|&&node| !self.marks.nodes().contains(node));
+        assert!(
+            self.marks.is_all() || unmarked.all(|&node| !self.tree().contains(node)),
+            "scene: what has arrived is marked"
+        );
         let faulty = BTreeSet::from_iter(self.faults().map(|(entity, _)| entity));
         let mut rows = world.query::<(Entity, Option<&Node>, Option<&Parent>, Option<&L>, Option<&GlobalTransform>)>();
         let mut marked = 0;
@@ -54,7 +61,10 @@ impl<L: Properties + Component> SceneGraph<L> {
         assert_eq!(marked, self.len(), "scene: each node has an entity");
         let mut parents = self.orphans().filter_map(|orphan| world.get::<&Parent>(orphan).ok());
         assert!(parents.all(|parent| !world.contains(parent.0)), "scene: an orphan's parent does not exist");
-        self.validate_rows(world);
+        if self.change_detection() == ChangeDetection::Automatic {
+            assert!(self.mirror.arrived.is_empty(), "scene: an update writes all that has arrived");
+            self.validate_rows(world);
+        }
     }
 
     /// Whether some entity waits to be taken by [`take_restructured`](Self::take_restructured).

@@ -1,6 +1,8 @@
 //! Lending components to the core: for an apply, and for what the host does to the bases between frames.
 
-use anim_core::{Animator, Delta, Error, Executor, Ownership, Report, Segment, TargetId, Value};
+use std::any::TypeId;
+
+use anim_core::{Animator, Channels, Delta, Error, Executor, Ownership, Report, Segment, TargetId, Transform, Value};
 use hecs::{Entity, With, World};
 
 use super::markers::strip;
@@ -19,8 +21,17 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
             self.core.apply(segments, executor)
         });
         let report = applied.expect("the columns of an archetype have one length");
+        self.mark_written();
         self.reconcile_after_apply(world, report);
         report
+    }
+
+    /// Tells the scene graph whose local transform the latest apply may have changed.
+    fn mark_written(&mut self) {
+        // In a type of the host's, any setter may change the transform, such as that of a float that is an angle.
+        let moving = if TypeId::of::<L>() == TypeId::of::<Transform>() { Channels::TRANSFORM } else { Channels::ALL };
+        let moved = self.core.changes().filter(|&(_, written)| !(written & moving).is_empty());
+        self.scene.mark_each_moved(moved.filter_map(|(id, _)| self.entities.entity(id)));
     }
 
     pub(crate) fn set_deltas(&mut self, world: &mut World, deltas: &[(Entity, Delta<'_>)]) -> Result<()> {
@@ -65,10 +76,11 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         call: impl FnOnce(&mut Animator, Segment<'_, &mut [Row<'_, L, C, V, F>]>) -> Outcome,
     ) -> Result<()> {
         let id = self.registered(world, entity)?;
+        self.scene.mark_moved(entity);
         Ok(Components::with_row(find(world, entity)?, |row| call(self.core, Segment::one(&id, row)))?)
     }
 
-    /// Runs a call on the components of every target.
+    /// Runs a call on the components of every target. The scene graph then reads everything again.
     pub(crate) fn with_all(
         &mut self,
         world: &mut World,

@@ -18,6 +18,7 @@ type Unmarked<'a> = Without<(Entity, &'a TargetId), &'a Registered>;
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, C, V, F> {
     /// Checks every id against its entity, and then reconciles.
     pub(crate) fn sync(&mut self, world: &mut World) {
+        self.scene.mark_all_moved();
         self.check_ids::<(Entity, &TargetId)>(world);
         self.reconcile(world);
     }

@@ -18,6 +18,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         Components::<L, C, V, F>::with_row(find(world, entity)?, |row| self.core.register_again(id, row, ownership))?;
         self.entities.set(id, entity, ownership);
         self.scene.mark_restructured(entity);
+        self.scene.mark_moved(entity);
         Ok(id)
     }
 
@@ -95,6 +96,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         Components::<L, C, V, F>::with_row(find(world, entity)?, |row| self.core.unregister(id, row))?;
         self.entities.remove(id);
         strip(world, entity);
+        self.scene.mark_moved(entity);
         Ok(())
     }
 }

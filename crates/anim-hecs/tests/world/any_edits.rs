@@ -1,8 +1,11 @@
 //! A host that does everything at once, in a random order, breaks no invariant of the adapter.
+//! If it marks what it moves, manual change detection gives it the same world as automatic.
+
+use std::iter::successors;
 
 use anim_core::{Channels, Clip, Color, Curve, Delta, GlobalTransform, InstanceId, Joint, Keep, Ownership, Playable};
 use anim_core::{Rig, TargetId, Transform, Tween, Value};
-use anim_hecs::{ColorGroup, KeepColor, OnJoint, Parent, WorldAnimator};
+use anim_hecs::{ChangeDetection, ColorGroup, KeepColor, OnJoint, Parent, WorldAnimator};
 use fastrand::Rng;
 use hecs::{Component, Entity};
 
@@ -20,14 +23,18 @@ struct Host {
     rig: Rig,
     raise: Clip,
     saved: Option<WorldAnimator>,
+    /// Where a cycle is cut depends on the order in which its links are found, which the two modes need not share.
+    makes_cycles: bool,
 }
 
 impl Host {
-    fn new(seed: u64) -> Self {
+    fn new(seed: u64, detection: ChangeDetection) -> Self {
         let rig = Rig::builder().joint(Joint::new("hips")).joint(Joint::new("hand").parent(0)).build().unwrap();
         let rise = Curve::linear([(0.0, [0.0; 3]), (1.0, [0.0, 2.0, 0.0])]).unwrap();
         let raise = Clip::builder_for(&rig).position(1, rise).build().unwrap();
-        Self { game: Game::default(), rng: Rng::with_seed(seed), entities: Vec::new(), rig, raise, saved: None }
+        let mut game = Game::default();
+        game.anim.scene_mut().set_change_detection(detection);
+        Self { game, rng: Rng::with_seed(seed), entities: Vec::new(), rig, raise, saved: None, makes_cycles: true }
     }
 
     fn pick(&mut self) -> Entity {
@@ -59,7 +66,11 @@ impl Host {
     fn edit_world(&mut self) -> Outcome {
         let (entity, other, x) = (self.pick(), self.pick(), f32::from(self.rng.i8(..)));
         let Game { world, anim } = &mut self.game;
-        match self.rng.u8(..20) {
+        let edit = self.rng.u8(..24);
+        if (2..11).contains(&edit) {
+            anim.scene_mut().mark_moved(entity);
+        }
+        match edit {
             0 => world.despawn(entity)?,
             1 => self.spawn(),
             2 => *world.get::<&mut Transform>(entity)? = at(x),
@@ -68,19 +79,27 @@ impl Host {
             5 => self.toggle(entity, grey(0.5)),
             6 => self.toggle(entity, ColorGroup),
             7 => self.toggle(entity, KeepColor),
-            8 => self.toggle(entity, OnJoint(x as usize % 3)),
-            9 => _ = world.remove_one::<Parent>(entity)?,
-            10 => world.insert_one(entity, Parent(other))?,
-            11 => _ = world.remove_one::<TargetId>(entity)?,
-            12 => {
+            8 => {
                 // A new one may land in the row of the old, which only a refresh can tell the scene graph.
                 anim.scene_mut().refresh(entity);
                 self.toggle(entity, GlobalTransform::IDENTITY);
             }
+            9 => _ = world.remove_one::<Parent>(entity)?,
+            10 => {
+                let mut lineage = successors(Some(other), |&above| Some(world.get::<&Parent>(above).ok()?.0));
+                if self.makes_cycles || lineage.all(|above| above != entity) {
+                    world.insert_one(entity, Parent(other))?;
+                }
+            }
+            11 => _ = world.remove_one::<TargetId>(entity)?,
+            12 => self.toggle(entity, OnJoint(x as usize % 3)),
             13 => world.insert_one(entity, anim.instance(world, other).ok_or("no rig")?)?,
             14 => _ = world.remove_one::<InstanceId>(entity)?,
-            15..18 => self.toggle(entity, Tag::<0>),
-            _ => self.toggle(entity, Tag::<1>),
+            15 | 16 => self.toggle(entity, Tag::<0>),
+            17 => self.toggle(entity, Tag::<1>),
+            // These two move rows, and may leave every archetype at the size that it had.
+            18..21 => [entity, entity].into_iter().for_each(|entity| self.toggle(entity, Tag::<0>)),
+            _ => [entity, other].into_iter().for_each(|entity| self.toggle(entity, Tag::<0>)),
         }
         Ok(())
     }
@@ -136,6 +155,13 @@ impl Host {
             accepted += usize::from(if self.rng.bool() { self.edit_world() } else { self.call_animator() }.is_ok());
             self.game.anim.validate();
         }
+        // Groups are collected only while they are tinted, so that has to happen often.
+        for _ in 0..self.entities.len().min(3) {
+            let entity = self.pick();
+            if self.game.world.satisfies::<&ColorGroup>(entity) {
+                _ = self.game.anim.set_delta(&mut self.game.world, entity, &Delta::new().tint(grey(0.5), 1.0));
+            }
+        }
         // Last, because a copied id whose original is then despawned looks like `World::take`, which needs a call.
         if !self.entities.is_empty() && self.rng.u8(..10) == 0 {
             let (original, copy) = (self.pick(), self.pick());
@@ -147,13 +173,45 @@ impl Host {
         self.game.anim.validate_frame(&self.game.world);
         accepted
     }
+
+    /// What the game can see of each entity. It is text, so that NaN equals NaN.
+    fn view(&self) -> Vec<String> {
+        let Game { world, anim } = &self.game;
+        let index = |entity| self.entities.iter().position(|&other| other == entity);
+        let describe = |&entity: &Entity| {
+            let mut row = world.query_one::<(Option<&Transform>, Option<&GlobalTransform>, Option<&Color>)>(entity);
+            let parent = anim.scene().parent(entity).map(index);
+            let is_faulty = anim.scene().faults().any(|fault| fault.0 == entity);
+            format!("{:?} under {parent:?}, faulty: {is_faulty}", row.get().ok())
+        };
+        self.entities.iter().map(describe).collect()
+    }
+}
+
+fn population(seed: u64) -> usize {
+    [3, 12, 90][seed as usize % 3]
 }
 
 #[test]
 fn no_order_of_edits_and_calls_breaks_an_invariant() {
     for seed in 0..60 {
-        let mut host = Host::new(seed);
-        let accepted: usize = (0..200).map(|_| host.frame([3, 12, 90][seed as usize % 3])).sum();
+        let mut host = Host::new(seed, [ChangeDetection::Automatic, ChangeDetection::Manual][seed as usize % 2]);
+        let accepted: usize = (0..200).map(|_| host.frame(population(seed))).sum();
         assert!(accepted > 200, "seed {seed}: only {accepted} steps were accepted");
+    }
+}
+
+#[test]
+fn manual_change_detection_gives_the_same_world_as_automatic() {
+    for seed in 100..130 {
+        let host = |detection| Host { makes_cycles: false, ..Host::new(seed, detection) };
+        let mut hosts = [ChangeDetection::Automatic, ChangeDetection::Manual].map(host);
+        for frame in 0..150 {
+            let [automatic, manual] = hosts.each_mut().map(|host| (host.frame(population(seed)), host.view()));
+            assert_eq!((manual.0, manual.1.len()), (automatic.0, automatic.1.len()), "seed {seed}, frame {frame}");
+            for (manual, automatic) in manual.1.iter().zip(&automatic.1) {
+                assert_eq!(manual, automatic, "seed {seed}, frame {frame}");
+            }
+        }
     }
 }

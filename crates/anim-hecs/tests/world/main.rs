@@ -3,6 +3,7 @@
 mod any_edits;
 mod groups;
 mod lifetime;
+mod manual;
 mod model;
 mod props;
 mod rigs;
