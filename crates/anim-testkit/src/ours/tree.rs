@@ -1,8 +1,8 @@
-//! A hecs hierarchy that the host edits without telling anyone.
+//! A hecs hierarchy that the host edits.
 
 use anim_batch::Batch;
 use anim_core::{GlobalTransform, Transform};
-use anim_hecs::{Parent, SceneGraph};
+use anim_hecs::{ChangeDetection, Parent, SceneGraph};
 use hecs::{Entity, World};
 
 use super::columns;
@@ -16,6 +16,8 @@ pub(super) struct Tree<'a> {
     graph: SceneGraph,
     world: World,
     entities: Vec<Entity>,
+    /// What the next tick has to mark. That is timed, because a user pays for it.
+    moved: Vec<Entity>,
 }
 
 impl<'a> Tree<'a> {
@@ -28,7 +30,11 @@ impl<'a> Tree<'a> {
                 None => world.spawn((node.local, GlobalTransform::default())),
             });
         }
-        Self { scene, batch, graph: SceneGraph::new(), world, entities }
+        let mut graph = SceneGraph::new();
+        if scene.marked {
+            graph.set_change_detection(ChangeDetection::Manual);
+        }
+        Self { scene, batch, graph, world, entities, moved: Vec::new() }
     }
 }
 
@@ -37,11 +43,15 @@ impl Engine for Tree<'_> {
         let mut locals = self.world.view_mut::<&mut Transform>();
         for (index, edited) in self.scene.edits(tick) {
             *locals.get_mut(self.entities[index]).ok_or("a node is gone")? = edited;
+            if self.scene.marked {
+                self.moved.push(self.entities[index]);
+            }
         }
         Ok(())
     }
 
     fn tick(&mut self) -> Fallible {
+        self.moved.drain(..).for_each(|entity| self.graph.mark_moved(entity));
         self.graph.update(&mut self.world, &self.batch);
         Ok(())
     }

@@ -46,6 +46,8 @@ impl Scenario {
         Self::new("tree_all", 100_000, |n| Scene::Tree(TreeScene::new(n, 1.0))),
         Self::new("tree_1pct", 100_000, |n| Scene::Tree(TreeScene::new(n, 0.01))),
         Self::new("tree_idle", 100_000, |n| Scene::Tree(TreeScene::new(n, 0.0))),
+        Self::new("tree_manual_1pct", 100_000, |n| Scene::Tree(TreeScene::marked(n, 0.01))),
+        Self::new("tree_manual_idle", 100_000, |n| Scene::Tree(TreeScene::marked(n, 0.0))),
     ];
 
     /// The scenarios with these names, or all of them for no name. A name that ends in `*` is a prefix.

@@ -100,6 +100,9 @@ fn scenarios_are_selected_by_name_or_prefix_and_an_unknown_name_is_an_error() {
     let select =
         |name: &str| Scenario::select(&[name.into()]).map(|all| all.iter().map(|s| s.name).collect::<Vec<_>>());
     assert_eq!(select("crowd").unwrap(), ["crowd"]);
-    assert_eq!(select("tree*").unwrap(), ["tree_all", "tree_1pct", "tree_idle"]);
+    assert_eq!(
+        select("tree*").unwrap(),
+        ["tree_all", "tree_1pct", "tree_idle", "tree_manual_1pct", "tree_manual_idle"]
+    );
     assert!(select("tree").unwrap_err().to_string().starts_with("no scenario is called tree;"));
 }

@@ -19,6 +19,8 @@ pub struct Node {
 pub struct TreeScene {
     /// Tree after tree, each level by level.
     pub nodes: Vec<Node>,
+    /// Whether the host tells anim what it has moved. The plain engine is always told.
+    pub marked: bool,
     edited: f32,
 }
 
@@ -34,7 +36,12 @@ impl TreeScene {
             parents.extend(std::iter::once(None).chain(children).take(Self::TREE.min(count - root)));
         }
         let nodes = parents.into_iter().map(|parent| Node { parent, local: random_transform(&mut rng, 2.0) }).collect();
-        Self { nodes, edited }
+        Self { nodes, marked: false, edited }
+    }
+
+    /// The same scene with a host that says what it has moved.
+    pub fn marked(count: usize, edited: f32) -> Self {
+        Self { marked: true, ..Self::new(count, edited) }
     }
 
     /// The new locals before tick number `tick`, by index: another random choice of nodes each time.
