@@ -43,6 +43,30 @@ def items(page: str) -> Iterator[str]:
     yield from (header for header in automatic if re.search(r"\b(Send|Sync) for", header))
 
 
+def members(declaration: str) -> tuple[str, list[str]]:
+    """The head of an enum, struct or trait that may grow, and its variants, fields or methods."""
+    head, _, body = declaration.partition(" { ")
+    if not (head.startswith("#[non_exhaustive]") or head.startswith("pub trait")):
+        return declaration, []
+    body = re.sub(r"// (Required|Provided) (associated \w+|methods?) ", "", body.removesuffix("}"))
+    if head.startswith("pub trait"):
+        return head, [part.strip() for part in re.split(r"(?=\b(?:fn|type|const) )", body) if part.strip()]
+    return head, [part.strip() for part in re.findall(r"(?:[^,{(<]|\{[^}]*\}|\([^)]*\)|<[^>]*>)+", body) if part.strip()]
+
+
+def grown(item: str, listed: list[str]) -> list[str]:
+    """The lines of an item. A declaration that has only grown keeps its line, and each new member gets one more."""
+    head, now = members(item)
+    for line in listed:
+        old_head, old = members(line)
+        if old and old_head == head and set(old) < set(now):
+            added = [member for member in now if member not in old]
+            # A method without a default would break those who implement the trait.
+            if not any(member.endswith(";") for member in added):
+                return [line, *(f"and {member}" for member in added)]
+    return [item]
+
+
 def listing() -> str:
     pages = ROOT / "target" / "doc"
     shutil.rmtree(pages, ignore_errors=True)
@@ -50,12 +74,14 @@ def listing() -> str:
     command = ["cargo", "doc", "--locked", "--no-deps", "--target-dir", "target", *packages]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"RUSTDOCFLAGS": "-D warnings"}, check=True)
     lines: list[str] = []
+    listed = [line.strip() for line in LISTING.read_text(encoding="utf-8").splitlines()]
     for crate in CRATES:
         index = (pages / crate / "index.html").read_text(encoding="utf-8")
         lines += [f"{crate}: {text(code)}" for code in re.findall(r"<code>(pub use .*?)</code>", index)]
         for path in sorted((pages / crate).glob("*.*.html"), key=lambda path: path.name.split(".")[1]):
             lines.append(f"{crate}::{path.name.split('.')[1]}")
-            lines += [f"    {item}" for item in items(path.read_text(encoding="utf-8"))]
+            page = path.read_text(encoding="utf-8")
+            lines += [f"    {line}" for item in items(page) for line in grown(item, listed)]
     return "\n".join(lines) + "\n"
 
 

@@ -43,7 +43,7 @@ mod target;
 mod time;
 mod workers;
 
-pub use animator::Animator;
+pub use animator::{Animator, LayerGroupMut};
 pub use asset::{Clip, ClipBuilder, Joint, JointMask, Pose, Rig, RigBuilder, SignalClip, SignalMask, Skin};
 pub use channel::{Channel, Channels, Value};
 pub use curve::{Curve, Keyable};
@@ -52,10 +52,12 @@ pub use glam;
 pub use hierarchy::{Hierarchy, Keep, NodeId};
 pub use host::{Columns, Properties, Segment, SplitColumns};
 pub use math::{Color, GlobalTransform, Transform};
-pub use motion::{Blend, Ease, End, Lamp, Motion, Playable, Sequence, Shake, Signal, Spin, Spring, Tween, Wave};
+pub use motion::{
+    Blend, Ease, End, Lamp, LayerGroup, Motion, Playable, Sequence, Shake, Signal, Spin, Spring, Tween, Wave,
+};
 pub use playback::{Contribution, Explanation};
 pub use report::{Fault, FaultKind, Report};
 pub use simd::SimdLevel;
-pub use support::{ClockId, Executor, InstanceId, LayerId, Serial, SignalId, Subject, TargetId};
+pub use support::{ClockId, Executor, InstanceId, LayerGroupId, LayerId, Serial, SignalId, Subject, TargetId};
 pub use target::{Delta, Ownership, Policy};
 pub use time::{Event, EventKind, UpdateRate};

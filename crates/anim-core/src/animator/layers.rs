@@ -16,20 +16,20 @@ impl Animator {
     /// Playing on a channel that is Off, or that the target lacks, is no error: see
     /// [`masked_channels`](Self::masked_channels).
     pub fn play(&mut self, subject: impl Into<Subject>, motion: impl Into<Motion>) -> Result<LayerId> {
-        self.playback.play(subject.into(), motion.into())
+        self.playback.play(self.playback.destination(subject.into())?, motion.into())
     }
 
     /// Fades a motion in as a Mix layer, while the subject's other Mix layers fade out and end.
     ///
-    /// Their total weight stays what it was, and another cross-fade may cut in at any time without a
-    /// jump. Override and Additive layers play on.
+    /// Between layers of weight 1 the total stays 1, and another cross-fade may cut in at any time without
+    /// a jump. Override and Additive layers play on, and so do the layers of [groups](Self::add_layer_group).
     pub fn cross_fade(
         &mut self,
         subject: impl Into<Subject>,
         motion: impl Into<Motion>,
         seconds: impl Into<f64>,
     ) -> Result<LayerId> {
-        self.playback.cross_fade(subject.into(), motion.into(), seconds.into())
+        self.playback.cross_fade(self.playback.destination(subject.into())?, motion.into(), seconds.into())
     }
 
     /// Removes a layer at once. Its channels return to the base, or to the other layers.
@@ -37,7 +37,7 @@ impl Animator {
         self.playback.stop(layer)
     }
 
-    /// [Stops](Self::stop) every layer of a target or an instance.
+    /// [Stops](Self::stop) every layer of a target or an instance. Its layer groups stay, empty.
     pub fn stop_all(&mut self, subject: impl Into<Subject>) -> Result<()> {
         self.playback.stop_all(subject.into())
     }
@@ -73,7 +73,7 @@ impl Animator {
         self.playback.layer_time(layer)
     }
 
-    /// A layer's weight times its fade. Markers fire at any weight, and this tells which to heed.
+    /// A layer's weight times its fades.
     pub fn layer_weight(&self, layer: LayerId) -> Result<f32> {
         self.playback.layer_weight(layer)
     }

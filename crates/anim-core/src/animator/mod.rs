@@ -3,8 +3,10 @@
 mod facade;
 mod frame;
 mod instances;
+mod layer_groups;
 mod layers;
 mod targets;
 mod time;
 
 pub use facade::Animator;
+pub use layer_groups::LayerGroupMut;

@@ -26,7 +26,15 @@ use crate::simd::{LANES, Lanes};
 #[derive(Clone, Debug, PartialEq)]
 pub struct JointMask {
     pub(crate) blocks: Arc<[Lanes]>,
-    pub(crate) joint_count: usize,
+    pub(crate) joint_count: u32,
+    /// The [bits](block_bit) of the blocks that have any weight.
+    pub(crate) weighted: u32,
+}
+
+/// A bit that stands for a block of joints, and for every 32nd after it.
+#[inline(always)]
+pub(crate) fn block_bit(block: usize) -> u32 {
+    1 << (block % 32)
 }
 
 impl JointMask {
@@ -66,7 +74,7 @@ impl JointMask {
     /// The mask that has `1 - weight` for each joint.
     #[must_use]
     pub fn inverted(&self) -> Self {
-        Self::pack(&(0..self.joint_count).map(|joint| 1.0 - self.weight(joint)).collect::<Vec<_>>())
+        Self::pack(&(0..self.joint_count as usize).map(|joint| 1.0 - self.weight(joint)).collect::<Vec<_>>())
     }
 
     /// The weight of a joint, which is 0 for one that the mask does not have.
@@ -76,7 +84,10 @@ impl JointMask {
 
     fn pack(weights: &[f32]) -> Self {
         let block = |weights: &[f32]| Lanes(core::array::from_fn(|lane| weights.get(lane).copied().unwrap_or(0.0)));
-        Self { blocks: weights.chunks(LANES).map(block).collect(), joint_count: weights.len() }
+        let weighted = (0..weights.len())
+            .filter(|&joint| weights[joint] > 0.0)
+            .fold(0, |all, joint| all | block_bit(joint / LANES));
+        Self { blocks: weights.chunks(LANES).map(block).collect(), joint_count: weights.len() as u32, weighted }
     }
 }
 

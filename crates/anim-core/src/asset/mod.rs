@@ -1,8 +1,6 @@
 //! Immutable data that many instances share: rigs, clips and masks, with their validating builders.
 
 mod clip;
-mod clip_builder;
-mod groups;
 mod joint;
 mod joint_blocks;
 mod limits;
@@ -13,15 +11,16 @@ mod rig_builder;
 mod signal_clip;
 mod skin;
 
-pub use clip::Clip;
-pub(crate) use clip::ClipData;
-pub use clip_builder::ClipBuilder;
-pub(crate) use groups::KeyGroup;
+pub(crate) use clip::{
+    BlockCurves, ChannelCurves, CurveSource, Depth, LaidPacket, Layout, Mark, MarkKind, NARROW_BITS, Packet,
+    PacketKeys, RANGE_ROWS, Window,
+};
+pub use clip::{Clip, ClipBuilder};
 pub use joint::Joint;
-pub(crate) use joint_blocks::JointBlocks;
+pub(crate) use joint_blocks::{JointBlocks, LocalBlock, Strided, local_offset};
 pub(crate) use limits::MAX_FLOATS;
 pub use mask::JointMask;
-pub(crate) use mask::{joints_reached, reaches};
+pub(crate) use mask::{block_bit, joints_reached, reaches};
 pub use pose::Pose;
 pub use rig::Rig;
 pub(crate) use rig::RigData;

@@ -8,7 +8,7 @@ use crate::channel::{Channel, Raw, Value};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pose(
     /// Sorted by joint and channel.
-    pub(super) Vec<(u32, Channel, Raw)>,
+    pub(crate) Vec<(u32, Channel, Raw)>,
 );
 
 impl Pose {
@@ -17,7 +17,7 @@ impl Pose {
         Some(Value::of_raw(channel, self.raw(joint.try_into().ok()?, channel)?))
     }
 
-    pub(super) fn raw(&self, joint: u32, channel: Channel) -> Option<Raw> {
+    pub(crate) fn raw(&self, joint: u32, channel: Channel) -> Option<Raw> {
         let index = self.0.binary_search_by_key(&(joint, channel), |entry| (entry.0, entry.1)).ok()?;
         Some(self.0[index].2)
     }

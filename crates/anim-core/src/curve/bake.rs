@@ -22,7 +22,7 @@ pub(super) fn bake(track: &Track, channel: Channel, tolerance: f64) -> Result<Tr
     let (start, end) = track.domain();
     let mut cuts: Vec<f32> = match track {
         Track::Keys(keys) if keys.interpolation != Interpolation::Cubic => return Ok(track.clone()),
-        Track::Keys(keys) => keys.times.as_slice().iter().map(|&time| time.seconds() as f32).collect(),
+        Track::Keys(keys) => keys.times.to_vec().into_iter().map(|time| time.seconds() as f32).collect(),
         Track::Function { .. } => {
             let along = |piece| {
                 f64::from(start) + (f64::from(end) - f64::from(start)) * f64::from(piece) / f64::from(FIRST_PIECES)

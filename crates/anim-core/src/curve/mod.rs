@@ -8,5 +8,5 @@ mod typed;
 
 pub(crate) use key_times::{KeySpan, KeyTimes};
 pub use keyable::Keyable;
-pub(crate) use track::{Interpolation, Keys, Track, arc_between};
+pub(crate) use track::{Interpolation, Keys, Piece, Track, arc_between, sample_time};
 pub use typed::Curve;

@@ -11,11 +11,11 @@ use super::key_times::KeyTimes;
 use crate::channel::{Channel, Raw};
 use crate::error::{Error, Result, at_most, finite};
 use crate::math::quat;
-use crate::support::Flicks;
+use crate::support::{FOREVER, Flicks};
 
 pub(super) const MAX_KEYS: usize = 1 << 24;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Interpolation {
     Step,
     Linear,
@@ -39,8 +39,23 @@ pub(crate) enum Track {
 }
 
 impl Track {
-    /// Validates keys. `tangents` is empty unless they are cubic.
+    /// Validates a caller's keys, whose times are sorted. `tangents` is empty unless they are cubic.
     pub(crate) fn from_keys(
+        channel: Channel,
+        interpolation: Interpolation,
+        times: Vec<Flicks>,
+        values: Vec<Raw>,
+        tangents: Vec<[Raw; 2]>,
+    ) -> Result<Self> {
+        if interpolation == Interpolation::Cubic {
+            values.iter().try_for_each(|&value| channel.checked(value).map(drop))?;
+        }
+        Self::from_derived_keys(channel, interpolation, times, values, tangents)
+    }
+
+    /// The same for keys that were worked out from others. One of a cubic rotation may lie where the
+    /// curve passes through zero.
+    pub(crate) fn from_derived_keys(
         channel: Channel,
         interpolation: Interpolation,
         times: Vec<Flicks>,
@@ -51,16 +66,18 @@ impl Track {
             return Err(Error::Empty { what: "the list of keys" });
         }
         at_most("keys in a curve", times.len(), MAX_KEYS)?;
-        if let Some(before) = times.windows(2).position(|pair| pair[1] < pair[0]) {
-            return Err(Error::UnsortedKeys { key: before + 1 });
-        }
         finite("a tangent", tangents.as_flattened().as_flattened())?;
+        let mut sign = 1.0f32;
         for key in 0..values.len() {
-            let unit = channel.checked(values[key])?;
+            finite(channel.noun(), &values[key])?;
             // A cubic rotation is normalised after interpolation, so its keys count as written.
             if interpolation != Interpolation::Cubic {
-                let opposed = channel == Channel::Rotation && key > 0 && dot(values[key - 1], unit) < 0.0;
-                values[key] = if opposed { unit.map(|x| -x) } else { unit };
+                let unit = channel.checked(values[key])?;
+                // The sign carries on, so that keys half a turn apart keep the way round that they name.
+                if channel == Channel::Rotation && key > 0 && dot(values[key - 1], unit) * f64::from(sign) < 0.0 {
+                    sign = -sign;
+                }
+                values[key] = unit.map(|x| x * sign);
             }
         }
         let interpolation = if channel == Channel::Visibility { Interpolation::Step } else { interpolation };
@@ -87,27 +104,23 @@ impl Track {
     /// The first and last time, in seconds.
     pub(crate) fn domain(&self) -> (f32, f32) {
         match self {
-            Self::Keys(keys) => {
-                let times = keys.times.as_slice();
-                (times[0].seconds() as f32, times[times.len() - 1].seconds() as f32)
-            }
+            Self::Keys(keys) => (keys.times.first().seconds() as f32, keys.times.last().seconds() as f32),
             Self::Function { start, end, .. } => (*start, *end),
         }
     }
 
     pub(crate) fn end(&self) -> Flicks {
         match self {
-            Self::Keys(keys) => keys.times.as_slice()[keys.values.len() - 1],
+            Self::Keys(keys) => keys.times.last(),
             Self::Function { end, .. } => Flicks::from_seconds((*end).into()),
         }
     }
 
     /// The value at a time, which is clamped. NaN counts as the start.
     pub(crate) fn sample(&self, channel: Channel, seconds: f64) -> Raw {
-        let seconds = if seconds.is_nan() { f64::NEG_INFINITY } else { seconds };
         match self {
-            Self::Keys(keys) => keys.sample(channel, Flicks::from_seconds(seconds)),
-            Self::Function { start, end, function } => function((seconds as f32).clamp(*start, *end)),
+            Self::Keys(keys) => keys.sample(channel, sample_time(seconds)),
+            Self::Function { start, end, function } => function((seconds as f32).max(*start).min(*end)),
         }
     }
 
@@ -123,10 +136,10 @@ impl Track {
             from_fn(|axis| value[axis] + offset[axis])
         };
         match self.clone() {
-            Self::Keys(keys) => Self::from_keys(
+            Self::Keys(keys) => Self::from_derived_keys(
                 channel,
                 keys.interpolation,
-                keys.times.as_slice().to_vec(),
+                keys.times.to_vec(),
                 keys.values.iter().copied().map(affine).collect(),
                 keys.tangents.iter().map(|pair| pair.map(linear)).collect(),
             ),
@@ -139,38 +152,87 @@ impl Track {
 
 impl Keys {
     pub(crate) fn sample(&self, channel: Channel, time: Flicks) -> Raw {
-        self.sample_after(channel, self.times.find(time).key, time)
+        self.piece(time).value(channel)
     }
 
-    /// The value that the curve comes to `time` with, before any jump there.
-    pub(crate) fn sample_before(&self, channel: Channel, time: Flicks) -> Raw {
-        self.sample_after(channel, self.times.find(time - Flicks(1)).key, time)
+    pub(crate) fn piece(&self, time: Flicks) -> Piece {
+        let tangents = |key: usize| self.tangents.get(key).copied().unwrap_or_default();
+        Piece::at(&self.times, time, self.interpolation, |key| self.values[key], tangents)
     }
 
-    /// The value on the stretch that starts at `key`.
-    fn sample_after(&self, channel: Channel, key: usize, time: Flicks) -> Raw {
-        let times = self.times.as_slice();
-        let next = (key + 1).min(times.len() - 1);
-        let length = times[next] - times[key];
-        let t = if length.is_zero() { 0.0 } else { ((time - times[key]).to_f64() / length.to_f64()).max(0.0) };
-        let (a, b) = (self.values[key], self.values[next]);
+    /// Whether it has one value at all times.
+    pub(crate) fn is_constant(&self) -> bool {
+        let is_flat = |pair: &[[Raw; 2]]| pair[0][1] == [0.0; 4] && pair[1][0] == [0.0; 4];
+        self.values.iter().all(|value| *value == self.values[0]) && self.tangents.windows(2).all(is_flat)
+    }
+}
+
+/// The stretch of a curve between two keys, and a place on it.
+pub(crate) struct Piece {
+    interpolation: Interpolation,
+    ends: [Raw; 2],
+    /// The slopes with which it leaves the first key and comes to the second.
+    slopes: [Raw; 2],
+    seconds: f64,
+    t: f64,
+}
+
+impl Piece {
+    /// `value` and `tangents` read a key.
+    pub(crate) fn at(
+        times: &KeyTimes,
+        time: Flicks,
+        interpolation: Interpolation,
+        value: impl Fn(usize) -> Raw,
+        tangents: impl Fn(usize) -> [Raw; 2],
+    ) -> Self {
+        let span = times.find(time);
+        let (key, next) = (span.key as usize, span.next as usize);
+        let length = times.get(next) - times.get(key);
+        let t = if key == next { 0.0 } else { (time - times.get(key)).to_f64() / length.to_f64() };
+        let is_curved = interpolation == Interpolation::Cubic && key != next;
+        let slopes = if is_curved { [tangents(key)[1], tangents(next)[0]] } else { Default::default() };
+        Self { interpolation, ends: [value(key), value(next)], slopes, seconds: length.seconds(), t }
+    }
+
+    pub(crate) fn value(&self, channel: Channel) -> Raw {
+        let value = self.point(channel);
+        if (self.interpolation, channel) != (Interpolation::Cubic, Channel::Rotation) {
+            return value;
+        }
+        quat::normalize(value).or(quat::normalize(self.ends[0])).unwrap_or(quat::IDENTITY)
+    }
+
+    /// The value of a key that would cut the curve here without changing it. That of a cubic rotation is not normalised.
+    pub(crate) fn point(&self, channel: Channel) -> Raw {
+        let t = self.t;
         match self.interpolation {
-            Interpolation::Step => a,
-            Interpolation::Linear => interpolate(channel, a, b, t),
-            Interpolation::Cubic => {
-                let (out, into, seconds) = (self.tangents[key][1], self.tangents[next][0], length.seconds());
-                let value = from_fn(|axis| {
-                    let [a, b, out, into] = [a, b, out, into].map(|raw| f64::from(raw[axis]));
-                    let slopes = out * t * (1.0 - t) * (1.0 - t) - into * t * t * (1.0 - t);
-                    (a + (b - a) * t * t * (3.0 - 2.0 * t) + slopes * seconds) as f32
-                });
-                match channel {
-                    Channel::Rotation => quat::normalize(value).or(quat::normalize(a)).unwrap_or(quat::IDENTITY),
-                    _ => value,
-                }
-            }
+            Interpolation::Step => self.ends[0],
+            Interpolation::Linear => interpolate(channel, self.ends[0], self.ends[1], t),
+            Interpolation::Cubic => self.by_axis(|a, b, out, into| {
+                let slopes = out * t * (1.0 - t) * (1.0 - t) - into * t * t * (1.0 - t);
+                a + (b - a) * t * t * (3.0 - 2.0 * t) + slopes * self.seconds
+            }),
         }
     }
+
+    /// The slope of a cubic curve, per second.
+    pub(crate) fn slope(&self) -> Raw {
+        let (t, rate) = (self.t, if self.seconds == 0.0 { 0.0 } else { 1.0 / self.seconds });
+        self.by_axis(|a, b, out, into| {
+            (b - a) * 6.0 * t * (1.0 - t) * rate + out * (1.0 - t) * (1.0 - 3.0 * t) + into * t * (3.0 * t - 2.0)
+        })
+    }
+
+    fn by_axis(&self, formula: impl Fn(f64, f64, f64, f64) -> f64) -> Raw {
+        let ([a, b], [out, into]) = (self.ends, self.slopes);
+        from_fn(|axis| formula(a[axis].into(), b[axis].into(), out[axis].into(), into[axis].into()) as f32)
+    }
+}
+
+/// The time at which a caller samples keys. NaN counts as the start.
+pub(crate) fn sample_time(seconds: f64) -> Flicks {
+    if seconds.is_nan() { -FOREVER } else { Flicks::from_seconds(seconds) }
 }
 
 /// Lerp, or slerp along the shorter arc. Exact at both ends.

@@ -9,7 +9,7 @@ use super::bake::bake;
 use super::keyable::Keyable;
 use super::track::{Interpolation, Track};
 use crate::error::{Error, Result, in_range};
-use crate::support::Flicks;
+use crate::support::{FOREVER, Flicks};
 
 /// A value over time: keyframes or a closure. Immutable, and cheap to clone.
 ///
@@ -119,11 +119,25 @@ impl<T: Keyable> Curve<T> {
     ) -> Result<Self> {
         let keys: Vec<_> = keys.take(super::track::MAX_KEYS + 1).collect();
         let tracks = T::CHANNELS.iter().enumerate().map(|(part, &channel)| {
-            let times = keys.iter().map(|key| Flicks::instant("a key time", key.0.into())).collect::<Result<_>>()?;
+            let times = key_times(keys.iter().map(|key| key.0))?;
             let values = keys.iter().map(|key| T::part(&key.1, part));
             let tangents = keys.iter().filter_map(|key| Some(key.2.as_ref()?.each_ref().map(|x| T::part(x, part))));
             Track::from_keys(channel, interpolation, times, values.collect(), tangents.collect())
         });
         Ok(Self { tracks: tracks.collect::<Result<_>>()?, of: PhantomData })
     }
+}
+
+fn key_times(seconds: impl Iterator<Item = f32>) -> Result<Vec<Flicks>> {
+    let (mut times, mut before) = (Vec::new(), (f32::NEG_INFINITY, -FOREVER));
+    for (key, seconds) in seconds.enumerate() {
+        let time = Flicks::instant("a key time", seconds.into())?;
+        if seconds < before.0 && time != before.1 {
+            return Err(Error::UnsortedKeys { key });
+        }
+        // Two times a rounding apart may land on the frames of two rates, in the wrong order.
+        before = (seconds, time.max(before.1));
+        times.push(before.1);
+    }
+    Ok(times)
 }

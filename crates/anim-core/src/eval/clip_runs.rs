@@ -1,11 +1,12 @@
-//! Sampling lanes that each play one joint of a clip.
+//! Sampling entries that each play one joint of a clip on a target.
 //!
 //! Neighbours that play neighbouring joints of one layer, as the nodes of a rig do, are sampled as
-//! one group and slid into place. Tracks that are in no group's frames are gathered.
+//! one block and slid into place. Props each have a clip and a time of their own, and are gathered.
 
 use super::frame::Frame;
-use super::keys::{SpanCache, sample_group, sample_tracks};
-use crate::asset::{ClipData, KeyGroup};
+use super::keys::sample_curves;
+use super::packet_cache::PacketCache;
+use crate::asset::Layout;
 use crate::channel::Channel;
 use crate::layer::{EntryBlock, param};
 use crate::simd::{Block, F, LANES, Lanes, Mask, Simd, Wide, WideFlags};
@@ -19,26 +20,20 @@ struct Run {
     slide: u8,
     layer: u32,
     block: u32,
-    /// The index of the block's first group.
-    first: u32,
-    cache: SpanCache,
+    time: Flicks,
 }
 
-/// The time and the key search of the layer of the latest run, which the next one usually shares.
+/// The layer of the latest run and its time, which the next one usually shares.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct LatestLayer(Option<(u32, SpanCache)>);
+pub(crate) struct LatestLayer(Option<(u32, Flicks)>);
 
 impl LatestLayer {
     #[inline(always)]
-    fn find(&mut self, layer: u32, group: u32, frame: &Frame<'_>) -> SpanCache {
-        let cache = match &mut self.0 {
-            Some((latest, cache)) if *latest == layer => cache,
-            other => &mut other.insert((layer, SpanCache::at(frame.layers[layer].time(frame.clocks)))).1,
-        };
-        if let Some(clip) = frame.layers[layer].clip() {
-            cache.warm(&clip.0, group as usize);
+    fn time(&mut self, layer: u32, frame: &Frame<'_>) -> Flicks {
+        match self.0 {
+            Some((latest, time)) if latest == layer => time,
+            _ => self.0.insert((layer, frame.layers[layer].time(frame.clocks))).1,
         }
-        *cache
     }
 }
 
@@ -49,10 +44,8 @@ pub(super) struct ClipRuns {
 }
 
 impl ClipRuns {
-    pub(super) const NONE: Self = Self {
-        runs: [Run { lanes: 0, slide: 0, layer: 0, block: 0, first: 0, cache: SpanCache::at(Flicks::ZERO) }; LANES],
-        count: 0,
-    };
+    pub(super) const NONE: Self =
+        Self { runs: [Run { lanes: 0, slide: 0, layer: 0, block: 0, time: Flicks::ZERO }; LANES], count: 0 };
 
     /// Sorts the clip lanes of an entry block into runs, and finds the time of each.
     #[inline(always)]
@@ -73,10 +66,8 @@ impl ClipRuns {
             let in_step =
                 offsets.equals(joints[lane] - lane as f32) & WideFlags::load(s, &entries.layer).are(u32::MAX, layer);
             let lanes = left & in_step.lanes() & u8::MAX >> (joint % LANES) << lane;
-            let first = entries.params[param::GROUP][lane] as u32;
-            let cache = latest.find(layer, first, frame);
             let (slide, block) = ((joint.wrapping_sub(lane) % LANES) as u8, (joint / LANES) as u32);
-            self.runs[self.count] = Run { lanes, slide, layer, block, first, cache };
+            self.runs[self.count] = Run { lanes, slide, layer, block, time: latest.time(layer, frame) };
             (self.count, left) = (self.count + 1, left & !lanes);
         }
     }
@@ -89,54 +80,54 @@ impl ClipRuns {
         wanted: u8,
         channel: Channel,
         frame: &Frame<'_>,
+        cache: &mut PacketCache,
         out: &mut Block<4>,
     ) -> u8 {
-        if let [run @ Run { slide: 0, .. }] = &self.runs[..self.count]
-            && let Some((clip, group @ KeyGroup { unpacked: 0, .. })) = run.group(channel, frame)
-            && wanted == u8::MAX
-        {
-            sample_group::<S, N, false>(s, clip, group, channel, &mut { run.cache }).store(&mut out.0);
-            return group.lanes & run.lanes;
-        }
-        let (mut value, mut dense, mut unpacked) = (Wide::<S, N>::load(s, &out.0), 0, 0);
-        for run in &self.runs[..self.count] {
-            let Some((clip, group)) = run.group(channel, frame) else { continue };
-            let own = |lanes: u8| lanes.rotate_right(run.slide.into()) & run.lanes & wanted;
-            unpacked |= own(group.unpacked);
-            if own(group.lanes & !group.unpacked) != 0 {
-                let sampled = sample_group::<S, N, false>(s, clip, group, channel, &mut { run.cache });
-                value = sampled.rotate_lanes(run.slide.into()).or(Mask::of(s, own(group.lanes)), value);
-                dense |= own(group.lanes);
+        let (mut value, mut sampled, mut lone) = (Wide::<S, N>::load(s, &out.0), 0, 0);
+        for run in self.runs[..self.count].iter().filter(|run| run.lanes & wanted != 0) {
+            let Some(layout) = run.layout(frame) else { continue };
+            if layout.joint_count == 1 {
+                lone |= run.lanes;
+            } else if let Some((block, lanes)) =
+                cache.sample_block::<S, N>(s, (run.layer, run.time), layout, run.block as usize, channel)
+            {
+                let lanes = lanes.rotate_right(run.slide.into()) & run.lanes & wanted;
+                (value, sampled) =
+                    (block.rotate_lanes(run.slide.into()).or(Mask::of(s, lanes), value), sampled | lanes);
             }
         }
-        if unpacked != 0 {
-            self.gather(s, unpacked, channel, frame, out);
-            value = Wide::load(s, &out.0).or(Mask::of(s, unpacked), value);
+        if lone != 0 {
+            lone = self.gather::<S, N>(s, lone & wanted, channel, frame, out);
+            value = Wide::load(s, &out.0).or(Mask::of(s, lone), value);
         }
         value.store(&mut out.0);
-        dense | unpacked
+        sampled | lone
     }
 
+    /// Samples lanes whose clips have one joint, and gives those that have the channel.
     #[inline(never)]
-    fn gather<S: Simd>(&self, s: S, lanes: u8, channel: Channel, frame: &Frame<'_>, out: &mut Block<4>) {
-        let mut tracks = [None; LANES];
+    fn gather<S: Simd, const N: usize>(
+        &self,
+        s: S,
+        lanes: u8,
+        channel: Channel,
+        frame: &Frame<'_>,
+        out: &mut Block<4>,
+    ) -> u8 {
+        let (mut curves, mut found) = ([None; LANES], 0);
         for run in &self.runs[..self.count] {
-            let Some((clip, group)) = run.group(channel, frame) else { continue };
-            for lane in ones(run.lanes & lanes) {
-                let track = group.tracks[(lane + usize::from(run.slide)) % LANES];
-                tracks[lane] = Some((&clip.tracks[track as usize].track, run.cache.time()));
-            }
+            let (Some(lane), Some(layout)) = (ones(run.lanes & lanes).next(), run.layout(frame)) else { continue };
+            curves[lane] = layout.source(0, channel).map(|source| (layout, source, run.time));
+            found |= u8::from(curves[lane].is_some()) << lane;
         }
-        sample_tracks(s, &tracks, channel, out);
+        sample_curves::<S, N>(s, &curves, channel, out);
+        found
     }
 }
 
 impl Run {
     #[inline(always)]
-    fn group<'a>(&self, channel: Channel, frame: &Frame<'a>) -> Option<(&'a ClipData, &'a KeyGroup)> {
-        let (clip, block) = (&*frame.layers[self.layer].clip()?.0, self.block as usize);
-        let at = |index: usize| clip.groups.get(index).filter(|group| group.key == KeyGroup::key(block, channel));
-        // A block that has every channel has them in order.
-        Some((clip, at(self.first as usize + channel.code()).or_else(|| at(clip.group_from(block, channel)))?))
+    fn layout<'a>(&self, frame: &Frame<'a>) -> Option<&'a Layout> {
+        Some(&frame.layers[self.layer].clip()?.0.layout)
     }
 }

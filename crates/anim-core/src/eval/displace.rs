@@ -3,8 +3,8 @@
 use core::f32::consts::{FRAC_1_PI, LOG2_E};
 
 use crate::channel::Channels;
-use crate::layer::{EntryBlock, SHAKE, SPIN, SPRING, TURN, WAVE, param};
-use crate::simd::{Block, F, Lanes, Simd, Wide, WideFlags, outline};
+use crate::layer::{EntryBlock, Kind, param};
+use crate::simd::{Block, F, Lanes, Mask, Simd, Wide, WideFlags, outline};
 
 /// The values of the displacing lanes among `lanes`.
 ///
@@ -23,20 +23,21 @@ pub(super) fn displace<S: Simd>(
         let (flags, u, words) = (WideFlags::load(s, &entries.flags), F::load(s, progress), &entries.params);
         let (reach, origin) = (Wide::<S, 4>::load(s, &words[param::REACH..]), Wide::load(s, &words[param::ORIGIN..]));
 
-        let turned = flags.all(SPIN).select(u, u * F::load(s, &entries.weight));
-        let mut shift = reach * flags.any(SPIN | TURN).select(turned, (u * 2.0).sin_pi());
-        shift = shift.only(flags.any(SPIN | TURN | WAVE));
+        let spinning = spins(flags);
+        let turned = Kind::Spin.among(flags).select(u, u * F::load(s, &entries.weight));
+        let mut shift = reach * spinning.select(turned, (u * 2.0).sin_pi());
+        shift = shift.only(spinning | Kind::Wave.among(flags));
 
-        if flags.all(SHAKE).lanes() & lanes != 0 {
+        if Kind::Shake.among(flags).lanes() & lanes != 0 {
             let (cell, seed) = (F::load(s, &words[param::CELL]), F::load(s, &words[param::SEED]));
             let noise =
                 Wide([u.noise(cell, seed, 0), u.noise(cell, seed, 1), u.noise(cell, seed, 2), u.noise(cell, seed, 3)]);
             let envelope =
                 F::load(s, &words[param::ENVELOPE]) + F::load(s, gained) * F::load(s, &words[param::ENVELOPE_SLOPE]);
-            shift = (reach * noise * envelope.at_least(0.0)).or(flags.all(SHAKE), shift);
+            shift = (reach * noise * envelope.at_least(0.0)).or(Kind::Shake.among(flags), shift);
         }
 
-        let springs = flags.all(SPRING);
+        let springs = Kind::Spring.among(flags);
         if springs.lanes() & lanes != 0 {
             let decay = F::load(s, &words[param::RATE]);
             let (cosine, sine) = decaying(decay, F::load(s, &words[param::SWING]), u.at_least(0.0));
@@ -53,6 +54,12 @@ pub(super) fn displace<S: Simd>(
         let start = Wide::load(s, &words[param::START..]);
         origin.or(springs & u.equals(f32::INFINITY), start.or(springs & !u.above(0.0), value)).store(&mut out.0);
     });
+}
+
+/// The lanes that are spins, with an end or without.
+#[inline(always)]
+pub(super) fn spins<S: Simd>(flags: WideFlags<S>) -> Mask<S> {
+    Kind::Spin.among(flags) | Kind::Turn.among(flags)
 }
 
 /// `e^(-kt) C` and `e^(-kt) S` of a spring with decay rate `k`: see the spring's own module.

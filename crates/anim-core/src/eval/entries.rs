@@ -1,14 +1,13 @@
 //! Sampling an entry block, whose lanes may each be of another kind, on another clock.
 
 use super::clip_runs::{ClipRuns, LatestLayer};
-use super::displace::displace;
+use super::displace::{displace, spins};
 use super::easing::ease;
 use super::frame::Frame;
-use super::samples::Samples;
+use super::packet_cache::PacketCache;
+use super::samples::{Roles, Sample, Samples};
 use crate::channel::{Channel, Channels};
-use crate::layer::{
-    ACTIVE, ADDITIVE, CHAINED, CLIP, COMMIT, DISPLACING, EntryBlock, MIX, SETTLED, SPIN, TURN, TWEEN, param,
-};
+use crate::layer::{ACTIVE, ADDITIVE, COMMIT, DISPLACING, EntryBlock, KIND, Kind, param};
 use crate::simd::{Block, F, LANES, Lanes, Simd, Wide, WideFlags, outline};
 
 /// What the channels of an entry block share: how far each lane has come.
@@ -49,9 +48,9 @@ impl Progress {
     pub(crate) fn time<S: Simd>(&mut self, s: S, entries: &EntryBlock, latest: &mut LatestLayer, frame: &Frame<'_>) {
         let flags = WideFlags::load(s, &entries.flags);
         let active = flags.all(ACTIVE).lanes();
-        self.plain = active & !plain_lanes(s, entries, TWEEN) == 0;
-        self.plain_clips = !self.plain && active & !plain_lanes(s, entries, CLIP) == 0;
-        let clips = if self.plain { 0 } else { flags.all(CLIP).lanes() & active };
+        self.plain = active & !plain_lanes(s, entries, Kind::Tween) == 0;
+        self.plain_clips = !self.plain && active & !plain_lanes(s, entries, Kind::Clip) == 0;
+        let clips = if self.plain { 0 } else { Kind::Clip.among(flags).lanes() & active };
         self.timed = active & !clips;
         if clips != 0 {
             self.clips.find(s, entries, clips, latest, frame);
@@ -74,7 +73,7 @@ impl Progress {
         let flags = WideFlags::load(s, &entries.flags);
         let displacing = if self.plain { 0 } else { flags.any(DISPLACING).lanes() & self.timed };
         if displacing != 0 {
-            let progress = flags.all(TURN).select(eased, F::load(s, &self.raw)).store();
+            let progress = Kind::Turn.among(flags).select(eased, F::load(s, &self.raw)).store();
             displace(s, entries, displacing, &progress, &self.gained, &mut self.displaced);
         }
     }
@@ -87,9 +86,10 @@ impl Progress {
         lanes: u8,
         channel: Channel,
         frame: &Frame<'_>,
+        cache: &mut PacketCache,
         out: &mut Block<4>,
     ) {
-        self.clips.sample::<S, N>(s, lanes, channel, frame, out);
+        self.clips.sample::<S, N>(s, lanes, channel, frame, cache, out);
     }
 
     /// Both halves, for one entry block.
@@ -104,9 +104,10 @@ impl Progress {
 
 /// The lanes of one kind that replace the value outright.
 #[inline(always)]
-pub(crate) fn plain_lanes<S: Simd>(s: S, entries: &EntryBlock, kind: u32) -> u8 {
-    (WideFlags::load(s, &entries.flags).are(kind | ADDITIVE | COMMIT, kind) & F::load(s, &entries.weight).equals(1.0))
-        .lanes()
+pub(crate) fn plain_lanes<S: Simd>(s: S, entries: &EntryBlock, kind: Kind) -> u8 {
+    (WideFlags::load(s, &entries.flags).are(KIND | ADDITIVE | COMMIT, kind as u32)
+        & F::load(s, &entries.weight).equals(1.0))
+    .lanes()
 }
 
 /// The progress of each lane, and how much of it has come since the origin of its timing.
@@ -163,42 +164,67 @@ pub(crate) fn tween<S: Simd, const N: usize>(
 #[inline(never)]
 pub(crate) fn sample_entries<S: Simd, const N: usize>(
     s: S,
-    (level, entries, progress): (usize, &EntryBlock, &Progress),
+    level: usize,
+    entries: &EntryBlock,
+    progress: &Progress,
     channel: Channel,
     frame: &Frame<'_>,
     samples: &mut Samples,
 ) {
     outline!(s, {
-        let flags = WideFlags::load(s, &entries.flags);
-        let mut carrying = flags.all(ACTIVE | u32::from(Channels::from(channel).0));
-        if let Channel::Float(index) = channel {
-            carrying = carrying & (flags.all(CLIP) | F::load(s, &entries.params[param::FLOAT]).equals(index.into()));
-        }
-        let mut lanes = carrying.lanes();
-        if lanes == 0 {
-            return;
-        }
-        let sample = samples.push();
-        let clips = lanes & flags.all(CLIP).lanes();
-        if clips != lanes {
-            let mut value = Wide::<S, N>::load(s, &progress.displaced.0);
-            if lanes & flags.all(TWEEN).lanes() != 0 {
-                let rotation = N == 4 && channel == Channel::Rotation;
-                let weights = if rotation { tween_weights(s, entries, &progress.eased) } else { value.resize() };
-                value = tween(s, entries, &progress.eased, weights, channel).or(flags.all(TWEEN), value);
+        let lanes = carrying(s, entries, channel);
+        if lanes != 0 {
+            let (sample, cache) = samples.push(level);
+            let clips = lanes & Kind::Clip.among(WideFlags::load(s, &entries.flags)).lanes();
+            sample_procedural::<S, N>(s, entries, progress, channel, lanes & !clips, sample);
+            if clips != 0 {
+                let lanes =
+                    lanes & !clips | progress.clips.sample::<S, N>(s, clips, channel, frame, cache, &mut sample.value);
+                sample.weigh(lanes, weights(s, entries), None);
             }
-            value.store(&mut sample.value.0);
         }
-        if clips != 0 {
-            lanes = lanes & !clips | progress.clips.sample::<S, N>(s, clips, channel, frame, &mut sample.value);
-        }
-        // The weight of a spin is in its angle.
-        sample.weight = flags.any(SPIN | TURN).select(F::splat(s, 1.0), F::load(s, &entries.weight)).store();
-        sample.lanes = lanes;
-        sample.mix = flags.all(MIX).lanes();
-        sample.additive = flags.all(ADDITIVE).lanes();
-        sample.commit = flags.all(COMMIT).lanes();
-        sample.chained = flags.all(CHAINED | SETTLED).lanes();
-        sample.level = level as u32;
     });
+}
+
+/// The active lanes that carry a channel. A group carries whatever its members do.
+#[inline(always)]
+pub(crate) fn carrying<S: Simd>(s: S, entries: &EntryBlock, channel: Channel) -> u8 {
+    let flags = WideFlags::load(s, &entries.flags);
+    let mut carrying = flags.all(Channels::from(channel).0.into());
+    if let Channel::Float(index) = channel {
+        carrying =
+            carrying & (Kind::Clip.among(flags) | F::load(s, &entries.params[param::FLOAT]).equals(index.into()));
+    }
+    ((carrying | Kind::Group.among(flags)) & flags.all(ACTIVE)).lanes()
+}
+
+/// Makes a sample of some lanes that are not clips.
+#[inline(always)]
+pub(crate) fn sample_procedural<S: Simd, const N: usize>(
+    s: S,
+    entries: &EntryBlock,
+    progress: &Progress,
+    channel: Channel,
+    lanes: u8,
+    sample: &mut Sample,
+) {
+    let flags = WideFlags::load(s, &entries.flags);
+    let mut value = Wide::<S, N>::load(s, &progress.displaced.0);
+    if lanes & Kind::Tween.among(flags).lanes() != 0 {
+        let rotation = N == 4 && channel == Channel::Rotation;
+        let weights = if rotation { tween_weights(s, entries, &progress.eased) } else { value.resize() };
+        value = tween(s, entries, &progress.eased, weights, channel).or(Kind::Tween.among(flags), value);
+    }
+    value.store(&mut sample.value.0);
+    sample.weigh(lanes, weights(s, entries), None);
+    sample.roles = Roles::of(
+        #[inline(always)]
+        |field, value| flags.are(field, value).lanes(),
+    );
+}
+
+/// The weight of a spin is in its angle.
+#[inline(always)]
+fn weights<S: Simd>(s: S, entries: &EntryBlock) -> F<S> {
+    spins(WideFlags::load(s, &entries.flags)).select(F::splat(s, 1.0), F::load(s, &entries.weight))
 }

@@ -1,132 +1,177 @@
-//! Sampling the keys of clips.
+//! Sampling the keys of clips: a whole packet at one time, or a curve and a time for each lane.
+//!
+//! Both give the same bits.
 
-use crate::asset::{ClipData, KeyGroup};
-use crate::channel::{Channel, Raw};
-use crate::curve::{Interpolation, KeySpan, Track};
-use crate::simd::{Block, F, LANES, Lanes, Mask, Simd, Wide, outline};
-use crate::support::{Flicks, SECOND, ones};
+use bytemuck::cast_slice;
 
-/// The time at which a clip is sampled, with the latest key search, which the next group usually shares.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct SpanCache {
-    time: Flicks,
-    times: Option<u32>,
-    span: KeySpan,
-}
+use crate::asset::{CurveSource, Depth, LaidPacket, Layout, NARROW_BITS, Packet, PacketKeys, RANGE_ROWS};
+use crate::channel::Channel;
+use crate::curve::{Interpolation, KeySpan};
+use crate::math::quat;
+use crate::simd::{Block, F, LANES, Lanes, Mask, NearSlerp, Simd, Wide, outline};
+use crate::support::{Flicks, SECOND};
 
-impl SpanCache {
-    #[inline(always)]
-    pub(crate) const fn at(time: Flicks) -> Self {
-        Self { time, times: None, span: KeySpan { key: 0, t: 0.0 } }
-    }
-
-    pub(super) fn time(&self) -> Flicks {
-        self.time
-    }
-
-    /// Does the key search of a group ahead of time.
-    #[inline(always)]
-    pub(crate) fn warm(&mut self, clip: &ClipData, group: usize) {
-        if let Some(group) = clip.groups.get(group).filter(|group| !group.frames.is_empty()) {
-            self.find(clip, group.times);
-        }
-    }
-
-    #[inline(always)]
-    fn find(&mut self, clip: &ClipData, times: u32) -> KeySpan {
-        if self.times != Some(times) {
-            (self.times, self.span) = (Some(times), clip.times[times as usize].find(self.time));
-        }
-        self.span
-    }
-}
-
-/// The value of one channel of a block of joints. Lanes without a track hold anything, and so do
-/// the unpacked ones unless they are asked for.
+/// The value of each curve of a packet. The other lanes hold anything.
+///
+/// Only a rotation needs `slerp`, which is for the `t` of the span.
 #[inline(always)]
-pub(crate) fn sample_group<S: Simd, const N: usize, const LOOSE: bool>(
+pub(crate) fn sample_packet<S: Simd, const N: usize>(
     s: S,
-    clip: &ClipData,
-    group: &KeyGroup,
+    packet: &Packet,
     channel: Channel,
-    cache: &mut SpanCache,
+    (time, span): (Flicks, &KeySpan),
+    slerp: &NearSlerp<S>,
 ) -> Wide<S, N> {
-    let mut value = Wide::splat(s, [0.0; 4]);
-    if !group.frames.is_empty() {
-        let (span, stride) = (cache.find(clip, group.times), KeyGroup::stride(channel));
-        let (from, to) = group.frames[span.key * stride..][..2 * stride].split_at(stride);
-        let (a, b, t) = (Wide::<S, N>::load(s, from), Wide::<S, N>::load(s, to), F::splat(s, span.t));
-        value = if N == 4 && channel == Channel::Rotation {
-            let (angle, scale) = (F::load(s, &from[4]), F::load(s, &from[5]));
-            let gone = t * angle;
-            let between = a * (((1.0 - t) * angle.abs()).sin_pi_near() * scale) + b * (gone.sin_pi_near() * scale);
-            a.or(gone.equals(0.0), between)
-        } else {
-            a + (b - a) * t
-        };
+    let (count, key, next) = (usize::from(packet.curves), span.key as usize, span.next as usize);
+    let (from, to) = match &packet.keys {
+        PacketKeys::Linear(floats) => (vector(s, floats, count, key), vector(s, floats, count, next)),
+        PacketKeys::Quantized(depth, words) if N >= 3 => dequantize_pair(s, *depth, words, count, [key, next]),
+        PacketKeys::Step(floats) => return vector(s, floats, count, key),
+        PacketKeys::Cubic(floats) => {
+            let ends = [vector(s, floats, count, 3 * key), vector(s, floats, count, 3 * next)];
+            let slopes = [vector(s, floats, count, 3 * key + 2), vector(s, floats, count, 3 * next + 1)];
+            return hermite(channel, ends, slopes, F::splat(s, span.t), F::splat(s, span.length));
+        }
+        _ => {
+            let mut values = Block::ZERO;
+            call_closures(packet, channel, time, &mut values);
+            return Wide::load(s, &values.0);
+        }
+    };
+    if N == 4 && channel == Channel::Rotation {
+        slerp.between(from.resize(), to.resize(), (u16::MAX << count ^ u16::MAX) as u8).resize()
+    } else {
+        from + (to - from) * F::splat(s, span.t)
     }
-    if LOOSE && group.unpacked != 0 {
-        let mut unpacked = Block::ZERO;
-        sample_loose(s, clip, group, channel, cache.time, &mut unpacked);
-        value = Wide::load(s, &unpacked.0).or(Mask::of(s, group.unpacked), value);
+}
+
+/// The rows of one value in a packet of `count` curves.
+#[inline(always)]
+fn vector<S: Simd, const N: usize>(s: S, floats: &[f32], count: usize, index: usize) -> Wide<S, N> {
+    let rows = &floats[index * N * count..][..(N - 1) * count + LANES];
+    let mut value = Wide::splat(s, [0.0; 4]);
+    for axis in 0..N {
+        value.0[axis] = F::read(s, row(rows, axis * count));
     }
     value
 }
 
-#[inline(never)]
-fn sample_loose<S: Simd>(s: S, clip: &ClipData, group: &KeyGroup, channel: Channel, time: Flicks, out: &mut Block<4>) {
-    let mut tracks = [None; LANES];
-    for lane in ones(group.unpacked) {
-        tracks[lane] = Some((&clip.tracks[group.tracks[lane] as usize].track, time));
-    }
-    sample_tracks(s, &tracks, channel, out);
+#[inline(always)]
+fn row<T>(list: &[T], start: usize) -> &[T; LANES] {
+    list[start..start + LANES].try_into().expect("the slice has that length")
 }
 
-/// Samples a track of its own at a time of its own in each lane.
-#[inline(never)]
-pub(super) fn sample_tracks<S: Simd>(
+/// Two keys of a quantized packet. Four axes are a rotation.
+#[inline(always)]
+fn dequantize_pair<S: Simd, const N: usize>(
     s: S,
-    tracks: &[Option<(&Track, Flicks)>; LANES],
+    depth: Depth,
+    words: &[u32],
+    count: usize,
+    keys: [usize; 2],
+) -> (Wide<S, N>, Wide<S, N>) {
+    let (lows, steps) =
+        (vector::<S, 3>(s, cast_slice(words), count, 0), vector::<S, 3>(s, cast_slice(words), count, 1));
+    let (frames, mut pair) = (&words[RANGE_ROWS * count..], [lows; 2]);
+    for side in 0..2 {
+        for axis in 0..3 {
+            pair[side].0[axis] = match depth {
+                Depth::Narrow => F::from_bit_field(
+                    s,
+                    row(frames, keys[side] * count),
+                    axis as u32 * NARROW_BITS[0],
+                    NARROW_BITS[axis],
+                ),
+                Depth::Wide => F::from_halves(s, row(cast_slice(frames), (3 * keys[side] + axis) * count)),
+            };
+        }
+    }
+    let (from, to) = (pair[0] * steps + lows, pair[1] * steps + lows);
+    if N == 4 { (unproject(from).resize(), unproject(to).resize()) } else { (from.resize(), to.resize()) }
+}
+
+/// The unit quaternion with this stereographic projection.
+#[inline(always)]
+fn unproject<S: Simd>(point: Wide<S, 3>) -> Wide<S, 4> {
+    let factor = 2.0 / (point.dot(point) + 1.0);
+    let [x, y, z] = (point * factor).0;
+    Wide([x, y, z, factor - 1.0])
+}
+
+/// `slopes` are per second, and `length` is in flicks.
+#[inline(always)]
+fn hermite<S: Simd, const N: usize>(
+    channel: Channel,
+    [a, b]: [Wide<S, N>; 2],
+    [leaving, arriving]: [Wide<S, N>; 2],
+    t: F<S>,
+    length: F<S>,
+) -> Wide<S, N> {
+    let (rest, bulge) = (1.0 - t, t * (1.0 - t) * (length / SECOND.to_f32()));
+    let value = a + (b - a) * (t * t * (3.0 - t * 2.0)) + (leaving * (bulge * rest) - arriving * (bulge * t));
+    if N != 4 || channel != Channel::Rotation {
+        return value;
+    }
+    // Keys of opposite sign pass through zero, where a key beside it is as good as any.
+    let is_zero = value.dot(value).below(1e-30);
+    if is_zero.lanes() == 0 { value } else { b.or(a.dot(a).below(1e-30), a).or(is_zero, value) }.normalize()
+}
+
+#[inline(never)]
+fn call_closures(packet: &Packet, channel: Channel, time: Flicks, out: &mut Block<4>) {
+    for (lane, closure) in (0..packet.curves.into()).filter_map(|lane| Some((lane, packet.closure(lane)?))) {
+        out.set_lane(lane, closure.sample(channel, time.seconds()));
+    }
+}
+
+/// Samples a curve of its own at a time of its own in each lane that has one.
+#[inline(never)]
+pub(super) fn sample_curves<S: Simd, const N: usize>(
+    s: S,
+    curves: &[Option<(&Layout, CurveSource, Flicks)>; LANES],
     channel: Channel,
     out: &mut Block<4>,
 ) {
-    const UNUSED: &Raw = &[0.0, 0.0, 0.0, 1.0];
     outline!(s, {
-        let (mut from, mut to, mut leaving, mut arriving) =
-            ([UNUSED; LANES], [UNUSED; LANES], [UNUSED; LANES], [UNUSED; LANES]);
-        let (mut t, mut seconds, mut cubic, mut closures) = (Lanes::ZERO, Lanes::ZERO, 0u8, 0u8);
-        for (lane, track) in tracks.iter().enumerate() {
-            let Some((Track::Keys(keys), time)) = track else {
-                closures |= u8::from(track.is_some()) << lane;
-                continue;
+        let [mut from, mut to, mut leaving, mut arriving] = [[quat::IDENTITY; LANES]; 4];
+        let (mut t, mut length, mut linear, mut cubic) = (Lanes::ZERO, Lanes::ZERO, 0u8, 0u8);
+        for (lane, curve) in curves.iter().enumerate() {
+            let (layout, index, own, time) = match *curve {
+                Some((layout, CurveSource::Packed(index, own), time)) => (layout, index, own, time),
+                Some((_, CurveSource::Constant(value), _)) => {
+                    from[lane] = value;
+                    continue;
+                }
+                None => continue,
             };
-            let (KeySpan { key, t: along }, times) = (keys.times.find(*time), keys.times.as_slice());
-            let next = if keys.interpolation == Interpolation::Step { key } else { (key + 1).min(times.len() - 1) };
+            let LaidPacket { packet, times, .. } = &layout.packets[index];
+            if let Some(closure) = packet.closure(own) {
+                from[lane] = closure.sample(channel, time.seconds());
+                continue;
+            }
+            let span = layout.times[*times as usize].find(time);
+            let (key, next) = (span.key as usize, span.next as usize);
             (from[lane], to[lane], t[lane]) =
-                (&keys.values[key], &keys.values[next], if next == key { 0.0 } else { along });
-            if keys.interpolation == Interpolation::Cubic {
-                (leaving[lane], arriving[lane]) = (&keys.tangents[key][1], &keys.tangents[next][0]);
-                seconds[lane] = (times[next] - times[key]).to_f32() / SECOND.to_f32();
-                cubic |= 1 << lane;
+                (packet.value(channel, key, own), packet.value(channel, next, own), span.t);
+            linear |= u8::from(packet.interpolation() == Interpolation::Linear) << lane;
+            if packet.interpolation() == Interpolation::Cubic {
+                (leaving[lane], arriving[lane]) =
+                    (packet.tangents(channel, key, own)[1], packet.tangents(channel, next, own)[0]);
+                (length[lane], cubic) = (span.length, cubic | 1 << lane);
             }
         }
-        let (a, b, t) = (Wide::gather(s, from), Wide::gather(s, to), F::load(s, &t));
-        let mut value = if channel == Channel::Rotation { a.slerp(b, t) } else { a + (b - a) * t };
+        let (a, b, t) = (Wide::from_rows(s, &from), Wide::from_rows(s, &to), F::load(s, &t));
+        let straight = if N == 4 && channel == Channel::Rotation {
+            NearSlerp::new(t).between(a, b, linear)
+        } else {
+            a + (b - a) * t
+        };
+        let mut value = straight.or(Mask::of(s, linear), a).resize::<N>();
         if cubic != 0 {
-            let (rest, bulge) = (1.0 - t, t * (1.0 - t) * F::load(s, &seconds));
-            let slopes = Wide::gather(s, leaving) * (bulge * rest) - Wide::gather(s, arriving) * (bulge * t);
-            let mut hermite = a + (b - a) * (t * t * (3.0 - t * 2.0)) + slopes;
-            if channel == Channel::Rotation {
-                // Keys of opposite sign pass through zero, where the first one is as good as any.
-                hermite = a.or(hermite.dot(hermite).below(1e-30), hermite).normalize();
-            }
-            value = hermite.or(Mask::of(s, cubic), value);
+            let slopes = [Wide::from_rows(s, &leaving).resize(), Wide::from_rows(s, &arriving).resize()];
+            value = hermite(channel, [a.resize(), b.resize()], slopes, t, F::load(s, &length))
+                .or(Mask::of(s, cubic), value);
         }
         value.store(&mut out.0);
-        for lane in ones(closures) {
-            if let Some((track, time)) = tracks[lane] {
-                out.set_lane(lane, track.sample(channel, time.seconds()));
-            }
-        }
     });
 }

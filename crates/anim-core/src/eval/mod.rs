@@ -10,16 +10,22 @@ mod entries;
 mod frame;
 mod joints;
 mod keys;
+mod mix;
+mod overlay;
+mod packet_cache;
 mod samples;
 mod spring_velocity;
 
-pub(crate) use blend::{Pass, add, between, blend, commit, mix_mean, mix_shares, mix_term, scaled};
+pub(crate) use blend::{Pass, blend, commit};
 pub(crate) use clip_runs::LatestLayer;
 pub(crate) use entries::{
-    Progress, ease_entries, plain_lanes, progress_of, sample_entries, share, tween, tween_weights,
+    Progress, carrying, ease_entries, plain_lanes, progress_of, sample_entries, sample_procedural, share, tween,
+    tween_weights,
 };
 pub(crate) use frame::Frame;
-pub(crate) use joints::JointSampler;
-pub(crate) use keys::{SpanCache, sample_group};
-pub(crate) use samples::{Sample, Samples};
+pub(crate) use joints::sample_joints;
+pub(crate) use keys::sample_packet;
+pub(crate) use mix::MixTerms;
+pub(crate) use overlay::{add, group_base, lay_over};
+pub(crate) use samples::{Roles, Sample, Samples};
 pub(crate) use spring_velocity::spring_velocity;

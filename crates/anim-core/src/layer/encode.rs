@@ -3,14 +3,10 @@
 use core::f32::consts::TAU;
 
 use super::entry::{LayerEntry, param};
-use super::flags::{
-    ADDITIVE, CAPTURES, CHAINED, CHANNELS, CLIP, EASE_IN, EASE_OUT, MIX, REVERSED, SHAKE, SPIN, SPRING, TAKES_OVER,
-    TURN, TWEEN, WAVE, family,
-};
+use super::flags::{ADDITIVE, CAPTURES, CHAINED, CHANNELS, EASE_IN, EASE_OUT, Kind, MIX, REVERSED, TAKES_OVER, family};
 use crate::asset::Clip;
 use crate::channel::{Channel, Channels, Raw};
 use crate::motion::{Blend, CapturedEnd, Ease, Part, PartKind, Step, TweenEnds};
-use crate::simd::LANES;
 
 impl LayerEntry {
     #[inline]
@@ -18,20 +14,20 @@ impl LayerEntry {
         let mut entry = match part.kind {
             PartKind::Wait => Self::new(0),
             PartKind::Tween { ends, captures, .. } => Self::tween(ends, captures),
-            PartKind::Turn { vector, .. } => Self::displacing(TURN, Channel::Rotation, vector, 0.0),
+            PartKind::Turn { vector, .. } => Self::displacing(Kind::Turn, Channel::Rotation, vector, 0.0),
             PartKind::Spin { axis, radians_per_second } => {
-                Self::displacing(SPIN, Channel::Rotation, axis.map(|x| x * TAU), radians_per_second)
+                Self::displacing(Kind::Spin, Channel::Rotation, axis.map(|x| x * TAU), radians_per_second)
             }
-            PartKind::Wave { channel, reach, hertz } => Self::displacing(WAVE, channel, reach, hertz),
+            PartKind::Wave { channel, reach, hertz } => Self::displacing(Kind::Wave, channel, reach, hertz),
             PartKind::Shake { channel, reach, hertz, seed } => {
-                let mut entry = Self::displacing(SHAKE, channel, reach, hertz);
+                let mut entry = Self::displacing(Kind::Shake, channel, reach, hertz);
                 // Each channel gets noise of its own.
                 entry.params[param::SEED] =
                     f32::from_bits(seed ^ (channel.code() as u32 + 1).wrapping_mul(0x3D4D_51CB));
                 entry
             }
             PartKind::Spring { channel, goal, decay, swing } => {
-                let mut entry = Self::new(SPRING | CAPTURES);
+                let mut entry = Self::new(Kind::Spring as u32 | CAPTURES);
                 entry.carry(channel);
                 entry.put(param::ORIGIN, 4, goal);
                 (entry.params[param::RATE], entry.params[param::SWING]) = (decay, swing);
@@ -50,24 +46,27 @@ impl LayerEntry {
     }
 
     pub(crate) fn of_clip(clip: &Clip, blend: Blend) -> Self {
-        Self::new(CLIP | u32::from(clip.0.channels.0) | blend_flags(blend))
+        Self::new(Kind::Clip as u32 | u32::from(clip.0.layout.kinds.0) | blend_flags(blend))
+    }
+
+    pub(crate) fn of_group(blend: Blend) -> Self {
+        Self::new(Kind::Group as u32 | blend_flags(blend))
     }
 
     /// The entry that plays one joint of a clip on a target.
     pub(crate) fn for_joint(mut self, clip: &Clip, joint: usize) -> Self {
-        let channels = clip.0.tracks_of(joint).iter().fold(Channels::NONE, |all, track| all | track.channel.into());
+        let channels = clip.0.layout.channels_of(joint).fold(Channels::NONE, |all, channel| all | channel.into());
         self.header.flags = self.header.flags & !CHANNELS | u32::from(channels.0);
         self.params[param::JOINT] = joint as f32;
-        self.params[param::GROUP] = clip.0.group_from(joint / LANES, Channel::Position) as f32;
         self
     }
 
     #[inline]
     fn tween(ends: TweenEnds, captures: Option<CapturedEnd>) -> Self {
         let mut entry = Self::new(match captures {
-            None => TWEEN,
-            Some(CapturedEnd::First) => TWEEN | CAPTURES,
-            Some(CapturedEnd::Last) => TWEEN | CAPTURES | REVERSED,
+            None => Kind::Tween as u32,
+            Some(CapturedEnd::First) => Kind::Tween as u32 | CAPTURES,
+            Some(CapturedEnd::Last) => Kind::Tween as u32 | CAPTURES | REVERSED,
         });
         let mut set = |channel, ends| {
             entry.carry(channel);
@@ -83,8 +82,8 @@ impl LayerEntry {
     }
 
     /// An entry that displaces the identity of a channel.
-    fn displacing(kind: u32, channel: Channel, reach: Raw, rate: f32) -> Self {
-        let mut entry = Self::new(kind);
+    fn displacing(kind: Kind, channel: Channel, reach: Raw, rate: f32) -> Self {
+        let mut entry = Self::new(kind as u32);
         entry.carry(channel);
         entry.put(param::REACH, 4, reach);
         entry.put(param::ORIGIN, 4, channel.algebra().identity());

@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::f64::consts::PI;
 
-use super::flags::{CHANNELS, REVERSED, SPRING};
+use super::flags::{CHANNELS, Kind, REVERSED};
 use crate::channel::{Channel, Channels, Raw, pad};
 use crate::curve::arc_between;
 use crate::math::quat;
@@ -54,10 +54,8 @@ pub(crate) mod param {
     pub(crate) const ENVELOPE: usize = 17;
     pub(crate) const ENVELOPE_SLOPE: usize = 18;
 
-    /// For a clip: the joint whose tracks the entry plays.
+    /// For a clip: the joint whose curves the entry plays.
     pub(crate) const JOINT: usize = 0;
-    /// The index of the first group of that joint's block.
-    pub(crate) const GROUP: usize = 1;
 }
 
 /// The part of an entry that changes as time passes.
@@ -97,6 +95,11 @@ impl Header {
     }
 
     #[inline]
+    pub(crate) fn is(&self, kind: Kind) -> bool {
+        kind.is_in(self.flags)
+    }
+
+    #[inline]
     pub(crate) fn set(&mut self, flags: u32, on: bool) {
         self.flags = if on { self.flags | flags } else { self.flags & !flags };
     }
@@ -127,10 +130,10 @@ impl LayerEntry {
         }
     }
 
-    /// What a colour slot gets of an entry of its group, if that carries a colour.
+    /// What a colour slot gets of an entry of its colour group, if that carries a colour or stands for a layer group.
     pub(crate) fn for_slot(mut self) -> Option<Self> {
         self.header.set(CHANNELS & !u32::from(Channels::COLOR.0), false);
-        self.header.has(CHANNELS).then_some(self)
+        (self.header.has(CHANNELS) || self.header.is(Kind::Group)).then_some(self)
     }
 
     /// The channels of any entry but a clip's.
@@ -170,7 +173,7 @@ impl LayerEntry {
 
     /// The end of a tween, or the start of a spring, that was taken from the target.
     pub(crate) fn captured(&self, channel: Channel) -> Raw {
-        let at = if self.header.has(SPRING) {
+        let at = if self.header.is(Kind::Spring) {
             param::START
         } else {
             param::ends(channel)[usize::from(self.header.has(REVERSED))]
@@ -179,7 +182,7 @@ impl LayerEntry {
     }
 
     pub(crate) fn capture(&mut self, channel: Channel, value: Raw) {
-        if self.header.has(SPRING) {
+        if self.header.is(Kind::Spring) {
             let goal = self.get(param::ORIGIN, 4);
             let reach = match channel {
                 Channel::Rotation => pad(quat::log(quat::mul(quat::conjugate(goal), value))),

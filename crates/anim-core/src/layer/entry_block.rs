@@ -3,7 +3,7 @@
 use core::array::from_fn;
 
 use super::entry::{Header, LayerEntry, param};
-use super::flags::{ACTIVE, ADDITIVE, CAPTURES, CHAINED, COMMIT, TAKES_OVER};
+use super::flags::{ACTIVE, ADDITIVE, CAPTURES, CHAINED, COMMIT, MEMBER, TAKES_OVER};
 use crate::channel::{Channel, Channels};
 use crate::simd::{LANES, Lanes};
 use crate::support::prefetch;
@@ -120,7 +120,7 @@ impl EntryBlock {
 /// A lane to edit, wherever it is kept.
 pub(crate) enum EntryMut<'a> {
     InBlock(&'a mut EntryBlock, usize),
-    /// A clip on a rig, whose one header stands for all joints.
+    /// A clip or a group on a rig, whose one header stands for all joints.
     Bare(&'a mut Header),
 }
 
@@ -142,6 +142,14 @@ impl EntryMut<'_> {
     }
 
     #[inline]
+    pub(crate) fn set_weight(&mut self, weight: f32) {
+        match self {
+            Self::InBlock(entries, lane) => entries.weight[*lane] = weight,
+            Self::Bare(header) => header.weight = weight,
+        }
+    }
+
+    #[inline]
     pub(crate) fn set_header(&mut self, value: &Header) {
         match self {
             Self::InBlock(entries, lane) => entries.set_header(*lane, value),
@@ -150,16 +158,26 @@ impl EntryMut<'_> {
     }
 }
 
-/// Where a new lane goes in a stack with these flags, from the bottom: commits first, in the order
-/// in which they come, tweens and springs beneath everything additive, and the rest on top.
-pub(crate) fn insertion_point(new: u32, mut stack: impl Iterator<Item = u32> + Clone) -> usize {
+/// Where a new entry goes in a stack of these flags and layers, from the bottom.
+///
+/// Commits come first, in the order in which they finished. Tweens and springs go beneath everything
+/// additive, a member on top of its `group`, and the rest on top of all. A member has no place in a
+/// stack that its group does not reach.
+pub(crate) fn insertion_point(
+    new: u32,
+    group: Option<u32>,
+    mut stack: impl Iterator<Item = (u32, u32)> + Clone,
+) -> Option<usize> {
     let depth = stack.clone().count();
-    let first_above = if new & COMMIT != 0 {
-        stack.position(|flags| flags & COMMIT == 0)
+    let first_above = if let Some(group) = group {
+        let first_member = stack.position(|(_, layer)| layer == group)? + 1;
+        stack.position(|(flags, _)| flags & MEMBER == 0).map(|members| first_member + members)
+    } else if new & COMMIT != 0 {
+        stack.position(|(flags, _)| flags & COMMIT == 0)
     } else if new & (TAKES_OVER | CAPTURES | CHAINED) != 0 {
-        stack.position(|flags| flags & (ADDITIVE | CHAINED | COMMIT) == ADDITIVE)
+        stack.position(|(flags, _)| flags & (ADDITIVE | CHAINED | COMMIT | MEMBER) == ADDITIVE)
     } else {
         None
     };
-    first_above.unwrap_or(depth)
+    Some(first_above.unwrap_or(depth))
 }

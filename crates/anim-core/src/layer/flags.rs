@@ -1,20 +1,51 @@
 //! The bits of an entry's flags.
 
+use crate::simd::{Mask, Simd, WideFlags};
+
 /// The channels that the entry carries, as in `Channels`.
 pub(crate) const CHANNELS: u32 = 63;
 
-// What makes its value. An entry has exactly one of these.
-pub(crate) const TWEEN: u32 = 1 << 6;
-/// A spin by a given angle, with an easing.
-pub(crate) const TURN: u32 = 1 << 7;
-/// A spin without end.
-pub(crate) const SPIN: u32 = 1 << 8;
-pub(crate) const WAVE: u32 = 1 << 9;
-pub(crate) const SHAKE: u32 = 1 << 10;
-pub(crate) const SPRING: u32 = 1 << 11;
-pub(crate) const CLIP: u32 = 1 << 12;
-/// The kinds that displace one channel from an origin.
-pub(crate) const DISPLACING: u32 = TURN | SPIN | WAVE | SHAKE | SPRING;
+/// What makes its value: a [`Kind`].
+pub(crate) const KIND: u32 = 15 << 6;
+/// Set in the kinds that displace one channel from an origin.
+pub(crate) const DISPLACING: u32 = 8 << 6;
+
+/// The values of [`KIND`], which is 0 for an entry that has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub(crate) enum Kind {
+    Tween = 1 << 6,
+    Clip = 2 << 6,
+    /// It stands for a layer group. The members lie right above it, and their result is its value.
+    Group = 3 << 6,
+    /// A spin by a given angle, with an easing.
+    Turn = DISPLACING,
+    /// A spin without end.
+    Spin = DISPLACING | 1 << 6,
+    Wave = DISPLACING | 2 << 6,
+    Shake = DISPLACING | 3 << 6,
+    Spring = DISPLACING | 4 << 6,
+}
+
+impl Kind {
+    #[inline(always)]
+    pub(crate) fn is_in(self, flags: u32) -> bool {
+        flags & KIND == self as u32
+    }
+
+    /// The lanes that are of this kind.
+    #[inline(always)]
+    pub(crate) fn among<S: Simd>(self, flags: WideFlags<S>) -> Mask<S> {
+        flags.are(KIND, self as u32)
+    }
+}
+
+/// It belongs to the nearest group beneath it.
+pub(crate) const MEMBER: u32 = 1 << 10;
+/// A cross-fade started it. The Mix entries beneath it keep their signs among themselves.
+pub(crate) const INCOMING: u32 = 1 << 11;
+/// A cross-fade is ending it.
+pub(crate) const OUTGOING: u32 = 1 << 12;
 
 // How it blends. With neither, it overrides.
 pub(crate) const MIX: u32 = 1 << 13;

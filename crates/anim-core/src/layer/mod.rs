@@ -14,11 +14,11 @@ pub(crate) use encode::{blend_of, ease_flags};
 pub(crate) use entry::{Header, LayerEntry, param};
 pub(crate) use entry_block::{EntryBlock, EntryMut};
 pub(crate) use flags::{
-    ACTIVE, ADDITIVE, CAPTURES, CHAINED, CHANNELS, CLIP, COMMIT, DISPLACING, EASE_IN, EASE_OUT, FAMILY, FRESH, MIX,
-    MOVING, ON_BASE, PENDING, SETTLED, SHAKE, SPIN, SPRING, TAKES_OVER, TURN, TWEEN, WAVE, family,
+    ACTIVE, ADDITIVE, CAPTURES, CHAINED, CHANNELS, COMMIT, DISPLACING, EASE_IN, EASE_OUT, FAMILY, FRESH, INCOMING,
+    KIND, Kind, MEMBER, MIX, MOVING, ON_BASE, OUTGOING, PENDING, SETTLED, TAKES_OVER, family,
 };
 pub(crate) use page_stacks::{BLOCKS, BlockStacks, BlockStacksMut, PageStacks};
-pub(crate) use record::{Details, Layer, Layers, Owner, Source, state};
+pub(crate) use record::{Details, Layer, Layers, Membership, Owner, Source, state};
 pub(crate) use rig_stack::{Body, RigEntry, RigStack};
 pub(crate) use timing::Timing;
 pub(crate) use wrap::Wrap;

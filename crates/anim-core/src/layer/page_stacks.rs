@@ -123,8 +123,9 @@ impl BlockStacksMut<'_> {
     }
 
     #[inline]
-    pub(crate) fn insert(&mut self, lane: usize, value: &LayerEntry) {
-        let at = insertion_point(value.header.flags, self.of(lane).map(|entries| entries.flags[lane]));
+    pub(crate) fn insert(&mut self, lane: usize, value: &LayerEntry, group: Option<u32>) {
+        let stack = self.of(lane).map(|entries| (entries.flags[lane], entries.layer[lane]));
+        let Some(at) = insertion_point(value.header.flags, group, stack) else { return };
         let depth = self.of(lane).count();
         self.stacks.grow_past(self.block, depth);
         let levels = self.levels();

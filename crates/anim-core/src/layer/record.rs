@@ -1,11 +1,10 @@
 //! The record of a playing motion: its time and its weight. Its values are in its entries.
 
 use alloc::boxed::Box;
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use crate::asset::{Clip, JointMask};
-use crate::motion::{End, Step, Timeline};
+use crate::asset::{Clip, JointMask, Mark, Rig, reaches};
+use crate::motion::{Blend, End, Step, Timeline};
 use crate::support::{FOREVER, Flicks, LayerId, Slab, prefetch};
 use crate::time::{Clocks, Fade};
 
@@ -79,6 +78,19 @@ pub(crate) struct Details {
     pub(crate) source: Source,
     pub(crate) mask: Option<JointMask>,
     pub(crate) fade: Option<Fade>,
+    /// How much of its own time before its end it fades out over, if any.
+    pub(crate) tail: Flicks,
+    /// While it fades: before this time of its clock, nothing but its weight changes.
+    pub(crate) quiet_until: Flicks,
+    pub(crate) group: Option<Membership>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Membership {
+    /// The slot of the layer that stands for the group.
+    pub(crate) group: u32,
+    /// The group has no weight, so its members drive nothing.
+    pub(crate) is_muted: bool,
 }
 
 /// What a layer needs of its motion while it plays.
@@ -89,12 +101,12 @@ pub(crate) enum Source {
     Entries,
     /// The control points of its easing.
     Bezier([f32; 4]),
-    Clip(Clip),
+    /// With whether each of its windows is open.
+    Clip(Clip, Box<[bool]>),
+    /// It stands for a layer group. It has a weight and a mask but no time, and is no layer to the host.
+    Group(Blend),
     /// The steps are sorted by start, and the first `started` have taken over and captured.
-    Sequence {
-        steps: Vec<Step>,
-        started: usize,
-    },
+    Sequence { steps: Vec<Step>, started: usize },
 }
 
 impl Layer {
@@ -130,7 +142,7 @@ impl Layer {
 
     #[inline]
     pub(crate) fn clip(&self) -> Option<&Clip> {
-        if let Source::Clip(clip) = self.source() { Some(clip) } else { None }
+        if let Source::Clip(clip, _) = self.source() { Some(clip) } else { None }
     }
 
     /// Starts to load what [`clip`](Self::clip) reads.
@@ -151,17 +163,70 @@ impl Layer {
 
     #[inline]
     pub(crate) fn fade_factor(&self, clocks: &Clocks) -> f32 {
-        self.fade().map_or(1.0, |fade| fade.factor(clocks))
+        self.fade().map_or(1.0, |fade| fade.factor(clocks.now(fade.clock)))
     }
 
+    #[inline]
+    pub(crate) fn tail(&self) -> Flicks {
+        self.details.as_ref().map_or(Flicks::ZERO, |details| details.tail)
+    }
+
+    /// The position at which it starts to fade itself out, if it does.
+    #[inline]
+    pub(crate) fn tail_start(&self) -> Option<Flicks> {
+        let (tail, backward) = (Some(self.tail()).filter(|tail| !tail.is_zero())?, self.backward());
+        Some(self.timeline().end(backward)? + if backward { tail } else { -tail })
+    }
+
+    /// The factor on its weight at a position, if it is fading itself out there.
+    #[inline]
+    pub(crate) fn tail_factor(&self, position: Flicks) -> Option<f32> {
+        let gone = (position - self.tail_start()?) * if self.backward() { -1 } else { 1 };
+        (!gone.is_negative()).then(|| (1.0 - gone.to_f64() / self.tail().to_f64()) as f32)
+    }
+
+    /// Its weight times its fades.
     #[inline]
     pub(crate) fn faded_weight(&self, clocks: &Clocks) -> f32 {
-        self.weight * self.fade_factor(clocks)
+        let weight = self.weight * self.fade_factor(clocks);
+        if self.tail().is_zero() {
+            weight
+        } else {
+            weight * self.tail_factor(self.position_at(clocks.now(self.clock))).unwrap_or(1.0)
+        }
+    }
+
+    /// The weight of one of its entries, given its [`faded_weight`](Self::faded_weight). `joint` is where
+    /// its mask is read, if the entry stands for one joint.
+    #[inline]
+    pub(crate) fn entry_weight(&self, faded: f32, step: u16, joint: Option<usize>) -> f32 {
+        let Some(details) = &self.details else { return faded };
+        if details.group.is_some_and(|membership| membership.is_muted) {
+            return 0.0;
+        }
+        let weight = faded * self.steps().get(usize::from(step)).map_or(1.0, |step| step.weight);
+        weight * details.mask.as_ref().zip(joint).map_or(1.0, |(mask, joint)| mask.weight(joint))
+    }
+
+    /// The slot of its group, if it is in one.
+    #[inline]
+    pub(crate) fn group(&self) -> Option<u32> {
+        Some(self.details.as_ref()?.group?.group)
     }
 
     #[inline]
-    pub(crate) fn markers(&self) -> &[(Flicks, Arc<str>)] {
-        self.clip().map_or(&[], |clip| &clip.0.markers)
+    pub(crate) fn is_group(&self) -> bool {
+        matches!(self.source(), Source::Group(_))
+    }
+
+    /// Whether it has an entry for one joint of a bound rig, if it is no clip.
+    pub(crate) fn reaches(&self, rig: &Rig, joint: usize) -> bool {
+        self.is_group() && self.mask().is_none() || reaches(rig, self.mask(), joint)
+    }
+
+    #[inline]
+    pub(crate) fn marks(&self) -> &[Mark] {
+        self.clip().map_or(&[], |clip| &clip.0.marks)
     }
 
     /// The control points for one of its entries.

@@ -10,6 +10,7 @@ use crate::simd::LANES;
 #[derive(Clone, Debug)]
 pub(crate) enum Body {
     Clip(Clip, Option<JointMask>),
+    Group(Option<JointMask>),
     /// A procedural motion: an entry block for each block of joints that it reaches, sorted.
     Joints(Vec<(usize, EntryBlock)>),
 }
@@ -44,7 +45,7 @@ impl RigEntry {
         levels.binary_search_by_key(&block, |(block, _)| *block).ok()
     }
 
-    /// Visits each entry with its joint. A clip has one for all joints.
+    /// Visits each entry with its joint. A clip or a group has one for all joints.
     #[inline]
     pub(crate) fn edit_entries(&mut self, mut edit: impl FnMut(Option<usize>, EntryMut<'_>)) {
         let Body::Joints(levels) = &mut self.body else { return edit(None, EntryMut::Bare(&mut self.header)) };
@@ -71,8 +72,9 @@ impl RigEntry {
 pub(crate) struct RigStack(pub(crate) Vec<RigEntry>);
 
 impl RigStack {
-    pub(crate) fn insert(&mut self, entry: RigEntry) {
-        let at = insertion_point(entry.header.flags, self.0.iter().map(|entry| entry.header.flags));
+    pub(crate) fn insert(&mut self, entry: RigEntry, group: Option<u32>) {
+        let stack = self.0.iter().map(|entry| (entry.header.flags, entry.header.layer));
+        let Some(at) = insertion_point(entry.header.flags, group, stack) else { return };
         if self.0.len() == self.0.capacity() {
             self.0.reserve_exact(self.0.len() / 2 + 1);
         }

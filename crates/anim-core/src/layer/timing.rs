@@ -4,7 +4,7 @@ use core::f64::consts::TAU;
 
 use super::entry::{Header, param};
 use super::entry_block::EntryMut;
-use super::flags::{ACTIVE, CLIP, MOVING, PENDING, SETTLED, SHAKE, SPIN, SPRING, TURN, TWEEN, WAVE};
+use super::flags::{ACTIVE, Kind, MOVING, PENDING, SETTLED};
 use super::record::{Layer, state};
 use crate::motion::{End, Step, Timeline};
 use crate::support::{FOREVER, Flicks, SECOND};
@@ -62,6 +62,8 @@ pub(crate) struct Timing<'a> {
     weight: f32,
     /// In elapsed time.
     until: Flicks,
+    /// Its weight changes on every tick.
+    pub(crate) is_fading: bool,
 }
 
 impl<'a> Timing<'a> {
@@ -71,19 +73,25 @@ impl<'a> Timing<'a> {
         let (elapsed, ramp) = (layer.elapsed(now), Ramp::new(layer.position, layer.speed.into()));
         // At the rounded instant of its end, a clock may still show a flick of the delay.
         let begun = !elapsed.is_negative() || layer.is(state::FINISHED);
-        let place = Place::on(&layer.timeline(), layer.position_at(now), layer.backward(), ramp, begun);
+        let position = layer.position_at(now);
+        let place = Place::on(&layer.timeline(), position, layer.backward(), ramp, begun);
         let weight = layer.faded_weight(clocks);
         let mut until = if elapsed.is_negative() { Flicks::ZERO } else { place.ramp.until };
-        let markers = layer.markers();
-        if !markers.is_empty() {
+        let marks = layer.marks();
+        if !marks.is_empty() {
             let next = if place.ramp.slope > 0.0 {
-                markers.get(markers.partition_point(|marker| marker.0 <= place.time))
+                marks.get(marks.partition_point(|mark| mark.time <= place.time))
             } else {
-                markers[..markers.partition_point(|marker| marker.0 < place.time)].last()
+                marks[..marks.partition_point(|mark| mark.time < place.time)].last()
             };
-            until = until.min(next.map_or(FOREVER, |marker| place.ramp.nearing(marker.0)));
+            until = until.min(next.map_or(FOREVER, |mark| place.ramp.nearing(mark.time)));
         }
-        Self { layer, place, elapsed, weight, until }
+        let is_in_tail = layer.tail_factor(position).is_some();
+        if let Some(start) = layer.tail_start().filter(|_| !is_in_tail) {
+            until = until.min(ramp.nearing(start));
+        }
+        let is_fading = layer.fade().is_some() || is_in_tail && !layer.is(state::FROZEN);
+        Self { layer, place, elapsed, weight, until, is_fading }
     }
 
     /// As if a sequence stood at the start of a step, for that step to capture what the others leave.
@@ -92,15 +100,13 @@ impl<'a> Timing<'a> {
         Self { place: Place { ramp, time: step.start, begun: true, settled: false, ..self.place }, ..self }
     }
 
-    /// The time of the layer's clock at which what was written must be written again, if ever.
+    /// The time of the layer's clock at which what was written must be written again, its weight aside.
     #[inline]
-    pub(crate) fn due(&self) -> Option<Flicks> {
+    pub(crate) fn next_boundary(&self) -> Option<Flicks> {
         let layer = self.layer;
         let has_news = !layer.is(state::FINISHED | state::LAMP) && self.place.settled
-            || layer.is(state::UNPLAYED) && !layer.markers().is_empty();
-        if layer.fade().is_some() {
-            Some(-FOREVER)
-        } else if layer.is(state::FROZEN) {
+            || layer.is(state::UNPLAYED) && !layer.marks().is_empty();
+        if layer.is(state::FROZEN) {
             None
         } else if has_news {
             Some(layer.anchor)
@@ -120,24 +126,20 @@ impl<'a> Timing<'a> {
         self.layer.steps().get(usize::from(step)).map_or(self.place, |step| self.place.of_step(step))
     }
 
-    /// Brings one entry up to date. `joint` is where the layer's mask is read, if the entry stands for one joint.
+    /// Brings one entry up to date.
     #[inline]
     pub(crate) fn write(&mut self, joint: Option<usize>, mut entry: EntryMut<'_>) {
         let (layer, mut header) = (self.layer, entry.header());
         let mut place = self.place_of(header.step);
-        header.weight = self.weight;
-        if layer.details.is_some() {
-            header.weight *= layer.steps().get(usize::from(header.step)).map_or(1.0, |step| step.weight);
-            header.weight *= layer.mask().zip(joint).map_or(1.0, |(mask, joint)| mask.weight(joint));
-        }
+        header.weight = layer.entry_weight(self.weight, header.step, joint);
         let active = place.begun && header.weight > 0.0 && !header.has(PENDING);
         header.set(ACTIVE, active);
         header.set(MOVING, active && place.ramp.slope != 0.0 && !layer.is(state::FROZEN));
         header.set(SETTLED, place.settled);
         // A clip is sampled at its exact time, straight from the layer.
-        if let (EntryMut::InBlock(entries, at), false) = (&mut entry, header.has(CLIP)) {
+        if let (EntryMut::InBlock(entries, at), false) = (&mut entry, header.is(Kind::Clip)) {
             place.ramp = place.ramp.recent(self.elapsed);
-            let rate = if header.has(TWEEN) { 0.0 } else { entries.params[param::RATE][*at] };
+            let rate = if header.is(Kind::Tween) { 0.0 } else { entries.params[param::RATE][*at] };
             let cell = set_progress(&mut header, &place, rate.into());
             header.origin = (layer.anchor + place.ramp.origin).0 as i32;
             // The kernel's own sum, so that pausing does not move the value by a rounding.
@@ -147,7 +149,7 @@ impl<'a> Timing<'a> {
             if layer.is(state::FROZEN) {
                 (header.progress, header.span) = (start + frozen, f32::INFINITY);
             }
-            if header.has(SHAKE) {
+            if header.is(Kind::Shake) {
                 let (envelope, slope) = shake_envelope(&place, rate.into());
                 entries.params[param::CELL][*at] = f32::from_bits(cell);
                 entries.params[param::ENVELOPE][*at] = envelope + frozen * slope;
@@ -163,19 +165,23 @@ impl<'a> Timing<'a> {
 /// seconds. Gives the whole cycles that were left out, of which only a shake takes notice.
 #[inline]
 fn set_progress(header: &mut Header, place: &Place, rate: f64) -> u32 {
-    let flicks_per_unit = if header.has(TWEEN | TURN) {
+    let flicks_per_unit = if header.is(Kind::Tween) || header.is(Kind::Turn) {
         place.duration.to_f64()
-    } else if header.has(SPIN) {
+    } else if header.is(Kind::Spin) {
         SECOND.to_f64() * TAU / (rate * f64::from(header.weight))
-    } else if header.has(WAVE | SHAKE) {
+    } else if header.is(Kind::Wave) || header.is(Kind::Shake) {
         SECOND.to_f64() / rate
     } else {
         SECOND.to_f64()
     };
     let units = if flicks_per_unit == 0.0 { f64::from(place.at_end) } else { place.ramp.time / flicks_per_unit };
     // An even number, because a quaternion takes two turns to come back.
-    let whole = if header.has(SPIN | WAVE | SHAKE) { 2.0 * libm::floor(units / 2.0) } else { 0.0 };
-    let asleep = header.has(SPRING) && place.ramp.slope == 0.0 && place.time == place.duration;
+    let whole = if header.is(Kind::Spin) || header.is(Kind::Wave) || header.is(Kind::Shake) {
+        2.0 * libm::floor(units / 2.0)
+    } else {
+        0.0
+    };
+    let asleep = header.is(Kind::Spring) && place.ramp.slope == 0.0 && place.time == place.duration;
     header.progress = if asleep { f32::INFINITY } else { (units - whole) as f32 };
     header.span = if place.ramp.slope == 0.0 { f32::INFINITY } else { (flicks_per_unit / place.ramp.slope) as f32 };
     // The offset keeps the usual values clear of the subnormal floats, which are slow on some processors.

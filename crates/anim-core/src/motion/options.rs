@@ -45,6 +45,8 @@ pub(crate) struct Options {
     pub(crate) clock: Option<ClockId>,
     pub(crate) mask: Option<JointMask>,
     pub(crate) fade_in: Option<f64>,
+    pub(crate) fade_out: Option<f64>,
+    pub(crate) unless_playing: bool,
     pub(crate) tag: u64,
 }
 
@@ -74,13 +76,15 @@ impl Options {
         clock: None,
         mask: None,
         fade_in: None,
+        fade_out: None,
+        unless_playing: false,
         tag: 0,
     };
 
     /// Whether nothing has been said about time.
     pub(crate) fn is_untimed(&self) -> bool {
-        (self.count, self.ping_pong, self.speed, self.phase, self.delay, self.end)
-            == (Some(1), false, 1.0, None, 0.0, None)
+        (self.count, self.ping_pong, self.speed, self.phase, self.delay, self.end, self.fade_out)
+            == (Some(1), false, 1.0, None, 0.0, None, None)
     }
 
     /// Checks the weight and the options of time, for a motion of this duration.

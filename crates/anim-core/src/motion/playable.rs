@@ -78,6 +78,20 @@ pub trait Playable: Into<Motion> {
         with(self, |options| options.fade_in = Some(seconds.into()))
     }
 
+    /// Lowers its weight to 0 over the last seconds of its own time, after which it reports `Finished`
+    /// and goes away. This makes a one-shot, such as an attack over a run, that needs no further call.
+    fn fade_out_at_end(self, seconds: impl Into<f64>) -> Motion {
+        with(self, |options| options.fade_out = Some(seconds.into()))
+    }
+
+    /// For a clip: if it already plays there, and is not being faded out, the call changes nothing and
+    /// returns that layer. So a game can ask for the clip that it wants on every tick.
+    ///
+    /// A clip that holds its end still counts as playing. Only clones of a clip count as the same clip.
+    fn unless_playing(self) -> Motion {
+        with(self, |options| options.unless_playing = true)
+    }
+
     /// Sets what it does at its end.
     fn at_end(self, end: End) -> Motion {
         with(self, |options| options.end = Some(end))

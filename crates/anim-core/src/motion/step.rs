@@ -24,7 +24,8 @@ pub(crate) struct Step {
 
 impl Step {
     pub(super) fn new(mut part: Part, options: &Options, at: Flicks) -> Result<Self> {
-        if options.clock.is_some() || options.mask.is_some() || options.fade_in.is_some() || options.tag != 0 {
+        let has_fade = options.fade_in.is_some() || options.fade_out.is_some() || options.unless_playing;
+        if options.clock.is_some() || options.mask.is_some() || has_fade || options.tag != 0 {
             return Err(Error::Misfit {
                 why: "a clock, a mask, a fade or a tag belongs on the whole sequence, not on a step",
             });

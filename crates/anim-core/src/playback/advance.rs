@@ -4,10 +4,10 @@ use core::cmp::Reverse;
 
 use super::state::{PendingChange, Playback};
 use crate::error::Result;
-use crate::layer::{Timing, Wrap, state};
+use crate::layer::{Kind, Timing, Wrap, state};
 use crate::motion::End;
-use crate::support::Handle;
-use crate::time::EventKind;
+use crate::support::{FOREVER, Handle};
+use crate::time::{EARLY, EventKind};
 
 /// How many layers are asked for from memory at once.
 const BATCH: usize = 16;
@@ -34,16 +34,7 @@ impl Playback {
         for (index, &slot) in due.iter().enumerate() {
             self.prefetch_entries(&due, index, |&slot| slot);
             if self.is_live(slot) && !self.wrap(slot) {
-                self.report(slot, None);
-                let (layer, stands) =
-                    (&self.layers[slot], |clock: u16| self.clocks[clock].now == self.clocks[clock].before);
-                match layer.fade() {
-                    Some(fade) if fade.is_over(&self.clocks) => self.set_fade(slot, None),
-                    // A fade is due on every tick, even in a pause.
-                    Some(fade) if stands(fade.clock) && stands(layer.clock) => continue,
-                    _ => {}
-                }
-                self.refresh(slot);
+                self.catch_up(slot);
             }
         }
         self.scratch.due = due;
@@ -53,8 +44,31 @@ impl Playback {
             }
         }
 
-        self.events.publish(earlier);
+        self.events.publish(earlier, self.clocks.real_before);
         Ok(())
+    }
+
+    /// Reports what a layer that is due has passed, and brings it to the end of the tick.
+    #[inline]
+    fn catch_up(&mut self, slot: u32) {
+        let (layer, clocks) = (&self.layers[slot], &self.clocks);
+        let (now, fade) = (clocks.now(layer.clock), layer.fade());
+        let is_over = fade.is_some_and(|fade| fade.is_over(clocks));
+        // A layer that fades is due on every tick, mostly for its weight alone, and even in a pause.
+        if !is_over && layer.details.as_ref().is_some_and(|details| now < details.quiet_until) {
+            let runs = |clock: u16| clocks[clock].now != clocks[clock].before;
+            let (clock, has_changed) = (layer.clock, runs(layer.clock) || fade.is_some_and(|fade| runs(fade.clock)));
+            self.schedule.set(slot, clocks, clock, -FOREVER);
+            if has_changed {
+                self.reweigh(slot);
+            }
+            return;
+        }
+        self.report(slot, None);
+        if is_over {
+            self.set_fade(slot, None);
+        }
+        self.refresh(slot);
     }
 
     /// A lamp moves toward the mask at the end of the tick, for the whole of the tick.
@@ -151,8 +165,13 @@ impl Playback {
         wrap.write(entries, lane);
         self.schedule.set(slot, &self.clocks, layer.clock, wrap.due());
         if !wrap.mirrored {
-            let event = self.event(EventKind::Looped, slot);
-            self.events.tell(self.clocks.instant(layer.clock, wrap.time), layer.serial, event);
+            self.tell(
+                slot,
+                EventKind::Looped,
+                None,
+                1,
+                self.moment(slot, wrap.time, self.clocks.instant(layer.clock, wrap.time)),
+            );
         }
         self.layers[slot].set(state::UNPLAYED, false);
         true
@@ -163,9 +182,34 @@ impl Playback {
         let layer = &self.layers[slot];
         let mut timing = Timing::new(layer, &self.clocks);
         self.stacks.edit_entries(layer.owner, slot, |place, entry| timing.write(place.map(|(_, joint)| joint), entry));
-        match timing.due() {
-            Some(time) => self.schedule.set(slot, &self.clocks, layer.clock, time),
-            None => self.schedule.cancel(slot),
+        let (boundary, clock) = (timing.next_boundary(), layer.clock);
+        let is_fading = timing.is_fading;
+        if let Some(details) = &mut self.layers[slot].details {
+            details.quiet_until = if is_fading { boundary.map_or(FOREVER, |time| time - EARLY) } else { -FOREVER };
+        }
+        if is_fading {
+            self.schedule.set(slot, &self.clocks, clock, -FOREVER);
+        } else if let Some(time) = boundary {
+            self.schedule.set(slot, &self.clocks, clock, time);
+        } else {
+            self.schedule.cancel(slot);
+        }
+    }
+
+    /// [`refresh`](Self::refresh) for a layer of which only the weight has changed.
+    #[inline]
+    pub(super) fn reweigh(&mut self, slot: u32) {
+        let (layer, mut is_done) = (&self.layers[slot], true);
+        let faded = layer.faded_weight(&self.clocks);
+        self.stacks.edit_entries(layer.owner, slot, |place, mut entry| {
+            let header = entry.header();
+            let weight = layer.entry_weight(faded, header.step, place.map(|(_, joint)| joint));
+            // An entry that gains or loses all its weight changes its flags, and a spin its rate.
+            is_done &= (weight > 0.0) == (header.weight > 0.0) && !header.is(Kind::Spin);
+            entry.set_weight(weight);
+        });
+        if !is_done {
+            self.refresh(slot);
         }
     }
 }

@@ -1,28 +1,37 @@
 //! Checking a motion against its subject, before anything is changed.
 
 use alloc::boxed::Box;
+use alloc::vec;
 
 use super::state::Playback;
 use crate::asset::{JointMask, Rig, SignalMask, joints_reached};
 use crate::error::{Error, Result, index_below};
-use crate::layer::{Details, Layer, LayerEntry, Source, state};
-use crate::motion::{Blend, Content, Ease, Motion, Part};
-use crate::support::{Flicks, Subject};
+use crate::layer::{Details, Layer, LayerEntry, Membership, Owner, Source, state};
+use crate::motion::{Blend, Content, Ease, End, Motion, Part, Timeline};
+use crate::support::Flicks;
+
+/// Where a motion is played: on a subject, and there in a group or in none.
+#[derive(Clone, Copy)]
+pub(crate) struct Destination {
+    pub(super) owner: Owner,
+    pub(super) group: Option<u32>,
+}
 
 /// A layer that has passed every check.
 pub(super) struct Checked {
     pub(super) layer: Layer,
-    /// Its entry, unless it is a sequence.
+    /// Its entry. For a sequence, just the flags that all its steps get.
     pub(super) entry: LayerEntry,
     pub(super) tag: u64,
     pub(super) fade_in: Option<Flicks>,
+    pub(super) unless_playing: bool,
     /// For a lamp: its signal and its mask.
     pub(super) lamp: Option<(u32, SignalMask)>,
 }
 
 impl Playback {
-    pub(super) fn check(&self, subject: Subject, Motion { content, options }: Motion) -> Result<Checked> {
-        let owner = self.stacks.owner(subject)?;
+    pub(super) fn check(&self, to: Destination, Motion { content, options }: Motion) -> Result<Checked> {
+        let Destination { owner, group } = to;
         self.layers.check_room()?;
         let (mut content, mut lamp, mut clock) = (content?, None, 0);
         if let Content::Lamp(_, signal, mask) = content {
@@ -35,12 +44,23 @@ impl Playback {
         if let Some(blend) = options.blend {
             content.parts_mut().try_for_each(|part| part.set_blend(blend))?;
         }
+        self.check_mask(owner, options.mask.as_ref())?;
         match self.stacks.rig(owner) {
             Some(rig) => check_on_rig(&content, options.mask.as_ref(), rig)?,
-            None => check_on_target(&content, options.mask.as_ref())?,
+            None => check_on_target(&content)?,
         }
-        let (duration, end) = (content.duration(), options.end.unwrap_or_else(|| content.end()));
+        let duration = content.duration();
         let pace = options.pace(duration)?;
+        let (end, tail) = match options.fade_out {
+            Some(seconds) => (End::Release, check_tail(seconds, options.end, pace.timeline)?),
+            None => (options.end.unwrap_or_else(|| content.end()), Flicks::ZERO),
+        };
+        let end = if group.is_some() { check_member(&content, end, options.end)? } else { end };
+        if options.unless_playing && !matches!(content, Content::Clip(_)) {
+            return Err(Error::Misfit {
+                why: "only a clip can be played unless it is playing: keep the layer of any other motion",
+            });
+        }
         let clock = options.clock.map_or(Ok(clock), |clock| self.clocks.find(clock))?;
         let fade_in = options.fade_in.map(|seconds| Flicks::duration("the length of a fade", seconds)).transpose()?;
 
@@ -51,17 +71,24 @@ impl Playback {
             },
             Content::Steps(steps) => (LayerEntry::new(0), Source::Sequence { steps, started: 0 }),
             Content::Clip(clip) => {
-                let blend = options.blend.unwrap_or(if clip.0.additive { Blend::Additive } else { Blend::Mix });
-                (LayerEntry::of_clip(&clip, blend), Source::Clip(clip))
+                let adds = clip.0.additive && !self.is_additive_group(group);
+                let entry = LayerEntry::of_clip(
+                    &clip,
+                    options.blend.unwrap_or(if adds { Blend::Additive } else { Blend::Mix }),
+                );
+                let open = vec![false; clip.0.windows.len()].into();
+                (entry, Source::Clip(clip, open))
             }
         };
-        let is_plain = matches!(source, Source::Entries) && options.mask.is_none();
+        let is_plain = matches!(source, Source::Entries) && options.mask.is_none() && tail.is_zero() && group.is_none();
+        let group = group.map(|group| Membership { group, is_muted: self.layers[group].weight == 0.0 });
         let now = self.clocks.now(clock);
         let mut layer = Layer {
             anchor: now + pace.delay,
             position: pace.position,
             duration,
-            details: (!is_plain).then(|| Box::new(Details { source, mask: options.mask, fade: None })),
+            details: (!is_plain)
+                .then(|| Box::new(Details { source, mask: options.mask, tail, group, ..Details::default() })),
             legs: pace.timeline.legs,
             speed: if pace.speed == 0.0 { 1.0 } else { pace.speed },
             weight: options.weight,
@@ -78,14 +105,51 @@ impl Playback {
             layer.set(state::LAMP, true);
             layer.restart(now, if on { duration } else { Flicks::ZERO }, if on { 1.0 } else { -1.0 });
         }
-        Ok(Checked { layer, entry, tag: options.tag, fade_in, lamp })
+        Ok(Checked { layer, entry, tag: options.tag, fade_in, unless_playing: options.unless_playing, lamp })
+    }
+
+    pub(super) fn is_additive_group(&self, group: Option<u32>) -> bool {
+        group.is_some_and(|group| matches!(self.layers[group].source(), Source::Group(Blend::Additive)))
+    }
+
+    pub(super) fn check_mask(&self, owner: Owner, mask: Option<&JointMask>) -> Result<()> {
+        match (mask, self.stacks.rig(owner)) {
+            (Some(_), None) => Err(Error::Misfit { why: "a joint mask needs a rig instance, not a single target" }),
+            (Some(mask), Some(rig)) if mask.joint_count as usize != rig.joint_count() => {
+                Err(Error::Misfit { why: "the mask has another number of joints than the rig" })
+            }
+            _ => Ok(()),
+        }
     }
 }
 
-fn check_on_target(content: &Content, mask: Option<&JointMask>) -> Result<()> {
+/// How much of its time a layer fades itself out over.
+fn check_tail(seconds: f64, end: Option<End>, timeline: Timeline) -> Result<Flicks> {
+    let length = Flicks::duration("the length of a fade", seconds)?;
+    match (timeline.total(), end) {
+        (None, _) => Err(Error::Misfit { why: "a motion without end cannot fade out at its end" }),
+        (_, Some(End::Hold | End::Commit)) => {
+            Err(Error::Misfit { why: "a motion that fades out at its end cannot hold or commit" })
+        }
+        (Some(total), _) => Ok(length.min(total)),
+    }
+}
+
+/// The end of a layer in a group, which has no base of its own to start from or to commit to.
+fn check_member(content: &Content, end: End, asked: Option<End>) -> Result<End> {
+    let needs_base = |part: &Part| part.captures() || part.takes_over || part.end == End::Commit && asked.is_none();
+    if asked == Some(End::Commit) || content.parts().any(needs_base) {
+        return Err(Error::Misfit {
+            why: "a motion that starts from the current value, takes over or commits cannot be in a layer group",
+        });
+    }
+    // A sequence commits by default, even where none of its steps does.
+    Ok(if end == End::Commit { End::Release } else { end })
+}
+
+fn check_on_target(content: &Content) -> Result<()> {
     match content {
-        _ if mask.is_some() => Err(Error::Misfit { why: "a joint mask needs a rig instance, not a single target" }),
-        Content::Clip(clip) if clip.0.joint_count() > 1 => {
+        Content::Clip(clip) if clip.0.layout.joint_count > 1 => {
             Err(Error::Misfit { why: "the clip animates several joints, and a target is one" })
         }
         _ => Ok(()),
@@ -93,9 +157,6 @@ fn check_on_target(content: &Content, mask: Option<&JointMask>) -> Result<()> {
 }
 
 fn check_on_rig(content: &Content, mask: Option<&JointMask>, rig: &Rig) -> Result<()> {
-    if mask.is_some_and(|mask| mask.joint_count != rig.joint_count()) {
-        return Err(Error::Misfit { why: "the mask has another number of joints than the rig" });
-    }
     if let Content::Clip(clip) = content {
         return clip.0.check_fit(rig);
     }

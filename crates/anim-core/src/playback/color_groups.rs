@@ -22,17 +22,19 @@ impl Playback {
         }
         let mut leaving = self.stacks.targets.slots_of(root).to_vec();
         leaving.retain(|slot| sorted.binary_search(slot).is_err());
-        leaving.into_iter().for_each(|slot| self.leave_group(slot.slot()));
+        for slot in leaving {
+            self.leave_color_group(slot.slot());
+        }
         for &slot in slots {
             if self.stacks.targets.root_of(slot.slot()) != Some(root) {
-                self.leave_group(slot.slot());
-                self.join_group(root, slot);
+                self.leave_color_group(slot.slot());
+                self.join_color_group(root, slot);
             }
         }
         Ok(())
     }
 
-    pub(super) fn leave_group(&mut self, slot: u32) {
+    pub(super) fn leave_color_group(&mut self, slot: u32) {
         if self.stacks.targets.root_of(slot).is_some() {
             let (stacks, at) = self.stacks.targets.stacks(slot);
             let own: Vec<bool> =
@@ -41,7 +43,7 @@ impl Playback {
         }
     }
 
-    fn join_group(&mut self, root: u32, slot: TargetId) {
+    fn join_color_group(&mut self, root: u32, slot: TargetId) {
         self.stacks.targets.join(root, slot);
         let (stacks, at) = self.stacks.targets.stacks(root);
         let entries = stacks.of(at).filter_map(|entries| entries.entry(at).for_slot());
@@ -56,8 +58,9 @@ impl Playback {
             let recaptures = entry.header.has(CAPTURES) && !entry.header.has(PENDING);
             let mut waiting = entry;
             waiting.header.set(ACTIVE, entry.header.has(ACTIVE) && !recaptures);
+            let group = self.layers[entry.header.layer].group();
             self.stacks.targets.edit_stack(slot.slot(), |stacks, at| {
-                stacks.insert(at, &waiting);
+                stacks.insert(at, &waiting, group);
                 true
             });
             if recaptures {

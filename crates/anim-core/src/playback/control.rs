@@ -7,7 +7,7 @@ use super::stacks::Row;
 use super::state::Playback;
 use crate::channel::Channels;
 use crate::error::{Error, Result, not_negative};
-use crate::layer::{Header, Owner, state};
+use crate::layer::{Header, Layer, Owner, state};
 use crate::motion::check_speed;
 use crate::support::{Flicks, Handle, LayerId, Subject};
 use crate::time::Fade;
@@ -21,26 +21,28 @@ impl Playback {
 
     pub(crate) fn stop_all(&mut self, subject: Subject) -> Result<()> {
         let owner = self.stacks.owner(subject)?;
-        while let Some(slot) = self.next_of_own(owner, |_, _| true) {
-            self.interrupt(slot, self.clocks.real);
-        }
+        self.for_each_own(owner, |_, _| true, |this, slot| this.interrupt(slot, this.clocks.real));
         Ok(())
     }
 
     pub(crate) fn fade_out(&mut self, layer: LayerId, seconds: f64) -> Result<()> {
         let (slot, length) = (self.find_layer(layer)?, Flicks::duration("the length of a fade", seconds)?);
+        self.start_fade_out(slot, length);
+        Ok(())
+    }
+
+    pub(super) fn start_fade_out(&mut self, slot: u32, length: Flicks) {
         let layer = &self.layers[slot];
         let (from, start) = (layer.fade_factor(&self.clocks), self.clocks.now(layer.clock));
         self.set_fade(slot, Some(Fade { from, out: true, clock: layer.clock, start, end: start + length }));
         self.refresh(slot);
-        Ok(())
     }
 
     pub(crate) fn set_weight(&mut self, layer: LayerId, weight: f32) -> Result<()> {
         let slot = self.find_layer(layer)?;
         not_negative("a weight", weight)?;
         if core::mem::replace(&mut self.layers[slot].weight, weight) != weight {
-            self.refresh(slot);
+            self.reweigh(slot);
         }
         Ok(())
     }
@@ -54,6 +56,7 @@ impl Playback {
             layer.restart(now, layer.position_at(now), speed);
         }
         self.settle(slot);
+        self.sync_windows(slot, self.clocks.now(self.layers[slot].clock), self.clocks.real);
         Ok(())
     }
 
@@ -70,11 +73,12 @@ impl Playback {
         layer.restart(now, position, layer.speed);
         layer.set(state::UNPLAYED, false);
         self.settle(slot);
+        self.sync_windows(slot, self.clocks.now(self.layers[slot].clock), self.clocks.real);
         Ok(())
     }
 
     pub(crate) fn layer_time(&self, layer: LayerId) -> Result<f64> {
-        Ok((self.layers[self.find_layer(layer)?].time(&self.clocks)).seconds())
+        Ok(self.layers[self.find_layer(layer)?].time(&self.clocks).seconds())
     }
 
     pub(crate) fn layer_weight(&self, layer: LayerId) -> Result<f32> {
@@ -86,16 +90,18 @@ impl Playback {
     }
 
     pub(crate) fn layers(&self, subject: Subject) -> Result<Vec<LayerId>> {
-        let (owner, mut layers) = (self.stacks.owner(subject)?, Vec::new());
-        for header in self.stacks.stack_of(owner).filter(|header| self.is_own(owner, header)) {
-            let id = self.layers.handle(header.layer);
-            layers.extend((!layers.contains(&id)).then_some(id));
-        }
-        Ok(layers)
+        Ok(self.list(self.stacks.owner(subject)?, |_| true))
+    }
+
+    /// The layers of an owner that are `wanted`, from the bottom up.
+    pub(super) fn list(&self, owner: Owner, wanted: impl Fn(&Layer) -> bool) -> Vec<LayerId> {
+        let mut slots = Vec::new();
+        self.choose(owner, |_, layer| wanted(layer), &mut slots);
+        slots.into_iter().map(|slot| self.layers.handle(slot)).collect()
     }
 
     pub(crate) fn layer_count(&self) -> usize {
-        self.layers.len() + self.stale_commits - self.committing.len()
+        self.layers.len() + self.stale_commits - self.committing.len() - self.group_count
     }
 
     pub(crate) fn masked_channels(&self, layer: LayerId) -> Result<Channels> {
@@ -115,7 +121,7 @@ impl Playback {
     #[inline]
     fn find_layer(&self, layer: LayerId) -> Result<u32> {
         let slot = self.layers.find(layer)?;
-        if self.is_live(slot) { Ok(slot) } else { Err(Error::StaleHandle { what: LayerId::WHAT }) }
+        if self.is_hosts(slot) { Ok(slot) } else { Err(Error::StaleHandle { what: LayerId::WHAT }) }
     }
 
     /// A layer whose time the host may set, and the time of its clock.
@@ -127,22 +133,48 @@ impl Playback {
         Ok((slot, self.clocks.now(self.layers[slot].clock)))
     }
 
-    fn is_own(&self, owner: Owner, header: &Header) -> bool {
-        self.is_live(header.layer) && self.layers[header.layer].owner == owner
+    /// Whether a slot holds a layer that the host can see.
+    #[inline]
+    fn is_hosts(&self, slot: u32) -> bool {
+        self.is_live(slot) && !self.layers[slot].is_group()
     }
 
-    /// The lowest live layer of an owner that has an entry that is `wanted`.
-    pub(super) fn next_of_own(&self, owner: Owner, wanted: impl Fn(&Self, &Header) -> bool) -> Option<u32> {
+    /// The headers in an owner's stack that are of its own layers, as the host sees those.
+    pub(super) fn own_headers(&self, owner: Owner) -> impl Iterator<Item = Header> {
         self.stacks
             .stack_of(owner)
-            .find(|header| self.is_own(owner, header) && wanted(self, header))
-            .map(|header| header.layer)
+            .filter(move |header| self.is_hosts(header.layer) && self.layers[header.layer].owner == owner)
     }
 
-    /// Removes every layer of an owner that is going away, without events.
+    /// Lists the layers of an owner that have an entry that is `wanted`, each once and from the bottom up.
+    fn choose(&self, owner: Owner, wanted: impl Fn(&Header, &Layer) -> bool, slots: &mut Vec<u32>) {
+        for header in self.own_headers(owner) {
+            let layer = &self.layers[header.layer];
+            // Only a sequence has several entries in one stack.
+            if wanted(&header, layer) && (layer.steps().is_empty() || !slots.contains(&header.layer)) {
+                slots.push(header.layer);
+            }
+        }
+    }
+
+    /// Visits what [`choose`](Self::choose) lists. Each visit may remove its layer.
+    pub(super) fn for_each_own(
+        &mut self,
+        owner: Owner,
+        wanted: impl Fn(&Header, &Layer) -> bool,
+        mut visit: impl FnMut(&mut Self, u32),
+    ) {
+        let mut slots = core::mem::take(&mut self.scratch.chosen);
+        self.choose(owner, wanted, &mut slots);
+        slots.drain(..).for_each(|slot| visit(self, slot));
+        self.scratch.chosen = slots;
+    }
+
+    /// Removes every layer of an owner that is going away, with no event but for its open windows.
     pub(super) fn discard_all(&mut self, owner: Owner) {
         let next = |this: &Self| this.stacks.stack_of(owner).find(|header| this.layers[header.layer].owner == owner);
         while let Some(header) = next(self) {
+            self.close_windows(header.layer, self.clocks.real);
             self.discard(header.layer);
         }
     }

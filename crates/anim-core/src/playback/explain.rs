@@ -7,10 +7,10 @@ use super::stacks::StackRef;
 use super::state::{Playback, frame_of};
 use crate::channel::{Channel, Value};
 use crate::error::Result;
-use crate::eval::{JointSampler, Pass};
-use crate::layer::blend_of;
+use crate::eval::{Pass, Samples};
+use crate::layer::{Kind, blend_of};
 use crate::motion::Blend;
-use crate::support::{LayerId, Subject};
+use crate::support::{LayerGroupId, LayerId, Subject};
 use crate::target::Policy;
 
 /// How one channel comes by its value. It prints as a small table.
@@ -43,6 +43,10 @@ pub struct Contribution {
     pub weight: f32,
     /// Its own value.
     pub value: Value,
+    /// The group that it is in, if any.
+    pub group: Option<LayerGroupId>,
+    /// The weight of that group times its mask, or 1.
+    pub group_weight: f32,
 }
 
 impl Playback {
@@ -51,20 +55,28 @@ impl Playback {
     }
 
     fn explain_stack(&self, stack: StackRef, channel: Channel) -> Explanation {
-        let mut sampler = JointSampler::default();
-        let probe = self.stacks.probe(stack, channel, Pass::Result, &mut sampler, &frame_of!(self));
+        let mut samples = Samples::default();
+        let probe = self.stacks.probe(stack, channel, Pass::Result, &mut samples, &frame_of!(self));
         let value = |raw| Value::of_raw(channel, raw);
-        let layers =
-            probe.samples.iter().filter(|sample| Pass::Result.lanes(sample) >> probe.lane & 1 == 1).map(|sample| {
-                let header = self.stacks.header_at(stack, sample.level as usize);
-                Contribution {
+        let (mut layers, mut group_weight) = (Vec::new(), 0.0);
+        for sample in probe.samples {
+            let header = self.stacks.header_at(stack, sample.level as usize);
+            let is_carried = Pass::Result.lanes(sample) >> probe.lane & 1 == 1;
+            let (weight, group) = (sample.weight[probe.lane], self.layers[header.layer].group());
+            if header.is(Kind::Group) {
+                group_weight = weight;
+            } else if is_carried && (group.is_none() || group_weight > 0.0) {
+                layers.push(Contribution {
                     layer: self.layers.handle(header.layer),
                     tag: self.tag(header.layer),
                     blend: blend_of(header.flags),
-                    weight: sample.weight[probe.lane],
+                    weight,
                     value: value(sample.value.lane(probe.lane)),
-                }
-            });
+                    group: group.map(|group| self.group_handle(group)),
+                    group_weight: group.map_or(1.0, |_| group_weight),
+                });
+            }
+        }
         let (policy, delta) = match stack {
             StackRef::Target(target) => {
                 let standing = self.stacks.targets.standing(target, channel);
@@ -73,25 +85,18 @@ impl Playback {
             StackRef::Joint { .. } => (Policy::Exclusive, None),
         };
         let result = value(delta.map_or(probe.value, |(_, result)| result));
-        Explanation {
-            base: value(probe.base),
-            layers: layers.collect(),
-            delta: delta.map(|(delta, _)| value(delta)),
-            policy,
-            result,
-        }
+        Explanation { base: value(probe.base), layers, delta: delta.map(|(delta, _)| value(delta)), policy, result }
     }
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "base      {:?}", self.base)?;
-        for Contribution { layer, tag, blend, weight, value } in &self.layers {
-            writeln!(
-                f,
-                "{:<9} {value:?} at weight {weight}, from {layer:?} with tag {tag}",
-                alloc::format!("{blend:?}")
-            )?;
+        for Contribution { layer, tag, blend, weight, value, group, group_weight } in &self.layers {
+            let blend = alloc::format!("{blend:?}");
+            write!(f, "{blend:<9} {value:?} at weight {weight}, from {layer:?} with tag {tag}")?;
+            group.map_or(Ok(()), |group| write!(f, ", in {group:?} at weight {group_weight}"))?;
+            writeln!(f)?;
         }
         self.delta.map_or(Ok(()), |delta| writeln!(f, "delta     {delta:?}"))?;
         write!(f, "result    {:?} under {:?}", self.result, self.policy)

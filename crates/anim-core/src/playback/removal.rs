@@ -4,7 +4,7 @@ use super::stacks::StackRef;
 use super::state::Playback;
 use crate::channel::{Channel, Channels};
 use crate::error::Result;
-use crate::layer::{CLIP, COMMIT, Owner};
+use crate::layer::{COMMIT, Kind, Owner};
 use crate::support::{Handle, InstanceId, SignalId};
 
 impl Playback {
@@ -27,9 +27,9 @@ impl Playback {
     pub(crate) fn remove_target(&mut self, slot: u32) {
         self.stacks.targets.drop_direct(slot);
         self.discard_all(Owner::target(slot));
-        self.leave_group(slot);
+        self.leave_color_group(slot);
         while let Some(member) = self.stacks.targets.slots_of(slot).last() {
-            self.leave_group(member.slot());
+            self.leave_color_group(member.slot());
         }
         self.stacks.targets.remove(slot);
     }
@@ -37,10 +37,13 @@ impl Playback {
     /// Keeps the layers that have finished since the last apply from replacing a base that is newer.
     pub(crate) fn cancel_commits(&mut self, target: u32, channel: Channel) {
         // One flag stands for all the floats of a clip, so a single one cannot be taken from it.
-        let tested = if matches!(channel, Channel::Float(_)) { COMMIT | CLIP } else { COMMIT };
+        let is_float = matches!(channel, Channel::Float(_));
         self.stacks.edit_stack(StackRef::Target(target), |mut entry| {
             let mut header = entry.header();
-            if header.flags & tested == COMMIT && entry.whole().is_some_and(|entry| entry.carries(channel)) {
+            if header.has(COMMIT)
+                && !(is_float && header.is(Kind::Clip))
+                && entry.whole().is_some_and(|entry| entry.carries(channel))
+            {
                 header.set(Channels::from(channel).0.into(), false);
                 entry.set_header(&header);
             }

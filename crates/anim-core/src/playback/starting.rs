@@ -5,10 +5,10 @@ use super::state::{Playback, frame_of};
 use crate::channel::{Channel, Channels, Raw};
 use crate::eval::{Pass, Sample, spring_velocity};
 use crate::layer::{
-    ACTIVE, CAPTURES, CHANNELS, COMMIT, EntryMut, FRESH, LayerEntry, ON_BASE, PENDING, SPRING, Source, TAKES_OVER,
+    ACTIVE, CAPTURES, CHANNELS, COMMIT, EntryMut, FRESH, Kind, LayerEntry, ON_BASE, PENDING, Source, TAKES_OVER,
     Timing, param, state,
 };
-use crate::support::Flicks;
+use crate::support::{FOREVER, Flicks};
 
 impl Playback {
     /// Starts whatever of a layer has been reached, and brings its entries up to date. For use between ticks.
@@ -104,19 +104,27 @@ impl Playback {
                 }
             });
         }
-        (known..self.scratch.rewound.len()).for_each(|index| self.refresh(self.scratch.rewound[index]));
+        for index in known..self.scratch.rewound.len() {
+            let other = self.scratch.rewound[index];
+            self.refresh(other);
+            // That may have taken it past a boundary which it has yet to report.
+            if let Some(details) = &mut self.layers[other].details {
+                details.quiet_until = -FOREVER;
+            }
+        }
     }
 
     /// Gives an entry at a stack, which is not active yet, the stack's current value.
     pub(super) fn capture(&mut self, stack: StackRef, mut entry: LayerEntry) {
         let mut on_base = true;
         for channel in entry.channels() {
-            let probe = self.stacks.probe(stack, channel, Pass::Current, &mut self.scratch.sampler, &frame_of!(self));
-            let replaces = |sample: &Sample| (sample.lanes & !sample.additive) >> probe.lane & 1 == 1;
+            let probe = self.stacks.probe(stack, channel, Pass::Current, &mut self.scratch.samples, &frame_of!(self));
+            let replaces =
+                |sample: &Sample| (sample.lanes & !sample.roles.additive & !sample.roles.group) >> probe.lane & 1 == 1;
             on_base &= !probe.samples.iter().any(replaces);
             let value = if channel.check_live(probe.value).is_ok() { probe.value } else { probe.base };
             entry.capture(channel, value);
-            if entry.header.has(SPRING) {
+            if entry.header.is(Kind::Spring) {
                 entry.put(param::VELOCITY, 4, self.velocity(stack, channel, &entry));
             }
         }
@@ -135,7 +143,8 @@ impl Playback {
     fn velocity(&mut self, stack: StackRef, channel: Channel, new: &LayerEntry) -> Raw {
         let mut latest = None;
         self.stacks.edit_stack(stack, |entry| {
-            let moving_spring = |entry: &LayerEntry| entry.header.flags & (SPRING | ACTIVE | COMMIT) == SPRING | ACTIVE;
+            let moving_spring =
+                |entry: &LayerEntry| entry.header.is(Kind::Spring) && entry.header.flags & (ACTIVE | COMMIT) == ACTIVE;
             latest = entry.whole().filter(|entry| moving_spring(entry) && entry.carries(channel)).or(latest);
         });
         let Some(old) = latest else { return [0.0; 4] };

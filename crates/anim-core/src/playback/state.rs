@@ -6,7 +6,7 @@ use core::cmp::Reverse;
 
 use super::stacks::{StackRef, Stacks};
 use crate::error::Result;
-use crate::eval::{Frame, JointSampler};
+use crate::eval::{Frame, Samples};
 use crate::layer::{LayerEntry, Layers};
 use crate::report::Report;
 use crate::simd::SimdLevel;
@@ -28,6 +28,8 @@ pub(crate) struct Playback {
     pub(super) schedule: Schedule,
     /// How many layers have been played.
     pub(super) plays: u32,
+    /// How many of the layers stand for groups.
+    pub(super) group_count: usize,
     /// The finished layers whose entries wait for an apply.
     pub(super) committing: Vec<LayerId>,
     /// How many of those have gone with their targets.
@@ -45,7 +47,9 @@ pub(super) struct Scratch {
     pub(super) rewound: Vec<u32>,
     pub(super) starts: Vec<(StackRef, LayerEntry)>,
     pub(super) losers: Vec<u32>,
-    pub(super) sampler: JointSampler,
+    /// The layers that one call acts on.
+    pub(super) chosen: Vec<u32>,
+    pub(super) samples: Samples,
 }
 
 /// A change to a stack within a tick. These are played in order, so one long tick equals many short ones.
@@ -82,6 +86,7 @@ impl Playback {
             tags: Vec::new(),
             schedule: Schedule::default(),
             plays: 0,
+            group_count: 0,
             committing: Vec::new(),
             stale_commits: 0,
             scratch: Scratch::default(),

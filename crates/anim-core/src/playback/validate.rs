@@ -3,7 +3,8 @@
 use alloc::collections::BTreeMap;
 
 use super::state::{Playback, Scratch, frame_of};
-use crate::layer::{Timing, state};
+use crate::asset::Window;
+use crate::layer::{Membership, Source, Timing, state};
 use crate::support::invariant;
 
 impl Playback {
@@ -19,9 +20,30 @@ impl Playback {
             invariant!(self.is_live(slot) && self.layers[slot].clock == clock, "a layer waits on its own clock");
         }
         for (slot, layer) in self.layers.iter().filter(|&(slot, _)| self.is_live(slot)) {
-            let is_due = Timing::new(layer, &self.clocks).due().is_some();
+            let timing = Timing::new(layer, &self.clocks);
+            let is_due = timing.is_fading || timing.next_boundary().is_some();
+            if let Some(Membership { group, is_muted }) = layer.details.as_ref().and_then(|details| details.group) {
+                let group = self.layers.get(group).filter(|group| group.is_group() && group.owner == layer.owner);
+                invariant!(group.is_some(), "a member has a group on its own subject");
+                invariant!(
+                    group.is_some_and(|group| is_muted == (group.weight == 0.0)),
+                    "members are muted with their group"
+                );
+            }
+            if let Source::Clip(clip, open) = layer.source() {
+                let (time, windows) = (layer.time(&self.clocks), clip.0.windows.iter().zip(open));
+                let is_inside = |window: &Window| (window.start..=window.end).contains(&time);
+                invariant!(
+                    windows.filter(|(_, open)| **open).all(|(window, _)| is_inside(window)),
+                    "playback is inside an open window"
+                );
+            }
             invariant!(!is_due || waiting.contains_key(&slot), "a layer that has a boundary ahead waits for it");
         }
+        invariant!(
+            self.layers.iter().filter(|(_, layer)| layer.is_group()).count() == self.group_count,
+            "groups are counted"
+        );
         let committing = self.layers.iter().filter(|(_, layer)| layer.is(state::COMMITTING)).count();
         let listed = self.committing.iter().filter(|&&id| self.layers.find(id).is_ok()).count();
         invariant!(listed == committing, "each layer that waits to commit is listed");

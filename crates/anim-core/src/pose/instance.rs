@@ -1,12 +1,14 @@
 //! One copy of a rig.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
+use super::attributes::JointAttributes;
 use crate::asset::{JointBlocks, Rig};
-use crate::channel::Channels;
-use crate::layer::{MOVING, RigStack};
+use crate::channel::{Channels, by_width};
+use crate::eval::{Frame, Samples, commit, sample_joints};
+use crate::layer::{Header, MOVING, RigStack};
 use crate::math::{Color, GlobalTransform};
+use crate::simd::dispatch;
 use crate::support::InstanceId;
 use crate::time::{Clocks, UpdatePhase};
 
@@ -29,17 +31,6 @@ pub(crate) struct Instance {
     pub(super) new: bool,
     /// The tick on which its output last changed.
     pub(super) changed_on: Option<u64>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct JointAttributes {
-    /// The kinds that any layer has ever carried.
-    pub(super) channels: Channels,
-    pub(super) colors: Vec<Color>,
-    pub(super) visible: Vec<bool>,
-    /// With the visibility of all ancestors.
-    pub(super) shown: Vec<bool>,
-    pub(super) floats: Vec<f32>,
 }
 
 impl Instance {
@@ -75,15 +66,7 @@ impl Instance {
     pub(crate) fn expect(&mut self, channels: Channels) {
         let channels = channels & !Channels::TRANSFORM;
         if !channels.is_empty() {
-            let joints = self.rig.joints();
-            let at_rest = || JointAttributes {
-                channels,
-                colors: joints.iter().map(|joint| joint.rest_color()).collect(),
-                visible: joints.iter().map(|joint| joint.rest_visible()).collect(),
-                shown: self.rig.0.shown.clone(),
-                floats: joints.iter().flat_map(|joint| joint.rest_floats()).copied().collect(),
-            };
-            self.attributes.get_or_insert_with(|| Box::new(at_rest())).channels |= channels;
+            self.attributes.get_or_insert_with(|| Box::new(JointAttributes::at_rest(&self.rig.0))).driven |= channels;
         }
     }
 
@@ -97,6 +80,23 @@ impl Instance {
             });
         }
         clocks
+    }
+
+    /// Folds the entries that are marked to commit into the bases. No host writes those, so it need not wait.
+    pub(crate) fn commit(&mut self, slot: u32, samples: &mut Samples, frame: &Frame<'_>) {
+        let base = self.base.get_or_insert_with(|| Box::new(self.rig.0.rest.clone()));
+        let is_own = |header: &Header| header.layer == slot;
+        let kinds = self.stack.0.iter().map(|entry| &entry.header).filter(|header| is_own(header));
+        let kinds = kinds.fold(Channels::NONE, |all, header| all | header.channels());
+        samples.packets.clear();
+        dispatch!(frame.level, s => for channel in base.channels().filter(|&channel| kinds.contains(channel)) {
+            for block in base.blocks_with(channel) {
+                by_width!(channel, N => {
+                    sample_joints::<_, N>(s, &self.stack, is_own, block, channel, frame, samples);
+                    commit::<_, N>(s, channel.algebra(), samples.as_slice(), u8::MAX, base.channel_mut(block, channel));
+                });
+            }
+        });
     }
 
     pub(crate) fn color(&self, joint: usize) -> Color {

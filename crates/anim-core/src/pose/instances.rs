@@ -5,9 +5,10 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::batch::PoseScratch;
+use super::dirty::DirtyState;
 use super::instance::Instance;
-use super::jobs::Scratch;
-use super::turn::DirtyState;
+use super::slot::InstanceSlot;
 use crate::asset::Rig;
 use crate::error::{Error, Result, at_most};
 use crate::layer::Header;
@@ -19,14 +20,6 @@ use crate::workers::Workers;
 
 /// The most matrices in each of the two buffers: 3 GiB.
 const MAX_MATRICES: usize = 1 << 26;
-
-/// A place in both buffers. Slots never move, and an empty one waits for a rig of its size.
-#[derive(Clone, Debug)]
-pub(super) struct InstanceSlot {
-    pub(super) instance: Option<Instance>,
-    pub(super) world: Range<usize>,
-    pub(super) palette: Range<usize>,
-}
 
 /// An instance whose joints are targets of the host's.
 #[derive(Clone, Debug)]
@@ -50,7 +43,7 @@ pub(crate) enum Storage {
 pub(crate) struct Instances {
     pub(crate) storages: Slab<InstanceId, Storage>,
     pub(super) slots: Vec<InstanceSlot>,
-    pub(super) turns: Vec<DirtyState>,
+    pub(super) states: Vec<DirtyState>,
     /// The empty slots, by their sizes in the two buffers.
     pub(super) empty: BTreeMap<(usize, usize), Vec<u32>>,
     pub(super) world: Vec<GlobalTransform>,
@@ -62,7 +55,7 @@ pub(crate) struct Instances {
     pub(crate) faults: Vec<Fault>,
     /// Where each job of the pose in hand ends, in slots.
     pub(super) cuts: Vec<usize>,
-    pub(super) workers: Workers<Scratch>,
+    pub(super) workers: Workers<PoseScratch>,
 }
 
 fn extend_tight(buffer: &mut Vec<GlobalTransform>, by: usize) -> Range<usize> {
@@ -79,7 +72,7 @@ impl Instances {
         Self {
             storages: Slab::new(tag),
             slots: Vec::new(),
-            turns: Vec::new(),
+            states: Vec::new(),
             empty: BTreeMap::new(),
             world: Vec::new(),
             palettes: Vec::new(),
@@ -102,23 +95,23 @@ impl Instances {
                 let (world, palette) =
                     (extend_tight(&mut self.world, sizes.0), extend_tight(&mut self.palettes, sizes.1));
                 push_tight(&mut self.slots, InstanceSlot { instance: None, world, palette });
-                push_tight(&mut self.turns, DirtyState::new(sizes.0));
+                push_tight(&mut self.states, DirtyState::new(sizes.0));
                 self.slots.len() as u32 - 1
             }
         };
         let id = self.storages.insert(Storage::Spawned(index))?;
-        self.turns[index as usize].touched = true;
-        let index = &mut self.slots[index as usize];
-        index.instance = Some(Instance::new(id, rig));
-        self.world[index.world.clone()].fill(GlobalTransform::IDENTITY);
-        self.palettes[index.palette.clone()].fill(GlobalTransform::IDENTITY);
+        self.states[index as usize].touched = true;
+        let slot = &mut self.slots[index as usize];
+        slot.instance = Some(Instance::new(id, rig));
+        self.world[slot.world.clone()].fill(GlobalTransform::IDENTITY);
+        self.palettes[slot.palette.clone()].fill(GlobalTransform::IDENTITY);
         Ok(id)
     }
 
     /// Forgets an instance that has no layers left.
     pub(crate) fn remove(&mut self, slot: u32) {
         if let Some(Storage::Spawned(index)) = self.storages.remove(slot) {
-            self.turns[index as usize].touched = true;
+            self.states[index as usize].touched = true;
             let freed = &mut self.slots[index as usize];
             freed.instance = None;
             self.empty.entry((freed.world.len(), freed.palette.len())).or_default().push(index);
@@ -151,7 +144,7 @@ impl Instances {
 
     #[inline]
     pub(crate) fn instance_mut(&mut self, index: u32) -> &mut Instance {
-        self.turns[index as usize].touched = true;
+        self.states[index as usize].touched = true;
         self.slots[index as usize].instance.as_mut().expect("a home names a taken index")
     }
 
@@ -168,7 +161,7 @@ impl Instances {
     }
 
     fn changed_slots(&self, tick: u64) -> impl Iterator<Item = (&InstanceSlot, &Instance)> {
-        let seated = self.slots.iter().filter_map(|index| Some((index, index.instance.as_ref()?)));
+        let seated = self.slots.iter().filter_map(|slot| Some((slot, slot.instance.as_ref()?)));
         seated.filter(move |(_, instance)| self.republish || instance.changed_on == Some(tick))
     }
 
@@ -178,7 +171,7 @@ impl Instances {
 
     /// The stretches of the palette buffer that have changed, with neighbours merged.
     pub(crate) fn changed_palettes(&self, tick: u64) -> impl Iterator<Item = Range<usize>> {
-        let ranges = self.changed_slots(tick).map(|(index, _)| index.palette.clone());
+        let ranges = self.changed_slots(tick).map(|(slot, _)| slot.palette.clone());
         let mut ranges = ranges.filter(|range| !range.is_empty()).peekable();
         core::iter::from_fn(move || {
             let mut merged = ranges.next()?;

@@ -1,17 +1,16 @@
 //! Cutting a pose into jobs, and a job into batches of one rig.
 
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 
-use super::clips::Local;
-use super::instances::{InstanceSlot, Instances};
-use super::locals::{Room, update_looks, write_locals};
-use super::matrices::{Batch, Matrix, Output, propagate};
-use super::turn::DirtyState;
+use super::batch::{PoseScratch, not_finite};
+use super::dirty::DirtyState;
+use super::instances::Instances;
+use super::output::{Destinations, Outcome, write_palettes, write_world};
+use super::slot::InstanceSlot;
 use crate::eval::Frame;
 use crate::math::GlobalTransform;
-use crate::report::{Fault, FaultKind, Report};
-use crate::simd::{LANES, Lanes, Simd, dispatch};
+use crate::report::Report;
+use crate::simd::{LANES, Simd, dispatch};
 use crate::support::{ADDRESSED_JOBS, Executor, prefetch_all, run_jobs};
 use crate::time::Ticks;
 use crate::workers::Worker;
@@ -21,20 +20,10 @@ const JOINTS_PER_JOB: usize = 512;
 /// With less to do than this, waking another thread costs more than it saves.
 const MIN_PARALLEL_JOINTS: usize = 2048;
 
-/// What a thread needs to pose instances.
-#[derive(Debug, Default)]
-pub(super) struct Scratch {
-    room: Room,
-    /// The due slots of the job, with those of one rig together.
-    order: Vec<(usize, usize)>,
-    locals: Vec<Local>,
-    matrices: Vec<Matrix>,
-}
-
 /// Some slots, with their parts of the two buffers.
 struct Job<'a> {
     slots: &'a mut [InstanceSlot],
-    turns: &'a [DirtyState],
+    states: &'a [DirtyState],
     world: &'a mut [GlobalTransform],
     palettes: &'a mut [GlobalTransform],
 }
@@ -44,13 +33,13 @@ impl Instances {
     pub(crate) fn pose(&mut self, frame: &Frame<'_>, ticks: Ticks, executor: &dyn Executor) -> Report {
         let count = if self.cut(ticks) < MIN_PARALLEL_JOINTS { 1 } else { self.cuts.len() };
         let (mut slots, mut world, mut palettes) = (&mut self.slots[..], &mut self.world[..], &mut self.palettes[..]);
-        let mut turns = &self.turns[..];
+        let mut states = &self.states[..];
         let jobs = self.cuts.iter().filter_map(|&count| {
             let slots = slots.split_off_mut(..count)?;
             let (first, last) = (slots.first()?, slots.last()?);
             let world = world.split_off_mut(..last.world.end - first.world.start)?;
             let palettes = palettes.split_off_mut(..last.palette.end - first.palette.start)?;
-            Some(Job { slots, turns: turns.split_off(..count)?, world, palettes })
+            Some(Job { slots, states: states.split_off(..count)?, world, palettes })
         });
         let workers = &self.workers;
         run_jobs(executor, count, jobs, |job| {
@@ -68,14 +57,14 @@ impl Instances {
         self.cuts.clear();
         let (mut slots, mut due, mut joints, mut total) = (0, 0, 0, 0);
         let size = JOINTS_PER_JOB.max(self.world.len() / (ADDRESSED_JOBS / 2)).min(8 * MIN_PARALLEL_JOINTS);
-        for instance in self.slots.iter_mut().take_while(|_| republish).filter_map(|index| index.instance.as_mut()) {
+        for instance in self.slots.iter_mut().take_while(|_| republish).filter_map(|slot| slot.instance.as_mut()) {
             instance.changed_on = Some(ticks.last);
         }
-        for (turn, index) in self.turns.iter_mut().zip(&mut self.slots) {
-            turn.decide(index, ticks, moved);
+        for (state, slot) in self.states.iter_mut().zip(&mut self.slots) {
+            state.decide(slot, ticks, moved);
             slots += 1;
-            if turn.due {
-                (due, joints) = (due + 1, joints + turn.joints as usize + 1);
+            if state.due {
+                (due, joints) = (due + 1, joints + state.joints as usize + 1);
                 if joints >= size && due % LANES == 0 {
                     self.cuts.push(slots);
                     (slots, due, joints, total) = (0, 0, 0, total + joints);
@@ -89,13 +78,13 @@ impl Instances {
     }
 }
 
-impl Worker<Scratch> {
+impl Worker<PoseScratch> {
     fn run(&mut self, mut job: Job<'_>, frame: &Frame<'_>, tick: u64) {
         let mut order = core::mem::take(&mut self.scratch.order);
         order.clear();
-        let due = job.slots.iter().enumerate().filter(|&(index, _)| job.turns[index].due);
+        let due = job.slots.iter().enumerate().filter(|&(index, _)| job.states[index].due);
         // Each batch asks for those after it, and this for the first ones.
-        due.clone().take(2 * LANES).for_each(|(_, index)| index.prefetch_stack());
+        due.clone().take(2 * LANES).for_each(|(_, slot)| slot.prefetch_stack());
         order.extend(due.filter_map(|(index, slot)| Some((Arc::as_ptr(&slot.instance.as_ref()?.rig.0).addr(), index))));
         // Lanes are independent, so it does not matter that addresses differ from run to run.
         order.sort_unstable();
@@ -115,42 +104,34 @@ impl Worker<Scratch> {
         frame: &Frame<'_>,
         tick: u64,
     ) {
+        let (stages, mut layers) = (&mut self.scratch.stages, [const { 0..0 }; LANES]);
         let (world_start, palette_start) = (job.slots[0].world.start, job.slots[0].palette.start);
-        let joints = job.slots[members[0].1].world.len();
-        if self.scratch.matrices.len() <= joints {
-            self.scratch.locals.resize(joints.next_multiple_of(LANES), [Lanes::ZERO; 10]);
-            self.scratch.matrices.resize(joints + 1, [Lanes::ZERO; 12]);
-        }
-        let mut changed = 0;
-        self.scratch.room.begin(members.iter().filter_map(|&(_, index)| job.slots[index].instance.as_ref()), frame);
         for (lane, &(_, index)) in members.iter().enumerate() {
-            let InstanceSlot { world, palette, .. } = &job.slots[index];
-            // The matrices are stored in eight streams at once, which the processor does not foresee.
-            prefetch_matrices(&job.world[world.start - world_start..][..world.len()]);
-            prefetch_matrices(&job.palettes[palette.start - palette_start..][..palette.len()]);
-            if let Some(index) = job.slots.get(index + 2 * LANES) {
-                index.prefetch_stack();
+            let Some(instance) = &job.slots[index].instance else { continue };
+            if lane == 0 {
+                stages.begin(&instance.rig.0);
             }
-            if let Some(index) = job.slots.get(index + LANES) {
-                index.prefetch_layers(frame);
-            }
+            layers[lane] = stages.plan(s, instance, frame);
+        }
+        // Spare lanes have nothing to report.
+        let mut outcome = Outcome { changed: (0xFF00u16 >> (LANES - members.len())) as u8, non_finite: 0 };
+        for (lane, (&(_, index), layers)) in members.iter().zip(layers).enumerate() {
+            job.prefetch(index, frame);
             let Some(instance) = &mut job.slots[index].instance else { continue };
-            write_locals(s, instance, lane, &mut self.scratch.locals, &mut self.scratch.room, frame, &mut self.faults);
-            let looks_changed = instance.attributes.is_some()
-                && update_looks(s, instance, &mut self.scratch.room.sampler, frame, &mut self.faults);
-            changed |= u8::from(instance.new || looks_changed) << lane;
+            let is_changed = stages.evaluate(s, instance, lane, layers, &mut self.faults);
+            outcome.changed |= u8::from(is_changed || instance.new) << lane;
         }
 
-        // Spare lanes repeat the last instance, and store what it stacks.
         let slots: [&InstanceSlot; LANES] =
             core::array::from_fn(|lane| &job.slots[members[lane.min(members.len() - 1)].1]);
         let Some(first) = &slots[0].instance else { return };
-        let placements = slots.map(|index| &index.instance.as_ref().unwrap_or(first).placement);
-        let batch = Batch { rig: &first.rig.0, members: members.len(), placements };
-        let world = Output { buffer: job.world, starts: slots.map(|index| index.world.start - world_start) };
-        let palettes = Output { buffer: job.palettes, starts: slots.map(|index| index.palette.start - palette_start) };
-        let outcome =
-            propagate(s, &batch, &mut self.scratch.locals, &mut self.scratch.matrices, [world, palettes], changed);
+        let (rig, placements) = (&*first.rig.0, slots.map(|slot| &slot.instance.as_ref().unwrap_or(first).placement));
+        let (joints, matrices) = (rig.joints.len(), stages.propagate(s, rig, members.len(), placements));
+        let world = Destinations::new(job.world, slots.map(|slot| slot.world.start - world_start), joints);
+        write_world(s, rig, matrices, &world, &mut outcome);
+        let palettes =
+            Destinations::new(job.palettes, slots.map(|slot| slot.palette.start - palette_start), rig.palette_len());
+        write_palettes(s, rig, matrices, &palettes, &mut outcome);
 
         for (lane, &(_, index)) in members.iter().enumerate() {
             let Some(instance) = &mut job.slots[index].instance else { continue };
@@ -162,8 +143,25 @@ impl Worker<Scratch> {
                 self.report.skipped += joints;
             }
             if outcome.non_finite >> lane & 1 == 1 {
-                self.faults.push(Fault { kind: FaultKind::NotFinite, subject: instance.id.into(), channel: None });
+                self.faults.push(not_finite(instance, None));
             }
+        }
+    }
+}
+
+impl Job<'_> {
+    /// Asks for the output of one slot, and for the layers of the next two batches.
+    #[inline(always)]
+    fn prefetch(&self, index: usize, frame: &Frame<'_>) {
+        let (first, InstanceSlot { world, palette, .. }) = (&self.slots[0], &self.slots[index]);
+        // The matrices are stored in eight streams at once, which the processor does not foresee.
+        prefetch_matrices(&self.world[world.start - first.world.start..][..world.len()]);
+        prefetch_matrices(&self.palettes[palette.start - first.palette.start..][..palette.len()]);
+        if let Some(later) = self.slots.get(index + 2 * LANES) {
+            later.prefetch_stack();
+        }
+        if let Some(next) = self.slots.get(index + LANES) {
+            next.prefetch_layers(frame);
         }
     }
 }

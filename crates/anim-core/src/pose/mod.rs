@@ -1,15 +1,32 @@
-//! Rig instances: from their stacks to world matrices and skin palettes.
+//! Spawned rig instances: from their stacks to world matrices and skin palettes.
 //!
-//! A local pose is sampled with the joints of one instance in the lanes. Eight instances of a rig
-//! are then transposed, so that the walk from parents to children has an instance in each lane.
+//! Up to eight instances of one rig go through these stages together, each of which reads what the one
+//! before it has left:
+//!
+//! | stage | leaves | SIMD across |
+//! |---|---|---|
+//! | [`plan`]: the active layers and their keys | a list for each instance | |
+//! | [`evaluate`]: sample and blend | a [local pose](local) for each instance | joints |
+//! | [`local`]: transpose | the local pose of the batch | instances |
+//! | [`matrices`]: parents, under the placement | a matrix for each joint | instances |
+//! | [`output`]: skins, and what has changed | world matrices and palettes | instances |
+//!
+//! What changes the local pose of one instance belongs before the transpose. A solver belongs after
+//! the matrices, where it has both poses and can recompute the joints below it.
 
-mod clips;
+mod attributes;
+mod batch;
+mod dirty;
+mod evaluate;
 mod instance;
 mod instances;
 mod jobs;
-mod locals;
+mod local;
 mod matrices;
-mod turn;
+mod output;
+mod plan;
+mod sample;
+mod slot;
 #[cfg(feature = "validate")]
 mod validate;
 

@@ -7,7 +7,7 @@ impl Instances {
     pub(crate) fn validate(&self) {
         self.storages.validate();
         let (mut world, mut palette) = (0, 0);
-        for (index, (slot, state)) in self.slots.iter().zip(&self.turns).enumerate() {
+        for (index, (slot, state)) in self.slots.iter().zip(&self.states).enumerate() {
             invariant!(
                 (slot.world.start, slot.palette.start) == (world, palette),
                 "slots lie end to end in both buffers"
@@ -21,7 +21,7 @@ impl Instances {
             invariant!(sizes == (instance.rig.joint_count(), instance.rig.0.palette_len()), "a slot fits its rig");
             invariant!(state.touched || !(instance.edited || instance.dirty), "the next pose hears of each change");
         }
-        invariant!(self.turns.len() == self.slots.len(), "each slot has a dirty state");
+        invariant!(self.states.len() == self.slots.len(), "each slot has a dirty state");
         invariant!((world, palette) == (self.world.len(), self.palettes.len()), "the slots fill both buffers");
         let matrices = self.world.iter().chain(&self.palettes);
         invariant!(matrices.flat_map(|matrix| matrix.to_rows()).flatten().all(f32::is_finite), "the output is finite");

@@ -64,6 +64,24 @@ impl<S: Simd> F<S> {
         Lanes(self.0.to_array())
     }
 
+    /// Loads from any address.
+    #[inline(always)]
+    pub(crate) fn read(s: S, floats: &[f32; LANES]) -> Self {
+        Self(f32x8::load_array_ref(s, floats))
+    }
+
+    /// Some bits of each word, as a whole number.
+    #[inline(always)]
+    pub(crate) fn from_bit_field(s: S, words: &[u32; LANES], shift: u32, bits: u32) -> Self {
+        let field = (u32x8::load_array_ref(s, words) >> shift) & ((1 << bits) - 1);
+        Self(field.bitcast::<i32x8<S>>().to_float())
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_halves(s: S, halves: &[u16; LANES]) -> Self {
+        Self(i32x8::load_array(s, halves.map(i32::from)).to_float())
+    }
+
     /// `to - from` in wrapping integers, as a float.
     #[inline(always)]
     pub(crate) fn difference(s: S, to: &[i32; LANES], from: &[i32; LANES]) -> Self {

@@ -13,6 +13,7 @@ mod flags;
 mod float;
 mod functions;
 mod level;
+mod near_slerp;
 mod transpose;
 mod vector;
 
@@ -22,5 +23,6 @@ pub(crate) use flags::{WideFlags, reached};
 pub(crate) use float::{F, LANES, Lanes, Mask};
 pub use level::SimdLevel;
 pub(crate) use level::{Token, dispatch, outline};
-pub(crate) use transpose::Quads;
+pub(crate) use near_slerp::NearSlerp;
+pub(crate) use transpose::{Picks, Quads};
 pub(crate) use vector::{Block, Wide};

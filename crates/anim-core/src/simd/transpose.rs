@@ -4,6 +4,7 @@ use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
 use super::Simd;
+use super::flags::WideFlags;
 use super::float::{F, LANES, Lanes};
 use super::vector::Wide;
 
@@ -21,6 +22,16 @@ mod avx2 {
         pub(super) fn rotate_lanes(_avx2: Avx2, lanes: [f32; 8], by: i32) -> [f32; 8] {
             let from = _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32(by));
             bytemuck::cast(_mm256_permutevar8x32_ps(bytemuck::cast(lanes), from))
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub(super) fn pick(_avx2: Avx2, from: [f32; 8], picks: i64, rest: [f32; 8]) -> [f32; 8] {
+            // The permutation reads the low bits of each pick, and the blend its sign.
+            let picks = _mm256_cvtepi8_epi32(_mm_set_epi64x(0, picks));
+            let picked = _mm256_permutevar8x32_ps(bytemuck::cast(from), picks);
+            bytemuck::cast(_mm256_blendv_ps(bytemuck::cast(rest), picked, _mm256_castsi256_ps(picks)))
         }
     );
 
@@ -67,7 +78,44 @@ fn pair<S: Simd>(s: S, low: &[f32; 4], high: &[f32; 4]) -> F<S> {
     F(f32x4::load_array_ref(s, low).combine(f32x4::load_array_ref(s, high)))
 }
 
+/// For each lane, the lane of another value that it takes, if any.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Picks([u8; LANES]);
+
+impl Picks {
+    pub(crate) const NONE: Self = Self([0; LANES]);
+    const TAKES: u8 = 0x80;
+
+    pub(crate) fn set(&mut self, lane: usize, from: usize) {
+        self.0[lane] = Self::TAKES | from as u8;
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, lane: usize) -> Option<usize> {
+        (self.0[lane] & Self::TAKES != 0).then_some(usize::from(self.0[lane]) % LANES)
+    }
+}
+
 impl<S: Simd, const N: usize> Wide<S, N> {
+    /// Replaces the lanes that have a pick by those lanes of `from`.
+    #[inline(always)]
+    pub(crate) fn pick(mut self, from: &[Lanes], picks: Picks) -> Self {
+        let (s, from) = (self.0[0].simd(), &from[..N]);
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(avx2) = s.level().as_avx2() {
+            for (axis, from) in self.0.iter_mut().zip(from) {
+                *axis = F(avx2::pick(avx2, from.0, i64::from_le_bytes(picks.0), axis.store().0).simd_into(s));
+            }
+            return self;
+        }
+        let taken = WideFlags::load(s, &picks.0.map(u32::from)).all(Picks::TAKES.into());
+        for (axis, from) in self.0.iter_mut().zip(from) {
+            let picked = Lanes(picks.0.map(|pick| from[usize::from(pick) % LANES]));
+            *axis = taken.select(F::load(s, &picked), *axis);
+        }
+        self
+    }
+
     /// Lane `i` takes lane `i + by`, counting round.
     #[inline(always)]
     pub(crate) fn rotate_lanes(mut self, by: usize) -> Self {

@@ -17,6 +17,26 @@ pub(crate) const FOREVER: Flicks = Flicks(1 << 61);
 /// The longest stretch of time that an input may name, in seconds: about 31 years.
 const MAX_SECONDS: f64 = 1e9;
 
+/// An `f32` that is a whole number of frames at this rate is taken to be exact.
+const EXACT_RATE: f64 = 1024.0;
+
+/// The frames of 240, 300, 720 and 1,000 Hz, and of 119.88 Hz. Those of every common rate are among them.
+const FRAMES: [i64; 5] = [SECOND.0 / 240, SECOND.0 / 300, SECOND.0 / 720, SECOND.0 / 1000, SECOND.0 * 1001 / 120_000];
+
+#[inline]
+fn is_whole(number: f64) -> bool {
+    number == (number as i64) as f64
+}
+
+/// The frame that lies within two `f32` roundings of a time, as `frame as f32 * step` does.
+#[inline]
+fn nearest_frame(flicks: f64) -> Option<Flicks> {
+    FRAMES.into_iter().find_map(|frame| {
+        let nearest = Flicks(Flicks::round(flicks * (1.0 / frame as f64)).0.saturating_mul(frame));
+        ((nearest.to_f64() - flicks).abs() <= flicks.abs() * f64::from(f32::EPSILON)).then_some(nearest)
+    })
+}
+
 impl Flicks {
     pub(crate) const ZERO: Self = Self(0);
 
@@ -26,9 +46,15 @@ impl Flicks {
         Self((flicks + 0.5f64.copysign(flicks)) as i64).clamp(-FOREVER, FOREVER)
     }
 
+    /// A time that has come through an `f32` is put back on the frame that it stands for.
+    ///
+    /// `1.0 / 24.0` as an `f32` is a flick too long, and the `f32` time of a key may be hundreds off.
+    /// Left so, a fixed time step would show some keys twice and others never.
     #[inline]
     pub(crate) fn from_seconds(seconds: f64) -> Self {
-        Self::round(seconds * SECOND.to_f64())
+        let flicks = seconds * SECOND.to_f64();
+        let may_be_rounded = f64::from(seconds as f32) == seconds && !is_whole(seconds * EXACT_RATE);
+        may_be_rounded.then(|| nearest_frame(flicks)).flatten().unwrap_or_else(|| Self::round(flicks))
     }
 
     /// A length of time from the caller.

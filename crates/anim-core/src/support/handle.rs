@@ -138,6 +138,11 @@ handle!(
     "layer"
 );
 handle!(
+    /// A group of layers that acts on its stack as one layer.
+    LayerGroupId,
+    "layer group"
+);
+handle!(
     /// A clock with its own speed and pause.
     ClockId,
     "clock"

@@ -7,8 +7,7 @@ use super::column::{Cell, Change, Column, has_bit, set_bit};
 use crate::channel::{Channel, Channels};
 use crate::eval::{Frame, plain_lanes};
 use crate::layer::{
-    ACTIVE, BLOCKS, CLIP, COMMIT, EntryBlock, FRESH, Header, LayerEntry, Layers, MOVING, PageStacks, SETTLED, TWEEN,
-    param,
+    ACTIVE, BLOCKS, COMMIT, EntryBlock, FRESH, Header, Kind, LayerEntry, Layers, MOVING, PageStacks, SETTLED, param,
 };
 use crate::simd::{LANES, Simd, WideFlags, dispatch};
 use crate::support::{TargetId, ones, prefetch};
@@ -289,7 +288,7 @@ impl Page {
                 let flags = WideFlags::load(s, &entries.flags);
                 if level == 0 {
                     let whole = flags.all(ACTIVE | u32::from(Channels::TRANSFORM.0)).lanes();
-                    self.sole_tweens |= rows(whole & plain_lanes(s, entries, TWEEN));
+                    self.sole_tweens |= rows(whole & plain_lanes(s, entries, Kind::Tween));
                 } else {
                     self.sole_tweens &= !rows(!WideFlags::load(s, &entries.layer).all(Header::NO_LAYER).lanes());
                 }
@@ -334,11 +333,11 @@ impl Page {
 /// The floats that a lane with the flag for floats carries.
 #[inline]
 pub(super) fn each_float(entries: &EntryBlock, lane: usize, layers: &Layers, mut visit: impl FnMut(Channel)) {
-    if entries.flags[lane] & CLIP == 0 {
+    if !Kind::Clip.is_in(entries.flags[lane]) {
         visit(Channel::Float(entries.params[param::FLOAT][lane] as u16));
     } else if let Some(clip) = layers[entries.layer[lane]].clip() {
-        let tracks = clip.0.tracks_of(entries.params[param::JOINT][lane] as usize);
-        tracks.iter().map(|track| track.channel).filter(|channel| channel.code() >= Channel::FIXED).for_each(visit);
+        let channels = clip.0.layout.channels_of(entries.params[param::JOINT][lane] as usize);
+        channels.filter(|channel| channel.code() >= Channel::FIXED).for_each(visit);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::asset::MAX_FLOATS;
 use crate::channel::{Channel, Channels, Raw};
 use crate::error::{Result, at_most};
 use crate::host::{Properties, read};
-use crate::layer::{BlockStacks, BlockStacksMut, EntryBlock, EntryMut, Layers, TWEEN};
+use crate::layer::{BlockStacks, BlockStacksMut, EntryBlock, EntryMut, Kind, Layers};
 use crate::report::Fault;
 use crate::simd::LANES;
 use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, ones, prefetch, push_tight};
@@ -188,7 +188,7 @@ impl Targets {
         page.dirty |= 1 << row;
         let entries =
             page.stacks.levels_mut(row / LANES).iter_mut().find(|entries| entries.layer[row % LANES] == layer)?;
-        (entries.flags[row % LANES] & TWEEN != 0).then_some((entries, row % LANES))
+        Kind::Tween.is_in(entries.flags[row % LANES]).then_some((entries, row % LANES))
     }
 
     /// Starts to load what editing the stacks of these targets will touch. Each round needs what

@@ -34,7 +34,7 @@ pub(crate) struct Clocks {
     pub(super) slab: Slab<ClockId, Clock>,
     /// The sum of all dt, now and at the start of the latest tick.
     pub(crate) real: Flicks,
-    real_before: Flicks,
+    pub(crate) real_before: Flicks,
 }
 
 impl Clocks {

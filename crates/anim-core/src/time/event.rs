@@ -2,7 +2,7 @@
 
 use alloc::sync::Arc;
 
-use crate::support::{LayerId, Subject};
+use crate::support::{Flicks, LayerId, Subject};
 
 /// What happened to a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,9 +16,16 @@ pub enum EventKind {
     Finished,
     /// It was stopped, faded out or taken over before its end.
     Interrupted,
+    /// Playback entered a [window](crate::ClipBuilder::window) of the clip.
+    Opened,
+    /// It left the window, in whatever way. Each `Opened` is followed by exactly one of these.
+    Closed,
 }
 
 /// Something that happened to a layer during a tick.
+///
+/// Comparing events leaves out their [time](Self::time) and [weight](Self::weight), so that those of
+/// one long tick equal those of many short ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
     pub(crate) kind: EventKind,
@@ -26,8 +33,24 @@ pub struct Event {
     pub(crate) layer: LayerId,
     pub(crate) tag: u64,
     pub(crate) count: u64,
-    pub(crate) marker: Option<Arc<str>>,
+    /// Of a marker or a window.
+    pub(crate) name: Option<Arc<str>>,
+    /// In real time until it is published, and then from the start of its tick.
+    pub(crate) time: Uncompared<Flicks>,
+    pub(crate) weight: Uncompared<f32>,
 }
+
+/// A part of an event that takes no part in comparisons.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Uncompared<T>(pub(crate) T);
+
+impl<T> PartialEq for Uncompared<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Eq for Uncompared<T> {}
 
 impl Event {
     /// What happened.
@@ -50,13 +73,28 @@ impl Event {
         self.tag
     }
 
-    /// How many times it happened: 1, unless one tick spans more than 16 cycles or round trips.
+    /// How many times it happened: 1, unless one tick spans more than 32 passes over the motion.
     pub fn count(&self) -> u64 {
         self.count
     }
 
     /// The name of the marker, if it is one.
     pub fn marker(&self) -> Option<&str> {
-        self.marker.as_deref()
+        self.name.as_deref().filter(|_| self.kind == EventKind::Marker)
+    }
+
+    /// The name of the window, if one has opened or closed.
+    pub fn window(&self) -> Option<&str> {
+        self.name.as_deref().filter(|_| self.kind != EventKind::Marker)
+    }
+
+    /// When it happened, in seconds of dt from the start of the tick. It is 0 for what a call between two ticks caused.
+    pub fn time(&self) -> f64 {
+        self.time.0.seconds()
+    }
+
+    /// The weight of the layer at that moment, times its fades. Use it to keep the footsteps of the heavier of two clips.
+    pub fn weight(&self) -> f32 {
+        self.weight.0
     }
 }

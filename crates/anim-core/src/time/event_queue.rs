@@ -30,20 +30,21 @@ impl EventQueue {
     }
 
     #[inline]
-    pub(crate) fn tell(&mut self, instant: Flicks, serial: u32, event: Event) {
-        self.keys.push(u128::from(instant.0 as u64) << 64 | u128::from(serial) << 32 | self.news.len() as u128);
+    pub(crate) fn tell(&mut self, serial: u32, event: Event) {
+        self.keys.push(u128::from(event.time.0.0 as u64) << 64 | u128::from(serial) << 32 | self.news.len() as u128);
         self.news.push(event);
     }
 
-    /// Ends a tick. The first `earlier` of the news keep their order.
-    pub(crate) fn publish(&mut self, earlier: usize) {
+    /// Ends the tick that began at the real time `start`. The first `earlier` of the news keep their order.
+    pub(crate) fn publish(&mut self, earlier: usize, start: Flicks) {
+        self.news.iter_mut().for_each(|event| event.time.0 = event.time.0 - start);
         self.keys[earlier..].sort_unstable();
-        for start in earlier..self.keys.len() {
+        for first in earlier..self.keys.len() {
             // Each place fetches its event, round a cycle, and is then marked as holding its own.
-            let mut place = start;
+            let mut place = first;
             loop {
                 let source = replace(&mut self.keys[place], place as u128) as u32 as usize;
-                if source == start {
+                if source == first {
                     break;
                 }
                 self.news.swap(place, source);

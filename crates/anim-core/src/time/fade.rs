@@ -4,7 +4,7 @@ use super::clocks::Clocks;
 use crate::support::Flicks;
 
 /// A factor on the weight that runs to 1, or to 0 and ends the layer.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Fade {
     pub(crate) from: f32,
     pub(crate) out: bool,
@@ -19,15 +19,16 @@ impl Fade {
         clocks.now(self.clock) >= self.end
     }
 
-    pub(crate) fn factor(&self, clocks: &Clocks) -> f32 {
+    /// The factor when its clock shows `time`.
+    #[inline]
+    pub(crate) fn factor(&self, time: Flicks) -> f32 {
         let (from, to) = (f64::from(self.from), f64::from(!self.out));
-        let elapsed = clocks.now(self.clock) - self.start;
-        if self.is_over(clocks) {
+        if time >= self.end {
             to as f32
-        } else if elapsed <= Flicks::ZERO {
+        } else if time <= self.start {
             self.from
         } else {
-            (from + (to - from) * (elapsed.to_f64() / (self.end - self.start).to_f64())) as f32
+            (from + (to - from) * ((time - self.start).to_f64() / (self.end - self.start).to_f64())) as f32
         }
     }
 }

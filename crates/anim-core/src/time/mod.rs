@@ -17,12 +17,13 @@ mod update_rate;
 mod validate;
 
 pub(crate) use clocks::Clocks;
-pub(crate) use crossings::crossings;
+pub(crate) use crossings::{Crossing, crossings};
+pub(crate) use event::Uncompared;
 pub use event::{Event, EventKind};
 pub(crate) use event_queue::EventQueue;
 pub(crate) use fade::Fade;
 pub(crate) use ramp::{EPOCH, Ramp};
-pub(crate) use schedule::Schedule;
+pub(crate) use schedule::{EARLY, Schedule};
 pub(crate) use signals::Signals;
 pub use update_rate::UpdateRate;
 pub(crate) use update_rate::{PhaseAllocator, Ticks, UpdatePhase};

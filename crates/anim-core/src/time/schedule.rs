@@ -13,7 +13,7 @@ const SHIFT: u32 = 16;
 /// The longest sleep: a quarter of the range, or about a day.
 const HORIZON: Flicks = Flicks(1 << (30 + SHIFT));
 /// Waking this many flicks early covers the rounding of any boundary that was worked out in f64.
-const EARLY: Flicks = Flicks(1024);
+pub(crate) const EARLY: Flicks = Flicks(1024);
 const RUN: usize = 64;
 
 /// When each slot next needs attention. A slot may be woken early, and must not mind that.

@@ -3,14 +3,14 @@
 use alloc::vec::Vec;
 
 use super::find::Stacks;
-use crate::eval::{Frame, JointSampler};
+use crate::eval::{Frame, Samples};
 use crate::layer::{ACTIVE, BlockStacksMut, COMMIT, Header, Layer, LayerEntry, Owner};
 use crate::motion::End;
 
 impl Stacks {
     /// Commits a layer, and says whether that is done. The base of a target must first take in what
     /// the host has written, so there it waits for an apply.
-    pub(crate) fn commit(&mut self, slot: u32, sampler: &mut JointSampler, frame: &Frame<'_>) -> bool {
+    pub(crate) fn commit(&mut self, slot: u32, samples: &mut Samples, frame: &Frame<'_>) -> bool {
         let layer = &frame.layers[slot];
         if let Some(index) = self.spawned(layer.owner) {
             self.edit_entries(layer.owner, slot, |_, mut entry| {
@@ -18,7 +18,7 @@ impl Stacks {
                 header.set(COMMIT, commits(layer, &header));
                 entry.set_header(&header);
             });
-            self.instances.instance_mut(index).commit(sampler, frame);
+            self.instances.instance_mut(index).commit(slot, samples, frame);
             return true;
         }
         let mut moved = core::mem::take(&mut self.moved);
@@ -51,7 +51,7 @@ fn sink(stacks: &mut BlockStacksMut<'_>, at: usize, slot: u32, layer: &Layer, mo
         // An entry that does not commit stays too, inactive, so that its owner knows of the layer to the last.
         entry.header.set(ACTIVE, commits(layer, &entry.header));
         entry.header.set(COMMIT, true);
-        stacks.insert(at, entry);
+        stacks.insert(at, entry, None);
     }
     !moved.is_empty()
 }

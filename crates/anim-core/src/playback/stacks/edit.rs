@@ -1,8 +1,8 @@
 //! Adding, changing and removing the entries of a layer.
 
 use super::find::{Row, StackRef, Stacks};
-use crate::asset::{joints_reached, reaches};
-use crate::layer::{Body, CHANNELS, EntryMut, Header, Layer, LayerEntry, Owner, RigEntry};
+use crate::asset::joints_reached;
+use crate::layer::{Body, CHANNELS, EntryMut, Header, Layer, LayerEntry, Owner, RigEntry, Source};
 
 impl Stacks {
     /// Puts one entry of a new layer into every stack that the layer reaches.
@@ -10,12 +10,13 @@ impl Stacks {
         let (header, clip, mask) = (entry.header, layer.clip(), layer.mask());
         if let Some(index) = self.spawned(layer.owner) {
             let instance = self.instances.instance_mut(index);
-            let entry = match clip {
-                Some(clip) => RigEntry { header, body: Body::Clip(clip.clone(), mask.cloned()) },
-                None => RigEntry::spread(entry, joints_reached(&instance.rig, mask)),
+            let entry = match layer.source() {
+                Source::Clip(clip, _) => RigEntry { header, body: Body::Clip(clip.clone(), mask.cloned()) },
+                Source::Group(_) => RigEntry { header, body: Body::Group(mask.cloned()) },
+                _ => RigEntry::spread(entry, joints_reached(&instance.rig, mask)),
             };
             instance.expect(header.channels());
-            return instance.edit().insert(entry);
+            return instance.edit().insert(entry, layer.group());
         }
         let rig = self.bound_mut(layer.owner).map(|bound| {
             if bound.layers.last().is_none_or(|last| last.layer != header.layer) {
@@ -28,7 +29,7 @@ impl Stacks {
                 (Some(clip), _) => Some(entry.for_joint(clip, row.joint)).filter(|entry| {
                     rig.is_none() || entry.header.has(CHANNELS) && mask.is_none_or(|mask| mask.weight(row.joint) > 0.0)
                 }),
-                (None, Some(rig)) => Some(*entry).filter(|_| reaches(rig, mask, row.joint)),
+                (None, Some(rig)) => Some(*entry).filter(|_| layer.reaches(rig, row.joint)),
                 (None, None) => Some(*entry),
             };
             let Some(entry) = (if row.is_slot { entry.and_then(LayerEntry::for_slot) } else { entry }) else { return };
@@ -38,7 +39,7 @@ impl Stacks {
                     && clip.is_none()
                     && stacks.of(at).any(|other| (other.layer[at], other.step[at]) == (header.layer, header.step));
                 if !twice {
-                    stacks.insert(at, &entry);
+                    stacks.insert(at, &entry, layer.group());
                 }
                 !twice
             });

@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use crate::asset::{Rig, reaches};
+use crate::asset::Rig;
 use crate::channel::Channel;
 use crate::error::{Error, Result, index_below};
-use crate::layer::{CLIP, Header, LayerEntry, Layers, Owner, param};
+use crate::layer::{Header, Kind, LayerEntry, Layers, Owner, param};
 use crate::pose::{Bound, Instances, Storage};
 use crate::support::{Handle, Subject, Tag, TargetId};
 use crate::target::Targets;
@@ -88,14 +88,10 @@ impl Stacks {
         }
         let Storage::Bound(bound) = &self.instances.storages[layer.owner.slot()] else { return false };
         let id = self.targets.handle(target);
-        if entry.header.has(CLIP) {
+        if entry.header.is(Kind::Clip) {
             return bound.targets.get(entry.params[param::JOINT] as usize) == Some(&id);
         }
-        bound
-            .targets
-            .iter()
-            .position(|&joint| joint == id)
-            .is_some_and(|joint| reaches(&bound.rig, layer.mask(), joint))
+        bound.targets.iter().position(|&joint| joint == id).is_some_and(|joint| layer.reaches(&bound.rig, joint))
     }
 
     #[inline]

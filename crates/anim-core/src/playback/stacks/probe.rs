@@ -2,7 +2,8 @@
 
 use super::find::{StackRef, Stacks};
 use crate::channel::{Channel, Raw, by_width};
-use crate::eval::{Frame, JointSampler, Pass, Progress, Sample, blend, commit, sample_entries};
+use crate::eval::{Frame, Pass, Progress, Sample, Samples, blend, commit, sample_entries, sample_joints};
+use crate::layer::Kind;
 use crate::simd::{Block, LANES, dispatch};
 
 /// One channel at one stack.
@@ -21,32 +22,31 @@ impl Stacks {
         stack: StackRef,
         channel: Channel,
         pass: Pass,
-        sampler: &'a mut JointSampler,
+        samples: &'a mut Samples,
         frame: &Frame<'_>,
     ) -> Probe<'a> {
+        samples.packets.clear();
         dispatch!(frame.level, s => {
             let (mut base, lane) = match stack {
                 StackRef::Target(target) => {
                     let (stacks, lane) = self.targets.stacks(target);
                     let mut progress = Progress::NONE;
-                    sampler.samples.reset(stacks.0.len());
-                    for (level, entries) in stacks.of(lane).enumerate().filter(|(_, entries)| entries.is_active(lane, channel)) {
+                    samples.reset(stacks.0.len());
+                    for (level, entries) in stacks.of(lane).enumerate().filter(|(_, entries)| entries.is_active(lane, channel) || Kind::Group.is_in(entries.flags[lane])) {
                         progress.measure(s, entries, frame);
-                        by_width!(channel, N => sample_entries::<_, N>(s, (level, entries, &progress), channel, frame, &mut sampler.samples));
+                        by_width!(channel, N => sample_entries::<_, N>(s, level, entries, &progress, channel, frame, samples));
                     }
                     (Block::<4>::splat(self.targets.standing(target, channel).base), lane)
                 }
                 StackRef::Joint { index, joint } => {
                     let (instance, block) = (self.instances.instance(index), joint / LANES);
-                    sampler.begin(&instance.stack, block, frame);
-                    sampler.enter(s, &instance.stack, block, frame);
-                    by_width!(channel, N => sampler.sample::<_, N>(s, &instance.stack, block, channel, frame));
+                    by_width!(channel, N => sample_joints::<_, N>(s, &instance.stack, |_| true, block, channel, frame, samples));
                     let mut base = Block::ZERO;
-                    base.0[..channel.width()].copy_from_slice(instance.base().channel(block, channel));
+                    base.0[..channel.width()].copy_from_slice(&instance.base().channel(channel).at(block)[..channel.width()]);
                     (base, joint % LANES)
                 }
             };
-            let samples = sampler.samples.as_slice();
+            let samples = samples.as_slice();
             by_width!(channel, N => commit::<_, N>(s, channel.algebra(), samples, 1 << lane, &mut base.0));
             let mut result = Block::<4>::ZERO;
             by_width!(channel, N => blend::<_, N>(s, channel.algebra(), samples, pass, &base.0, &mut result.0));

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::find::Stacks;
 use crate::channel::Channels;
 use crate::eval::Frame;
-use crate::layer::{ACTIVE, CLIP, COMMIT, Header, MOVING, Owner, PENDING, state};
+use crate::layer::{ACTIVE, COMMIT, Header, Kind, Layer, Layers, MEMBER, MOVING, Owner, PENDING, state};
 use crate::pose::Storage;
 use crate::support::invariant;
 
@@ -31,6 +31,7 @@ impl Stacks {
             invariant!(headers.iter().all(is_own), "an instance has its own layers alone");
             if let Storage::Spawned(_) = storage {
                 invariant!(headers.iter().all(|header| !header.has(COMMIT)), "a spawned instance commits at once");
+                validate_groups(&headers, frame.layers);
             }
         }
         for (slot, layer) in frame.layers.iter() {
@@ -42,6 +43,7 @@ impl Stacks {
 fn validate_stack(headers: Vec<Header>, frame: &Frame<'_>) {
     let layers = frame.layers;
     invariant!(headers.is_sorted_by_key(|header| !header.has(COMMIT)), "commits lie at the bottom of a stack");
+    validate_groups(&headers, layers);
     for header in headers {
         invariant!(layers.get(header.layer).is_some(), "an entry belongs to a layer");
         let layer = &layers[header.layer];
@@ -55,6 +57,16 @@ fn validate_stack(headers: Vec<Header>, frame: &Frame<'_>) {
         let is_reached =
             !layer.elapsed(now).is_negative() && step.is_none_or(|step| step.start <= layer.position_at(now));
         invariant!(!header.has(PENDING) || !is_reached, "an entry whose time has come has started");
-        invariant!(header.has(CLIP) == layer.clip().is_some(), "just the entries of a clip play one");
+        invariant!(header.is(Kind::Clip) == layer.clip().is_some(), "just the entries of a clip play one");
+    }
+}
+
+fn validate_groups(headers: &[Header], layers: &Layers) {
+    let mut group = None;
+    for header in headers {
+        let own = layers.get(header.layer).and_then(Layer::group);
+        invariant!(own.is_some() == header.has(MEMBER), "just the entries of members are marked so");
+        invariant!(own.is_none() || own == group, "members lie right above their group");
+        group = if header.is(Kind::Group) { Some(header.layer) } else { own };
     }
 }

@@ -6,7 +6,7 @@ use crate::channel::{Algebra, Channel};
 use crate::eval::{
     Frame, LatestLayer, Pass, Progress, Samples, add, blend, commit, sample_entries, tween, tween_weights,
 };
-use crate::layer::{BLOCKS, CLIP, EntryBlock, PageStacks};
+use crate::layer::{BLOCKS, EntryBlock, Kind, PageStacks};
 use crate::simd::{Block, LANES, Lanes, Mask, Simd, Wide, outline};
 use crate::target::column::{Column, ColumnData};
 use crate::target::page::{Page, blocks_of, each_block, lanes_of};
@@ -43,11 +43,13 @@ impl PageSampler {
         next: Option<&'a Page>,
         frame: &'a Frame<'a>,
     ) -> PageLayers<'a> {
-        for entries in
-            each_block(blocks).map(|block| page.stacks.lowest(block)).filter(|entries| entries.flags[0] & CLIP != 0)
+        for entries in each_block(blocks)
+            .map(|block| page.stacks.lowest(block))
+            .filter(|entries| Kind::Clip.is_in(entries.flags[0]))
         {
             frame.layers[entries.layer[0]].prefetch_clip();
         }
+        self.samples.packets.clear();
         let mut ahead = [&EntryBlock::EMPTY; BLOCKS];
         for block in each_block(next.map_or(0, |next| blocks_of(next.dirty))) {
             let Some(entries) = next.and_then(|next| next.stacks.levels(block).first()) else { continue };
@@ -112,6 +114,7 @@ impl PageLayers<'_> {
                     lanes_of(carried, block),
                     channel,
                     self.frame,
+                    &mut self.sampler.samples.packets,
                     &mut values[block],
                 );
             }
@@ -177,11 +180,11 @@ impl PageLayers<'_> {
         let PageSampler { progress, samples } = &mut *self.sampler;
         samples.reset(levels.len());
         for (level, (entries, progress)) in levels.iter().zip(&*progress).enumerate() {
-            sample_entries::<S, N>(s, (level, entries, &progress[block]), channel, self.frame, samples);
+            sample_entries::<S, N>(s, level, entries, &progress[block], channel, self.frame, samples);
         }
         if let ([only], 0) = (samples.as_slice(), commits)
             && only.lanes == u8::MAX
-            && only.additive == 0
+            && only.roles.additive == 0
             && only.weight == Lanes([1.0; LANES])
             && channel.algebra() != Algebra::Switch
         {

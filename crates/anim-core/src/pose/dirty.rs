@@ -2,7 +2,7 @@
 
 use core::mem::take;
 
-use super::instances::InstanceSlot;
+use super::slot::InstanceSlot;
 use crate::time::{Ticks, UpdatePhase};
 
 /// All that a pose needs of a slot to cut its jobs. The jobs never write here, so the calling thread
@@ -27,16 +27,16 @@ impl DirtyState {
 
     /// Sets `due`, given the clocks that have moved.
     #[inline]
-    pub(super) fn decide(&mut self, index: &mut InstanceSlot, ticks: Ticks, clocks_moved: u64) {
-        let new = take(&mut self.touched) && self.catch_up(index);
+    pub(super) fn decide(&mut self, slot: &mut InstanceSlot, ticks: Ticks, clocks_moved: u64) {
+        let new = take(&mut self.touched) && self.catch_up(slot);
         self.dirty |= self.clocks & clocks_moved != 0;
         self.due = new || self.dirty && self.phase.includes(ticks);
         self.dirty &= !self.due;
     }
 
     /// Says whether the slot has an instance that has never been evaluated.
-    fn catch_up(&mut self, index: &mut InstanceSlot) -> bool {
-        let Some(instance) = &mut index.instance else {
+    fn catch_up(&mut self, slot: &mut InstanceSlot) -> bool {
+        let Some(instance) = &mut slot.instance else {
             (self.clocks, self.dirty) = (0, false);
             return false;
         };

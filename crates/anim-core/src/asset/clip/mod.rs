@@ -1,0 +1,20 @@
+//! Clips: curves for the joints of a rig, packed for sampling, with markers and windows.
+//!
+//! The keys of the curves that move are kept once, in [packets](packet) of up to eight curves that copies
+//! of a clip share. A clip's own [layout] says which joint each of them drives, and holds the constants.
+
+mod builder;
+mod data;
+mod derive;
+mod layout;
+mod marks;
+mod pack;
+mod packet;
+mod quantize;
+
+pub use builder::ClipBuilder;
+pub use data::Clip;
+pub(crate) use layout::{BlockCurves, ChannelCurves, CurveSource, LaidPacket, Layout};
+pub(crate) use marks::{Mark, MarkKind, Window};
+pub(crate) use packet::{Packet, PacketKeys};
+pub(crate) use quantize::{Depth, NARROW_BITS, RANGE_ROWS};

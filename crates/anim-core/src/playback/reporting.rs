@@ -1,0 +1,137 @@
+//! Turning what a layer has passed into events, and keeping track of its open windows.
+
+use alloc::sync::Arc;
+
+use super::state::Playback;
+use crate::asset::MarkKind;
+use crate::layer::{Source, state};
+use crate::support::Flicks;
+use crate::time::{Crossing, Event, EventKind, Uncompared, crossings};
+
+/// A layer at the instant of an event.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    /// In real time.
+    instant: Flicks,
+    weight: f32,
+    is_fading_out: bool,
+}
+
+impl Playback {
+    pub(super) fn tag(&self, slot: u32) -> u64 {
+        self.tags.get(slot as usize).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub(super) fn tell(&mut self, slot: u32, kind: EventKind, name: Option<Arc<str>>, count: u64, moment: Moment) {
+        let (layer, tag) = (&self.layers[slot], self.tag(slot));
+        let (subject, time, weight) =
+            (self.stacks.subject(layer.owner), Uncompared(moment.instant), Uncompared(moment.weight));
+        self.events.tell(
+            layer.serial,
+            Event { kind, subject, layer: self.layers.handle(slot), tag, count, name, time, weight },
+        );
+    }
+
+    /// A layer when its clock shows `time`, at the real time `instant`.
+    #[inline]
+    pub(super) fn moment(&self, slot: u32, time: Flicks, instant: Flicks) -> Moment {
+        let layer = &self.layers[slot];
+        let mut moment = Moment { instant, weight: layer.weight, is_fading_out: false };
+        if let Some(fade) = layer.fade() {
+            let time = if fade.clock == layer.clock { time } else { self.clocks[fade.clock].at(instant) };
+            (moment.weight, moment.is_fading_out) = (moment.weight * fade.factor(time), fade.out && time >= fade.start);
+        }
+        if let Some(factor) = layer.tail_start().and_then(|_| layer.tail_factor(layer.position_at(time))) {
+            (moment.weight, moment.is_fading_out) = (moment.weight * factor, true);
+        }
+        moment
+    }
+
+    /// A layer as the clocks show it.
+    pub(super) fn moment_now(&self, slot: u32, instant: Flicks) -> Moment {
+        self.moment(slot, self.clocks.now(self.layers[slot].clock), instant)
+    }
+
+    /// A running layer when it came to a position in the latest tick.
+    #[inline]
+    fn moment_of_reaching(&self, slot: u32, position: Flicks) -> Moment {
+        let (layer, time) = (&self.layers[slot], self.layers[slot].time_of_reaching(position));
+        self.moment(slot, time, self.clocks.instant(layer.clock, time))
+    }
+
+    /// Reports what a layer has passed from the start of the tick to the time that its clock shows,
+    /// or to its `end` if it is known to have come there.
+    #[inline]
+    pub(super) fn report(&mut self, slot: u32, end: Option<Flicks>) {
+        let layer = &self.layers[slot];
+        let (before, now) = (self.clocks[layer.clock].before, self.clocks[layer.clock].now);
+        if layer.is(state::LAMP | state::FROZEN | state::FINISHED) || end.is_none() && layer.elapsed(now).is_negative()
+        {
+            return;
+        }
+        let (timeline, backward, starts) = (layer.timeline(), layer.backward(), layer.is(state::UNPLAYED));
+        let (from, to) = (layer.position_at(before), end.unwrap_or_else(|| layer.position_at(now)));
+        let clip = layer.clip().filter(|clip| !clip.0.marks.is_empty()).cloned();
+        if clip.is_some() && before <= layer.anchor {
+            // It may have begun inside a window.
+            self.sync_windows(slot, layer.anchor, self.clocks.instant(layer.clock, layer.anchor));
+        }
+        let marks = clip.as_ref().map_or(&[][..], |clip| &clip.0.marks);
+        crossings(&timeline, marks, (from, to), backward, starts, |position, crossing, count| {
+            let moment = self.moment_of_reaching(slot, position);
+            let Crossing::Mark(mark, rising) = crossing else {
+                return self.tell(slot, EventKind::Looped, None, count, moment);
+            };
+            match mark.kind {
+                MarkKind::Marker => self.tell(slot, EventKind::Marker, Some(mark.name.clone()), count, moment),
+                MarkKind::Start(window) => self.set_window(slot, window as usize, rising, count, moment),
+                MarkKind::End(window) => self.set_window(slot, window as usize, !rising, count, moment),
+            }
+        });
+        let finished = timeline.end(backward) == Some(to);
+        if finished {
+            self.tell(slot, EventKind::Finished, None, 1, self.moment_of_reaching(slot, to));
+        }
+        let layer = &mut self.layers[slot];
+        layer.set(state::UNPLAYED, false);
+        layer.set(state::FINISHED, finished);
+    }
+
+    /// Opens the windows that a layer is inside when its clock shows `time`, and closes the others.
+    pub(super) fn sync_windows(&mut self, slot: u32, time: Flicks, instant: Flicks) {
+        let layer = &self.layers[slot];
+        let Some(clip) =
+            layer.clip().filter(|clip| !clip.0.windows.is_empty() && !layer.elapsed(time).is_negative()).cloned()
+        else {
+            return;
+        };
+        let (timeline, position, backward) = (layer.timeline(), layer.position_at(time), layer.backward());
+        let (leg, moment) = (timeline.leg_at(position, backward), self.moment(slot, time, instant));
+        for opening in [false, true] {
+            for (index, window) in clip.0.windows.iter().enumerate() {
+                if window.contains(timeline.time_in(leg, position), leg.mirrored == backward) == opening {
+                    self.set_window(slot, index, opening, 1, moment);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn close_windows(&mut self, slot: u32, instant: Flicks) {
+        for window in 0..self.layers[slot].clip().map_or(0, |clip| clip.0.windows.len()) {
+            self.set_window(slot, window, false, 1, self.moment_now(slot, instant));
+        }
+    }
+
+    /// Opens or closes a window, unless it is so already. A layer that is fading out opens none.
+    fn set_window(&mut self, slot: u32, window: usize, opens: bool, count: u64, moment: Moment) {
+        let details = self.layers[slot].details.as_mut();
+        let Some(Source::Clip(clip, open)) = details.map(|details| &mut details.source) else { return };
+        if open[window] != opens && !(opens && moment.is_fading_out) {
+            open[window] = opens;
+            let name = Some(clip.0.windows[window].name.clone());
+            self.tell(slot, if opens { EventKind::Opened } else { EventKind::Closed }, name, count, moment);
+        }
+    }
+}

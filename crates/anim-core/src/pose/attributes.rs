@@ -1,0 +1,60 @@
+//! What joints show beside their matrices: colours, visibility and floats.
+
+use alloc::vec::Vec;
+
+use crate::asset::{Joint, RigData};
+use crate::channel::{Channel, Channels};
+use crate::math::Color;
+use crate::simd::{Block, LANES};
+
+#[derive(Clone, Debug)]
+pub(super) struct JointAttributes {
+    /// The kinds that the next pose must evaluate: those that a layer carries, or did at the latest pose.
+    pub(super) driven: Channels,
+    pub(super) colors: Vec<Color>,
+    visible: Vec<bool>,
+    /// With the visibility of all ancestors.
+    pub(super) shown: Vec<bool>,
+    pub(super) floats: Vec<f32>,
+}
+
+fn replace<T: PartialEq>(place: &mut T, value: T) -> bool {
+    core::mem::replace(place, value) != *place
+}
+
+impl JointAttributes {
+    pub(super) fn at_rest(rig: &RigData) -> Self {
+        Self {
+            driven: Channels::NONE,
+            colors: rig.joints.iter().map(Joint::rest_color).collect(),
+            visible: rig.joints.iter().map(Joint::rest_visible).collect(),
+            shown: rig.shown.clone(),
+            floats: rig.joints.iter().flat_map(Joint::rest_floats).copied().collect(),
+        }
+    }
+
+    /// Takes one channel of one block of joints, and says whether it has changed.
+    pub(super) fn store(&mut self, rig: &RigData, channel: Channel, block: usize, values: &Block<4>) -> bool {
+        let mut changed = false;
+        for joint in block * LANES..rig.joints.len().min((block + 1) * LANES) {
+            let value = values.lane(joint % LANES);
+            changed |= match channel {
+                Channel::Float(index) => {
+                    let floats = &mut self.floats[rig.float_starts[joint]..rig.float_starts[joint + 1]];
+                    floats.get_mut(usize::from(index)).is_some_and(|float| replace(float, value[0]))
+                }
+                Channel::Visibility => replace(&mut self.visible[joint], value[0] >= 0.5),
+                _ => replace(&mut self.colors[joint], value.into()),
+            };
+        }
+        changed
+    }
+
+    /// Hands each joint's visibility down to its children.
+    pub(super) fn inherit_visibility(&mut self, rig: &RigData) {
+        for link in &rig.order {
+            let inherited = self.shown.get(link.parent as usize).is_none_or(|&shown| shown);
+            self.shown[link.joint as usize] = self.visible[link.joint as usize] && inherited;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Slerp between quaternions that lie close together, as neighbouring keys nearly always do.
+//!
+//! With `y = 1 - cos θ`, the weight `sin(tθ) / sin θ` is `t` times a power series in `y`, whose `n`th term
+//! is the one before times `y (n² - t²) / (n (2n + 1))`. That needs no angle, root or division, and its
+//! coefficients depend on `t` alone.
+
+use super::Simd;
+use super::float::F;
+use super::vector::Wide;
+
+const TERMS: usize = 4;
+
+/// Up to this `y`, the terms that are left out are below f32 rounding. It is a turn of 50 degrees.
+const NEAR: f32 = 0.095;
+
+/// The coefficients for one `t` in each lane, from the first power of `y` up.
+#[derive(Clone, Copy)]
+pub(crate) struct NearSlerp<S: Simd> {
+    t: F<S>,
+    /// Of the weight of the second quaternion, and of the sum of both weights.
+    second: [F<S>; TERMS],
+    both: [F<S>; TERMS],
+}
+
+impl<S: Simd> NearSlerp<S> {
+    /// For `t` from 0 to 1.
+    #[inline(always)]
+    pub(crate) fn new(t: F<S>) -> Self {
+        let rest = 1.0 - t;
+        let (mut slerp, mut own, mut other) = (Self { t, second: [t; TERMS], both: [t; TERMS] }, t, rest);
+        for term in 0..TERMS {
+            let n = (term + 1) as f32;
+            let factor = 1.0 / (n * (2.0 * n + 1.0));
+            (own, other) = (own * ((n * n - t * t) * factor), other * ((n * n - rest * rest) * factor));
+            (slerp.second[term], slerp.both[term]) = (own, own + other);
+        }
+        slerp
+    }
+
+    /// Slerp along the shorter arc, for the `wanted` lanes. It is exact at the start and between equal
+    /// values, and lanes that are far apart take the general way.
+    #[inline(always)]
+    pub(crate) fn between(&self, from: Wide<S, 4>, to: Wide<S, 4>, wanted: u8) -> Wide<S, 4> {
+        let step = to - from;
+        let y = step.dot(step) * 0.5;
+        let near = from + (step * (self.t + series(&self.second, y)) + from * series(&self.both, y));
+        let far = y.above(NEAR);
+        if far.lanes() & wanted == 0 { near } else { from.slerp(to, self.t).or(far, near) }
+    }
+}
+
+#[inline(always)]
+fn series<S: Simd>([a, b, c, d]: &[F<S>; TERMS], y: F<S>) -> F<S> {
+    ((*a + *b * y) + (*c + *d * y) * (y * y)) * y
+}
