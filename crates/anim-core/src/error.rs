@@ -136,7 +136,9 @@ impl core::error::Error for Error {}
 /// Refuses NaN and infinities.
 #[inline]
 pub(crate) fn finite(what: &'static str, values: &[f32]) -> Result<()> {
-    if values.iter().fold(true, |all, value| all & value.is_finite()) { Ok(()) } else { Err(Error::NotFinite { what }) }
+    // Adding to the exponent carries into the sign bit just for those, which the compiler can do several at a time.
+    let carries = values.iter().fold(0, |any, value| any | (value.abs().to_bits() + f32::MIN_POSITIVE.to_bits()));
+    if carries >> 31 == 0 { Ok(()) } else { Err(Error::NotFinite { what }) }
 }
 
 /// Refuses a number that is not finite or fails its range check.

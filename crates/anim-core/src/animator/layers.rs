@@ -83,7 +83,8 @@ impl Animator {
         self.playback.is_playing(layer)
     }
 
-    /// The layers of a target or an instance, from the bottom of its stack up.
+    /// The layers of a target or an instance, from the bottom of its stack up. Those of a group stand together,
+    /// in the place of the group.
     pub fn layers(&self, subject: impl Into<Subject>) -> Result<Vec<LayerId>> {
         self.playback.layers(subject.into())
     }

@@ -13,11 +13,11 @@ mod skin;
 
 pub(crate) use clip::{
     BlockCurves, ChannelCurves, CurveSource, Depth, LaidPacket, Layout, Mark, MarkKind, NARROW_BITS, Packet,
-    PacketKeys, RANGE_ROWS, Window,
+    PacketKeys, RANGE_ROWS,
 };
 pub use clip::{Clip, ClipBuilder};
 pub use joint::Joint;
-pub(crate) use joint_blocks::{JointBlocks, LocalBlock, Strided, local_offset};
+pub(crate) use joint_blocks::JointBlocks;
 pub(crate) use limits::MAX_FLOATS;
 pub use mask::JointMask;
 pub(crate) use mask::{block_bit, joints_reached, reaches};

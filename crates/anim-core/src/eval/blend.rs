@@ -54,8 +54,8 @@ fn combine<S: Simd, const N: usize>(
     base: Wide<S, N>,
 ) -> Wide<S, N> {
     let ungrouped = |sample: &Sample| pass.lanes(sample) & !sample.roles.member;
-    let mixed = samples.iter().map(|sample| (sample, ungrouped(sample) & sample.roles.mix));
-    let mut x = MixTerms::<_, false>(mixed).over_base(s, algebra, base);
+    let mixed = samples.iter().map(|sample| (sample, ungrouped(sample) & sample.roles.mix)).filter(|term| term.1 != 0);
+    let mut x = MixTerms(mixed).over_base(s, algebra, base);
     for (level, sample) in samples.iter().enumerate() {
         // Visibility comes from the topmost layer of any blend.
         let mut lanes =
@@ -93,8 +93,9 @@ fn combine_members<S: Simd, const N: usize>(
             *open &= !sample.lanes | sample.roles.member;
             (*open != 0).then(|| (sample, *open & pass.lanes(sample)))
         });
-        let mixed = members.clone().map(|(sample, lanes)| (sample, lanes & sample.roles.mix));
-        let (mut x, mut carried) = MixTerms::<_, false>(mixed).in_group(s, algebra, Wide::<S, N>::load(s, value));
+        let mixed =
+            members.clone().map(|(sample, lanes)| (sample, lanes & sample.roles.mix)).filter(|term| term.1 != 0);
+        let (mut x, mut carried) = MixTerms(mixed).in_group(s, algebra, Wide::<S, N>::load(s, value));
         for (sample, lanes) in members {
             let (lanes, additive) = (lanes & !sample.roles.mix, sample.roles.additive);
             x = lay_over(

@@ -4,7 +4,7 @@
 
 use bytemuck::cast_slice;
 
-use crate::asset::{CurveSource, Depth, LaidPacket, Layout, NARROW_BITS, Packet, PacketKeys, RANGE_ROWS};
+use crate::asset::{BlockCurves, CurveSource, Depth, LaidPacket, Layout, NARROW_BITS, Packet, PacketKeys, RANGE_ROWS};
 use crate::channel::Channel;
 use crate::curve::{Interpolation, KeySpan};
 use crate::math::quat;
@@ -45,10 +45,26 @@ pub(crate) fn sample_packet<S: Simd, const N: usize>(
     }
 }
 
+/// The constants of a block, and its straight lines at a place between their two keys.
+#[inline(always)]
+pub(crate) fn sample_lines<S: Simd, const N: usize>(
+    s: S,
+    layout: &Layout,
+    block: &BlockCurves,
+    line: &KeySpan,
+) -> Wide<S, N> {
+    let (start, end) =
+        (if line.key == 0 { block.constants } else { block.line_ends } as usize, block.line_ends as usize);
+    let (from, to) =
+        (Wide::load(s, &layout.constants[start..start + N]), Wide::load(s, &layout.constants[end..end + N]));
+    from + (to - from) * F::splat(s, line.t)
+}
+
 /// The rows of one value in a packet of `count` curves.
 #[inline(always)]
 fn vector<S: Simd, const N: usize>(s: S, floats: &[f32], count: usize, index: usize) -> Wide<S, N> {
-    let rows = &floats[index * N * count..][..(N - 1) * count + LANES];
+    // With its bounds known, one check serves all the rows.
+    let (rows, count) = (&floats[index * N * count..][..N * LANES], count.min(LANES));
     let mut value = Wide::splat(s, [0.0; 4]);
     for axis in 0..N {
         value.0[axis] = F::read(s, row(rows, axis * count));
@@ -124,7 +140,7 @@ fn call_closures(packet: &Packet, channel: Channel, time: Flicks, out: &mut Bloc
     }
 }
 
-/// Samples a curve of its own at a time of its own in each lane that has one.
+/// For clips of one joint: samples a curve of its own at a time of its own in each lane that has one.
 #[inline(never)]
 pub(super) fn sample_curves<S: Simd, const N: usize>(
     s: S,
@@ -142,6 +158,7 @@ pub(super) fn sample_curves<S: Simd, const N: usize>(
                     from[lane] = value;
                     continue;
                 }
+                Some((_, CurveSource::Line(..), _)) => unreachable!("the clip of a prop keeps no lines"),
                 None => continue,
             };
             let LaidPacket { packet, times, .. } = &layout.packets[index];

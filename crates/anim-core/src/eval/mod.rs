@@ -24,8 +24,8 @@ pub(crate) use entries::{
 };
 pub(crate) use frame::Frame;
 pub(crate) use joints::sample_joints;
-pub(crate) use keys::sample_packet;
-pub(crate) use mix::MixTerms;
-pub(crate) use overlay::{add, group_base, lay_over};
+pub(crate) use keys::{sample_lines, sample_packet};
+pub(crate) use mix::{MixTerm, MixTerms};
+pub(crate) use overlay::{add, add_weighted, cover, group_base};
 pub(crate) use samples::{Roles, Sample, Samples};
 pub(crate) use spring_velocity::spring_velocity;

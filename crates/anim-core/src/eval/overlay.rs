@@ -5,7 +5,7 @@ use crate::simd::{F, Mask, Simd, Wide};
 
 /// `x` with a layer on top, which overrides in the lanes of `covering` and adds in those of `adding`.
 #[inline(always)]
-pub(crate) fn lay_over<S: Simd, const N: usize>(
+pub(super) fn lay_over<S: Simd, const N: usize>(
     algebra: Algebra,
     mut x: Wide<S, N>,
     value: Wide<S, N>,
@@ -13,21 +13,52 @@ pub(crate) fn lay_over<S: Simd, const N: usize>(
     covering: u8,
     adding: u8,
 ) -> Wide<S, N> {
-    let s = weight.simd();
-    if N == 1 && algebra == Algebra::Switch {
-        let shown = Wide::splat(s, [1.0; 4]).only(!value.0[0].below(0.5));
-        return shown.or(Mask::of(s, covering | adding) & !weight.below(0.5), x);
-    }
-    let partial = !weight.equals(1.0).lanes();
     if covering != 0 {
-        let covered = if covering & partial == 0 { value } else { between(algebra, x, value, weight.at_most(1.0)) };
-        x = covered.or(Mask::of(s, covering), x);
+        x = cover(algebra, x, value, weight.in_lanes(covering));
     }
     if adding != 0 {
-        let change = if adding & partial == 0 { value } else { scaled(s, algebra, value, weight) };
-        x = add(algebra, x, change).or(Mask::of(s, adding), x);
+        x = add_weighted(algebra, x, value, weight.in_lanes(adding));
     }
     x
+}
+
+/// `x` under an Override layer. A lane without weight keeps its bits, and one at full weight takes the layer's.
+#[inline(always)]
+pub(crate) fn cover<S: Simd, const N: usize>(
+    algebra: Algebra,
+    x: Wide<S, N>,
+    value: Wide<S, N>,
+    weight: F<S>,
+) -> Wide<S, N> {
+    let (has_weight, is_partial) = (weight.above(0.0), weight.below(1.0));
+    match algebra {
+        Algebra::Switch if N == 1 => {
+            Wide([weight.constant(1.0); N]).only(!value.0[0].below(0.5)).or(!weight.below(0.5), x)
+        }
+        Algebra::Rotation if N == 4 && (has_weight & is_partial).lanes() == 0 => value.or(has_weight, x),
+        Algebra::Rotation if N == 4 => x.resize().slerp(value.resize(), weight.at_most(1.0)).resize().or(has_weight, x),
+        _ => (x + (value - x) * weight).or(is_partial, value).or(has_weight, x),
+    }
+}
+
+/// `x` under an Additive layer. A lane without weight keeps its bits.
+#[inline(always)]
+pub(crate) fn add_weighted<S: Simd, const N: usize>(
+    algebra: Algebra,
+    x: Wide<S, N>,
+    change: Wide<S, N>,
+    weight: F<S>,
+) -> Wide<S, N> {
+    let has_weight = weight.above(0.0);
+    let is_partial = has_weight & !weight.equals(1.0);
+    let change = match algebra {
+        Algebra::Switch if N == 1 => return cover(algebra, x, change, weight),
+        Algebra::Rotation if N == 4 && is_partial.lanes() == 0 => change,
+        Algebra::Rotation if N == 4 => change.resize().near_powf(weight, is_partial).resize(),
+        Algebra::Factor => Wide([weight.constant(1.0); N]).lerp(change, weight),
+        _ => change * weight,
+    };
+    add(algebra, x, change).or(has_weight, x)
 }
 
 /// What the members of a group start from: the value beneath it, or no change in the lanes where it adds.
@@ -53,23 +84,5 @@ pub(crate) fn add<S: Simd, const N: usize>(algebra: Algebra, x: Wide<S, N>, chan
         Algebra::Switch if N == 1 => change,
         Algebra::Factor => x * change,
         _ => x + change,
-    }
-}
-
-/// An additive change at a weight.
-#[inline(always)]
-fn scaled<S: Simd, const N: usize>(s: S, algebra: Algebra, change: Wide<S, N>, weight: F<S>) -> Wide<S, N> {
-    match algebra {
-        Algebra::Rotation if N == 4 => change.resize().powf(weight).resize(),
-        Algebra::Factor => Wide::splat(s, [1.0; 4]).lerp(change, weight),
-        _ => change * weight,
-    }
-}
-
-#[inline(always)]
-fn between<S: Simd, const N: usize>(algebra: Algebra, from: Wide<S, N>, to: Wide<S, N>, t: F<S>) -> Wide<S, N> {
-    match algebra {
-        Algebra::Rotation if N == 4 => from.resize().slerp(to.resize(), t).resize(),
-        _ => from.lerp(to, t),
     }
 }

@@ -1,6 +1,6 @@
 //! Sampling one block of a clip's joints at a time. A packet usually serves two blocks, so the latest are kept.
 
-use super::keys::sample_packet;
+use super::keys::{sample_lines, sample_packet};
 use crate::asset::{LaidPacket, Layout};
 use crate::channel::Channel;
 use crate::simd::{Block, F, NearSlerp, Simd, Wide, outline};
@@ -34,14 +34,17 @@ impl PacketCache {
     ) -> Option<(Wide<S, N>, u8)> {
         let curves = layout.channel(channel);
         let block = curves.block(block)?;
-        let mut value = Wide::load(s, &layout.constants[block.constants as usize..]);
-        for route in &layout.routes[block.routes()] {
-            let index = curves.first_packet + route.packet;
+        let mut value = match curves.line_times {
+            Some(times) => sample_lines(s, layout, block, &layout.times[times as usize].find(time)),
+            None => Wide::load(s, &layout.constants[block.constants as usize..]),
+        };
+        for route in layout.routes_to(block) {
+            let index = route.packet;
             let place = layer.wrapping_add(index) as usize % KEPT;
             if self.keys[place].replace((layer, index)) != Some((layer, index)) {
                 decode::<S, N>(s, layout, index, channel, time, &mut self.values[place]);
             }
-            value = value.pick(&self.values[place].0, route.picks);
+            value = value.pick(Wide::load(s, &self.values[place].0), route.picks);
         }
         Some((value, block.lanes))
     }

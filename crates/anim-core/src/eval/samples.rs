@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::packet_cache::PacketCache;
 use crate::layer::{ADDITIVE, CHAINED, COMMIT, INCOMING, KIND, Kind, MEMBER, MIX, OUTGOING, SETTLED};
-use crate::simd::{Block, F, Lanes, Mask, Simd};
+use crate::simd::{Block, F, Lanes, Simd};
 
 /// One level of the stack. Each `u8` has a bit for each lane.
 #[derive(Clone, Debug, Default)]
@@ -72,7 +72,7 @@ impl Sample {
             weight = weight * F::load(s, mask);
             lanes &= weight.above(0.0).lanes();
         }
-        (self.weight, self.lanes) = (Mask::of(s, lanes).keep(weight).store(), lanes);
+        (self.weight, self.lanes) = (weight.in_lanes(lanes).store(), lanes);
     }
 }
 

@@ -12,7 +12,7 @@ mod wrap;
 
 pub(crate) use encode::{blend_of, ease_flags};
 pub(crate) use entry::{Header, LayerEntry, param};
-pub(crate) use entry_block::{EntryBlock, EntryMut};
+pub(crate) use entry_block::{EntryBlock, EntryMut, insertion_point};
 pub(crate) use flags::{
     ACTIVE, ADDITIVE, CAPTURES, CHAINED, CHANNELS, COMMIT, DISPLACING, EASE_IN, EASE_OUT, FAMILY, FRESH, INCOMING,
     KIND, Kind, MEMBER, MIX, MOVING, ON_BASE, OUTGOING, PENDING, SETTLED, TAKES_OVER, family,

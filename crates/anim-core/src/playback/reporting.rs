@@ -73,7 +73,7 @@ impl Playback {
         let (timeline, backward, starts) = (layer.timeline(), layer.backward(), layer.is(state::UNPLAYED));
         let (from, to) = (layer.position_at(before), end.unwrap_or_else(|| layer.position_at(now)));
         let clip = layer.clip().filter(|clip| !clip.0.marks.is_empty()).cloned();
-        if clip.is_some() && before <= layer.anchor {
+        if clip.is_some() && starts && before <= layer.anchor {
             // It may have begun inside a window.
             self.sync_windows(slot, layer.anchor, self.clocks.instant(layer.clock, layer.anchor));
         }

@@ -3,7 +3,6 @@
 use alloc::collections::BTreeMap;
 
 use super::state::{Playback, Scratch, frame_of};
-use crate::asset::Window;
 use crate::layer::{Membership, Source, Timing, state};
 use crate::support::invariant;
 
@@ -32,9 +31,8 @@ impl Playback {
             }
             if let Source::Clip(clip, open) = layer.source() {
                 let (time, windows) = (layer.time(&self.clocks), clip.0.windows.iter().zip(open));
-                let is_inside = |window: &Window| (window.start..=window.end).contains(&time);
                 invariant!(
-                    windows.filter(|(_, open)| **open).all(|(window, _)| is_inside(window)),
+                    windows.filter(|(_, open)| **open).all(|(window, _)| (window.start..=window.end).contains(&time)),
                     "playback is inside an open window"
                 );
             }

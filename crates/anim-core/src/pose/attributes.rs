@@ -1,11 +1,12 @@
 //! What joints show beside their matrices: colours, visibility and floats.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::asset::{Joint, RigData};
-use crate::channel::{Channel, Channels};
+use crate::channel::{Channel, Channels, Raw};
 use crate::math::Color;
-use crate::simd::{Block, LANES};
+use crate::simd::{LANES, Lanes};
 
 #[derive(Clone, Debug)]
 pub(super) struct JointAttributes {
@@ -33,11 +34,12 @@ impl JointAttributes {
         }
     }
 
-    /// Takes one channel of one block of joints, and says whether it has changed.
-    pub(super) fn store(&mut self, rig: &RigData, channel: Channel, block: usize, values: &Block<4>) -> bool {
+    /// Takes one channel of some blocks of joints, and says whether it has changed.
+    pub(super) fn store(&mut self, rig: &RigData, channel: Channel, blocks: Range<usize>, values: &[Lanes]) -> bool {
         let mut changed = false;
-        for joint in block * LANES..rig.joints.len().min((block + 1) * LANES) {
-            let value = values.lane(joint % LANES);
+        for joint in blocks.start * LANES..rig.joints.len().min(blocks.end * LANES) {
+            let rows = &values[(joint / LANES - blocks.start) * channel.width()..][..channel.width()];
+            let value: Raw = core::array::from_fn(|axis| rows.get(axis).map_or(0.0, |row| row[joint % LANES]));
             changed |= match channel {
                 Channel::Float(index) => {
                     let floats = &mut self.floats[rig.float_starts[joint]..rig.float_starts[joint + 1]];

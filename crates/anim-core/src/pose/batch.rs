@@ -3,18 +3,18 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::evaluate::{ANY_CHANNEL, ChannelJob, Evaluator};
+use super::evaluate::{Evaluator, room};
 use super::instance::Instance;
 use super::local::LocalPoses;
 use super::matrices::JointMatrices;
-use super::plan::{ActiveLayer, Plan};
-use super::sample::ChannelStack;
-use crate::asset::{RigData, Strided};
+use super::plan::Plan;
+use super::sample::{ANY_CHANNEL, ChannelStack};
+use crate::asset::RigData;
 use crate::channel::{Channel, Channels};
 use crate::eval::Frame;
 use crate::math::GlobalTransform;
 use crate::report::{Fault, FaultKind};
-use crate::simd::{Block, LANES, Lanes, Simd};
+use crate::simd::{LANES, Lanes, Simd, outline};
 
 /// What a thread needs to pose instances.
 #[derive(Debug, Default)]
@@ -32,7 +32,7 @@ impl Stages {
     #[inline(always)]
     pub(super) fn begin(&mut self, rig: &RigData) {
         self.plan.clear();
-        self.locals.reserve(rig.rest.len());
+        self.locals.begin(rig.rest.len());
     }
 
     /// Finds the active layers of one instance of the batch.
@@ -42,7 +42,7 @@ impl Stages {
     }
 
     /// Samples and blends the instance of one lane, and says whether any of its attributes has changed.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn evaluate<S: Simd>(
         &mut self,
         s: S,
@@ -51,27 +51,42 @@ impl Stages {
         layers: Range<usize>,
         faults: &mut Vec<Fault>,
     ) -> bool {
-        let (plan, evaluator, locals) = (&self.plan, &mut self.evaluator, &mut self.locals);
-        let active = &plan.layers[layers.clone()];
-        let finite = [
-            evaluator.evaluate::<S, 3, 0>(
-                s,
-                job(instance, plan, active, Channel::Position, locals.channel_mut(lane, Channel::Position)),
-            ),
-            evaluator.evaluate::<S, 4, 1>(
-                s,
-                job(instance, plan, active, Channel::Rotation, locals.channel_mut(lane, Channel::Rotation)),
-            ),
-            evaluator.evaluate::<S, 3, 2>(
-                s,
-                job(instance, plan, active, Channel::Scale, locals.channel_mut(lane, Channel::Scale)),
-            ),
-        ];
-        for (channel, _) in Channel::TRANSFORM.into_iter().zip(finite).filter(|(_, finite)| !finite) {
-            faults.push(not_finite(instance, Some(channel)));
-        }
-        let is_driven = instance.attributes.as_ref().is_some_and(|attributes| !attributes.driven.is_empty());
-        is_driven && self.evaluate_attributes(s, instance, layers, faults)
+        outline!(s, {
+            let (evaluator, pose, base) = (&mut self.evaluator, self.locals.of(lane), instance.base());
+            let (plan, all) = (&self.plan, 0..base.len());
+            let stack = |channel| ChannelStack {
+                stack: &instance.stack,
+                plan,
+                layers: &plan.layers[layers.clone()],
+                channel,
+                first: 0,
+            };
+            let finite = [
+                evaluator.evaluate::<S, 3, 0>(
+                    s,
+                    &stack(Channel::Position),
+                    base.rows(Channel::Position, all.clone()).as_chunks().0,
+                    pose.positions,
+                ),
+                evaluator.evaluate::<S, 4, 1>(
+                    s,
+                    &stack(Channel::Rotation),
+                    base.rows(Channel::Rotation, all.clone()).as_chunks().0,
+                    pose.rotations,
+                ),
+                evaluator.evaluate::<S, 3, 2>(
+                    s,
+                    &stack(Channel::Scale),
+                    base.rows(Channel::Scale, all).as_chunks().0,
+                    pose.scales,
+                ),
+            ];
+            for (channel, _) in Channel::TRANSFORM.into_iter().zip(finite).filter(|(_, finite)| !finite) {
+                faults.push(not_finite(instance, Some(channel)));
+            }
+            let is_driven = instance.attributes.as_ref().is_some_and(|attributes| !attributes.driven.is_empty());
+            is_driven && self.evaluate_attributes(s, instance, layers, faults)
+        })
     }
 
     #[inline(never)]
@@ -83,26 +98,28 @@ impl Stages {
         faults: &mut Vec<Fault>,
     ) -> bool {
         let Some(mut attributes) = instance.attributes.take() else { return false };
-        let (rig, active, driven, mut changed) =
-            (&*instance.rig.0, &self.plan.layers[layers], attributes.driven, Channels::NONE);
-        self.attribute.resize(self.attribute.len().max(4 * rig.rest.len()), Lanes::ZERO);
-        for channel in rig.rest.channels().filter(|&channel| driven.contains(channel)) {
-            let job = job(
-                instance,
-                &self.plan,
-                active,
-                channel,
-                Strided { lanes: &mut self.attribute[..], first: 0, stride: 4 },
-            );
-            let is_finite = match channel {
-                Channel::Color => self.evaluator.evaluate::<S, 4, 3>(s, job),
-                _ => self.evaluator.evaluate::<S, 1, ANY_CHANNEL>(s, job),
-            };
-            faults.extend((!is_finite).then(|| not_finite(instance, Some(channel))));
-            for block in rig.rest.blocks_with(channel) {
-                if attributes.store(rig, channel, block, &Block(self.attribute.as_chunks().0[block])) {
-                    changed |= channel.into();
+        let (rig, layers, mut changed) = (&*instance.rig.0, &self.plan.layers[layers], Channels::NONE);
+        for (channel, blocks) in rig.rest.runs(attributes.driven) {
+            let stack = ChannelStack { stack: &instance.stack, plan: &self.plan, layers, channel, first: blocks.start };
+            let base = instance.base().rows(channel, blocks.clone());
+            let values = room(&mut self.attribute, 0, base.len());
+            let is_finite = outline!(
+                s,
+                match channel {
+                    Channel::Color => {
+                        self.evaluator.evaluate::<S, 4, 3>(s, &stack, base.as_chunks().0, values.as_chunks_mut().0)
+                    }
+                    _ => self.evaluator.evaluate::<S, 1, ANY_CHANNEL>(
+                        s,
+                        &stack,
+                        base.as_chunks().0,
+                        values.as_chunks_mut().0,
+                    ),
                 }
+            );
+            faults.extend((!is_finite).then(|| not_finite(instance, Some(channel))));
+            if attributes.store(rig, channel, blocks, values) {
+                changed |= channel.into();
             }
         }
         if changed.contains(Channels::VISIBILITY) {
@@ -123,23 +140,9 @@ impl Stages {
         members: usize,
         placements: [&GlobalTransform; LANES],
     ) -> &JointMatrices {
-        self.locals.transpose(s, rig.rest.len(), members);
-        self.matrices.compute(s, rig, &self.locals, placements);
+        self.matrices.compute(s, rig, &self.locals, members, placements);
         &self.matrices
     }
-}
-
-#[inline(always)]
-fn job<'a>(
-    instance: &'a Instance,
-    plan: &'a Plan,
-    layers: &'a [ActiveLayer],
-    channel: Channel,
-    out: Strided<&'a mut [Lanes]>,
-) -> ChannelJob<'a> {
-    let base = instance.base();
-    let stack = ChannelStack { stack: &instance.stack, plan, blocks: base.blocks_with(channel) };
-    ChannelJob { stack, layers, channel, base: base.channel(channel), out }
 }
 
 pub(super) fn not_finite(instance: &Instance, channel: Option<Channel>) -> Fault {

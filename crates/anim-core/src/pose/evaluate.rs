@@ -6,244 +6,299 @@
 use alloc::vec::Vec;
 
 use super::plan::ActiveLayer;
-use super::sample::{ChannelStack, Decoded, assemble};
-use crate::asset::{Layout, Strided, block_bit};
-use crate::channel::{Algebra, Channel, Channels};
-use crate::eval::{MixTerms, Roles, Sample, group_base, lay_over};
+use super::sample::{ChannelRows, ChannelStack};
+use crate::asset::block_bit;
+use crate::channel::{Channel, Channels};
+use crate::eval::{MixTerm, MixTerms, Roles, add_weighted, cover, group_base};
 use crate::layer::{ADDITIVE, Body, Header, Kind, MEMBER, MIX, RigEntry};
-use crate::simd::{F, Lanes, Mask, Simd, Wide, outline};
+use crate::simd::{F, Lanes, Simd, Wide, outline};
 
 #[derive(Debug, Default)]
 pub(super) struct Evaluator {
-    decoded: Decoded,
-    /// A sample for each block of each layer in hand, layer after layer.
-    samples: Vec<Sample>,
-    /// The result of the group in hand, for each block.
-    group: Vec<Sample>,
+    sampled: Sampled,
+    /// The result of the group in hand, and its weight, for each block.
+    group_values: Vec<Lanes>,
+    group_weights: Vec<Lanes>,
 }
 
-/// Stands for whichever channel is given, where the others have a copy of the code to themselves.
-pub(super) const ANY_CHANNEL: usize = usize::MAX;
+/// The values and weights of the layers in hand, one layer after the other.
+#[derive(Debug, Default)]
+struct Sampled {
+    values: Vec<Lanes>,
+    weights: Vec<Lanes>,
+    /// The flags of each, while they are to be mixed.
+    flags: Vec<u32>,
+}
 
-/// One channel of one instance, and where its values go.
-pub(super) struct ChannelJob<'a> {
-    pub(super) stack: ChannelStack<'a>,
-    pub(super) layers: &'a [ActiveLayer],
-    pub(super) channel: Channel,
-    pub(super) base: Strided<&'a [Lanes]>,
-    pub(super) out: Strided<&'a mut [Lanes]>,
+/// One block of one of them.
+#[derive(Clone, Copy)]
+struct Term<'a, const N: usize> {
+    value: &'a [Lanes; N],
+    weight: &'a Lanes,
+    flags: u32,
 }
 
 impl Evaluator {
     /// Says whether all values are finite. A joint whose value is not gets its base.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn evaluate<S: Simd, const N: usize, const CODE: usize>(
         &mut self,
         s: S,
-        mut job: ChannelJob<'_>,
+        stack: &ChannelStack<'_>,
+        base: &ChannelRows<N>,
+        pose: &mut ChannelRows<N>,
     ) -> bool {
-        outline!(s, {
-            let channel = if CODE == ANY_CHANNEL { job.channel } else { Channel::of_code(CODE) };
-            let is_switch = N == 1 && channel.algebra() == Algebra::Switch;
-            let mut is_sure = self.mix_over_base::<S, N>(s, &mut job, channel);
-            for (index, layer) in job.layers.iter().enumerate() {
-                // Visibility comes from the topmost layer of any blend.
-                if layer.flags & if is_switch { MEMBER } else { MEMBER | MIX } != 0 {
-                    continue;
-                }
-                let samples = if Kind::Group.is_in(layer.flags) {
-                    self.evaluate_group::<S, N>(s, &mut job, index);
-                    &self.group[..]
-                } else {
-                    let samples = room(&mut self.samples, 0, job.stack.blocks.len());
-                    if !job.stack.sample::<S, N>(s, layer, channel, u32::MAX, &mut self.decoded, samples) {
-                        continue;
-                    }
-                    samples
-                };
-                for (block, sample) in job.stack.blocks.clone().zip(samples).filter(|(_, sample)| sample.lanes != 0) {
-                    lay_sample_over::<S, N>(s, channel, layer, sample, job.out.at_mut(block));
-                }
-                is_sure = false;
+        let channel = stack.channel::<CODE>();
+        self.mix_over_base::<S, N, CODE>(s, stack, base, pose);
+        // Visibility comes from the topmost layer of any blend.
+        let passed_over = if channel == Channel::Visibility { MEMBER } else { MEMBER | MIX };
+        // Keys that overflow together are caught with the matrices, which attributes do not reach.
+        let mut may_fault = channel > Channel::Scale;
+        for (index, layer) in stack.layers.iter().enumerate() {
+            may_fault |= layer.may_fault && carries(layer, channel);
+            if Kind::Group.is_in(layer.flags) {
+                self.evaluate_group::<S, N, CODE>(s, stack, index, pose);
+                lay_over_all::<S, N, CODE>(s, stack, layer, self.group_values.as_chunks().0, &self.group_weights, pose);
+            } else if layer.flags & passed_over == 0 && carries(layer, channel) {
+                let (values, weights) = self.sampled.room::<N>(0, pose.len());
+                stack.sample::<S, N, CODE>(s, layer, u32::MAX, values, weights);
+                lay_over_all::<S, N, CODE>(s, stack, layer, values, weights, pose);
             }
-            is_sure || keep_finite::<S, N>(s, &mut job)
-        })
+        }
+        !may_fault || keep_finite(s, base, pose)
     }
 
-    /// Writes the mean of the Mix layers that are in no group, and says whether it is sure to be finite.
+    /// Writes the mean of the Mix layers that are in no group.
     #[inline(always)]
-    fn mix_over_base<S: Simd, const N: usize>(&mut self, s: S, job: &mut ChannelJob<'_>, channel: Channel) -> bool {
-        let carries = MIX | u32::from(Channels::from(channel).0);
-        let mixed = job.layers.iter().filter(|layer| layer.flags & (carries | MEMBER) == carries);
+    fn mix_over_base<S: Simd, const N: usize, const CODE: usize>(
+        &mut self,
+        s: S,
+        stack: &ChannelStack<'_>,
+        base: &ChannelRows<N>,
+        pose: &mut ChannelRows<N>,
+    ) {
+        let channel = stack.channel::<CODE>();
+        let mixed = stack.layers.iter().filter(|layer| layer.flags & (MIX | MEMBER) == MIX && carries(layer, channel));
         let mut first_two = mixed.clone();
         match (first_two.next(), first_two.next()) {
-            (None, _) => {
-                copy_base::<S, N>(s, job);
-                return true;
-            }
+            (None, _) => return pose.copy_from_slice(&base[..pose.len()]),
             // A clip alone at full weight is its own mean, so it is sampled straight into the pose.
             (Some(layer), None) if channel != Channel::Visibility => {
                 if let RigEntry { header: Header { weight: 1.0.., .. }, body: Body::Clip(clip, None) } =
-                    &job.stack.stack.0[layer.level as usize]
+                    stack.entry(layer)
                 {
-                    self.replace_base::<S, N>(s, job, channel, layer, &clip.0.layout);
-                    return !clip.0.layout.has_closures;
+                    return stack.sample_over::<S, N, CODE>(s, layer, &clip.0.layout, base, pose);
                 }
             }
             _ => {}
         }
-        let samples = sample_all::<S, N>(s, &job.stack, mixed, channel, u32::MAX, &mut self.decoded, &mut self.samples);
-        for (index, block) in job.stack.blocks.clone().enumerate() {
-            let base = Wide::<S, N>::load(s, job.base.at(block));
-            terms(samples, index, job.stack.blocks.len())
-                .over_base(s, channel.algebra(), base)
-                .store(job.out.at_mut(block));
-        }
-        false
+        self.sampled.sample_all::<S, N, CODE>(s, stack, mixed, u32::MAX, pose.len());
+        self.sampled.mix::<S, N, CODE>(s, stack, base, pose);
     }
 
-    #[inline(always)]
-    fn replace_base<S: Simd, const N: usize>(
+    /// Works out the result and the weights of the group that is layer `index`.
+    #[inline(never)]
+    fn evaluate_group<S: Simd, const N: usize, const CODE: usize>(
         &mut self,
         s: S,
-        job: &mut ChannelJob<'_>,
-        channel: Channel,
-        layer: &ActiveLayer,
-        layout: &Layout,
+        stack: &ChannelStack<'_>,
+        index: usize,
+        beneath: &ChannelRows<N>,
     ) {
-        let (curves, spans) = (layout.channel(channel), &job.stack.plan.spans[layer.first as usize..]);
-        let packets = self.decoded.fill::<S, N>(s, curves, channel, (layer.time, spans), u32::MAX);
-        if curves.blocks.len() != job.stack.blocks.len() {
-            copy_base::<S, N>(s, job);
-        }
-        for block in curves.blocks {
-            let (index, mut value) = (block.block as usize, assemble::<S, N>(s, layout, block, packets));
-            if block.lanes != u8::MAX {
-                value = value.or(Mask::of(s, block.lanes), Wide::load(s, job.base.at(index)));
-            }
-            value.store(job.out.at_mut(index));
-        }
-    }
-
-    /// Leaves the result of the group that is layer `index` in `self.group`.
-    #[inline(never)]
-    fn evaluate_group<S: Simd, const N: usize>(&mut self, s: S, job: &mut ChannelJob<'_>, index: usize) {
         outline!(s, {
-            let (channel, group, blocks) = (job.channel, &job.layers[index], job.stack.blocks.clone());
-            let RigEntry { header, body: Body::Group(mask) } = &job.stack.stack.0[group.level as usize] else { return };
-            let members = job.layers[index + 1..].iter().take_while(|layer| layer.flags & MEMBER != 0);
+            let (channel, group, count) = (stack.channel::<CODE>(), &stack.layers[index], beneath.len());
+            let RigEntry { header, body: Body::Group(mask) } = stack.entry(group) else { return };
+            let members = stack.layers[index + 1..].iter().take_while(|layer| layer.flags & MEMBER != 0);
+            let members = members.filter(|layer| carries(layer, channel));
+            self.group_weights.clear();
+            if members.clone().next().is_none() {
+                return;
+            }
+            self.group_weights.resize(count, Lanes::ZERO);
+            let results = room(&mut self.group_values, 0, count * N).as_chunks_mut::<N>().0;
             let (wanted, adding) =
                 (mask.as_ref().map_or(u32::MAX, |mask| mask.weighted), Roles::everywhere(group.flags).additive);
+            let (algebra, weight) = (channel.algebra(), F::splat(s, header.weight));
 
-            let mixed = members.clone().filter(|layer| layer.flags & MIX != 0);
-            let samples =
-                sample_all::<S, N>(s, &job.stack, mixed, channel, wanted, &mut self.decoded, &mut self.samples);
-            let results = room(&mut self.group, 0, blocks.len());
-            for (index, (block, result)) in blocks.clone().zip(&mut *results).enumerate() {
-                result.lanes = 0;
-                if wanted & block_bit(block) != 0 {
-                    let base = group_base(s, channel.algebra(), Wide::<S, N>::load(s, job.out.at_mut(block)), adding);
-                    let (value, lanes) = terms(samples, index, blocks.len()).in_group(s, channel.algebra(), base);
-                    value.store(&mut result.value.0);
-                    result.lanes = lanes;
+            self.sampled.sample_all::<S, N, CODE>(
+                s,
+                stack,
+                members.clone().filter(|layer| layer.flags & MIX != 0),
+                wanted,
+                count,
+            );
+            for (block, ((result, carried), beneath)) in
+                results.iter_mut().zip(&mut self.group_weights).zip(beneath).enumerate()
+            {
+                if wanted & block_bit(stack.first + block) != 0 {
+                    let base = group_base(s, algebra, Wide::<S, N>::load(s, beneath), adding);
+                    let (value, lanes) = self.sampled.terms::<N>(block, count).in_group(s, algebra, base);
+                    value.store(result);
+                    *carried = weight.in_lanes(lanes).store();
                 }
             }
             for member in members.filter(|layer| layer.flags & MIX == 0) {
-                let samples = room(&mut self.samples, 0, blocks.len());
-                if job.stack.sample::<S, N>(s, member, channel, wanted, &mut self.decoded, samples) {
-                    for (sample, result) in samples.iter().zip(&mut *results).filter(|(sample, _)| sample.lanes != 0) {
-                        lay_sample_over::<S, N>(s, channel, member, sample, &mut result.value.0);
-                        result.lanes |= sample.lanes;
-                    }
+                let (values, weights) = self.sampled.room::<N>(0, count);
+                stack.sample::<S, N, CODE>(s, member, wanted, values, weights);
+                lay_over_all::<S, N, CODE>(s, stack, member, values, weights, results);
+                for (carried, own) in self.group_weights.iter_mut().zip(weights) {
+                    *carried = F::load(s, own).above(0.0).select(weight, F::load(s, carried)).store();
                 }
             }
-            for (block, result) in blocks.zip(results).filter(|(_, result)| result.lanes != 0) {
-                result.weigh(result.lanes, F::splat(s, header.weight), mask.as_ref().map(|mask| &mask.blocks[block]));
+            for (carried, mask) in
+                self.group_weights.iter_mut().zip(mask.as_ref().map_or(&[][..], |mask| &mask.blocks[stack.first..]))
+            {
+                *carried = (F::load(s, carried) * F::load(s, mask)).store();
             }
         });
     }
 }
 
-/// `count` samples from `start` on.
-#[inline(always)]
-fn room(samples: &mut Vec<Sample>, start: usize, count: usize) -> &mut [Sample] {
-    #[cold]
-    fn grow(samples: &mut Vec<Sample>, len: usize) {
-        samples.resize_with(len, Sample::default);
+impl Sampled {
+    /// The place of one layer, if each has `count` blocks.
+    #[inline(always)]
+    fn room<const N: usize>(&mut self, layer: usize, count: usize) -> (&mut ChannelRows<N>, &mut [Lanes]) {
+        (
+            room(&mut self.values, layer * count * N, count * N).as_chunks_mut().0,
+            room(&mut self.weights, layer * count, count),
+        )
     }
-    if samples.len() < start + count {
-        grow(samples, start + count);
-    }
-    &mut samples[start..start + count]
-}
 
-/// The samples of those of some layers that carry the channel, layer after layer.
-#[inline(always)]
-fn sample_all<'a, 'l, S: Simd, const N: usize>(
-    s: S,
-    stack: &ChannelStack<'_>,
-    layers: impl Iterator<Item = &'l ActiveLayer>,
-    channel: Channel,
-    wanted: u32,
-    decoded: &mut Decoded,
-    samples: &'a mut Vec<Sample>,
-) -> &'a [Sample] {
-    let mut len = 0;
-    for layer in layers {
-        if stack.sample::<S, N>(s, layer, channel, wanted, decoded, room(samples, len, stack.blocks.len())) {
-            len += stack.blocks.len();
+    #[inline(always)]
+    fn sample_all<'l, S: Simd, const N: usize, const CODE: usize>(
+        &mut self,
+        s: S,
+        stack: &ChannelStack<'_>,
+        layers: impl Iterator<Item = &'l ActiveLayer>,
+        wanted: u32,
+        count: usize,
+    ) {
+        self.flags.clear();
+        for layer in layers {
+            let (values, weights) = self.room::<N>(self.flags.len(), count);
+            stack.sample::<S, N, CODE>(s, layer, wanted, values, weights);
+            self.flags.push(layer.flags);
         }
     }
-    &samples[..len]
+
+    /// One block of each layer, if each has `count` of them.
+    #[inline(always)]
+    fn terms<const N: usize>(&self, block: usize, count: usize) -> MixTerms<impl Iterator<Item = Term<'_, N>> + Clone> {
+        let (values, weights) = (self.values.as_chunks().0, &self.weights[..]);
+        MixTerms(self.flags.iter().enumerate().map(move |(layer, &flags)| {
+            let index = layer * count + block;
+            Term { value: &values[index], weight: &weights[index], flags }
+        }))
+    }
+
+    #[inline(never)]
+    fn mix<S: Simd, const N: usize, const CODE: usize>(
+        &self,
+        s: S,
+        stack: &ChannelStack<'_>,
+        base: &ChannelRows<N>,
+        pose: &mut ChannelRows<N>,
+    ) {
+        outline!(s, {
+            let (algebra, count) = (stack.channel::<CODE>().algebra(), pose.len());
+            let base = &base[..count];
+            // Two are the rule, and with the loop over them unrolled they stay in registers.
+            if let [first, second] = self.flags[..] {
+                let (values, weights) = (self.values.as_chunks::<N>().0.split_at(count), self.weights.split_at(count));
+                let (values, weights) = ([values.0, &values.1[..count]], [weights.0, &weights.1[..count]]);
+                for block in 0..count {
+                    let term = |layer: usize, flags| Term {
+                        value: &values[layer][block],
+                        weight: &weights[layer][block],
+                        flags,
+                    };
+                    let (terms, mut value) = ([term(0, first), term(1, second)], Wide::<S, N>::load(s, &base[block]));
+                    if (terms[0].weight(s) + terms[1].weight(s)).above(0.0).lanes() != 0 {
+                        value = MixTerms(terms.iter().copied()).over_base(s, algebra, value);
+                    }
+                    value.store(&mut pose[block]);
+                }
+                return;
+            }
+            for block in 0..count {
+                self.terms::<N>(block, count)
+                    .over_base(s, algebra, Wide::<S, N>::load(s, &base[block]))
+                    .store(&mut pose[block]);
+            }
+        });
+    }
 }
 
-/// The samples of one block, among those of layers that each have `blocks` of them.
-#[inline(always)]
-fn terms(
-    samples: &[Sample],
-    index: usize,
-    blocks: usize,
-) -> MixTerms<impl Iterator<Item = (&Sample, u8)> + Clone, true> {
-    let mut at = index;
-    MixTerms(core::iter::from_fn(move || {
-        let sample = samples.get(at)?;
-        at += blocks;
-        Some((sample, sample.lanes))
-    }))
+impl<const N: usize> MixTerm for Term<'_, N> {
+    #[inline(always)]
+    fn value(&self) -> &[Lanes] {
+        self.value
+    }
+
+    #[inline(always)]
+    fn weight<S: Simd>(&self, s: S) -> F<S> {
+        F::load(s, self.weight)
+    }
+
+    #[inline(always)]
+    fn incoming(&self) -> u8 {
+        Roles::everywhere(self.flags).incoming
+    }
+
+    #[inline(always)]
+    fn outgoing(&self) -> u8 {
+        Roles::everywhere(self.flags).outgoing
+    }
 }
 
 #[inline(always)]
-fn lay_sample_over<S: Simd, const N: usize>(
+fn carries(layer: &ActiveLayer, channel: Channel) -> bool {
+    layer.flags & u32::from(Channels::from(channel).0) != 0
+}
+
+/// `count` rows from `start` on.
+#[inline(always)]
+pub(super) fn room(rows: &mut Vec<Lanes>, start: usize, count: usize) -> &mut [Lanes] {
+    #[cold]
+    fn grow(rows: &mut Vec<Lanes>, len: usize) {
+        rows.resize(len, Lanes::ZERO);
+    }
+    if rows.len() < start + count {
+        grow(rows, start + count);
+    }
+    &mut rows[start..start + count]
+}
+
+/// Puts an Override or an Additive layer on top, in the blocks where it has weight.
+#[inline(never)]
+fn lay_over_all<S: Simd, const N: usize, const CODE: usize>(
     s: S,
-    channel: Channel,
+    stack: &ChannelStack<'_>,
     layer: &ActiveLayer,
-    sample: &Sample,
-    place: &mut [Lanes],
+    values: &ChannelRows<N>,
+    weights: &[Lanes],
+    pose: &mut ChannelRows<N>,
 ) {
-    let (below, value, weight) =
-        (Wide::<S, N>::load(s, place), Wide::load(s, &sample.value.0), F::load(s, &sample.weight));
-    if layer.flags & ADDITIVE == 0 {
-        lay_over(channel.algebra(), below, value, weight, sample.lanes, 0).store(place);
-    } else {
-        lay_over(channel.algebra(), below, value, weight, 0, sample.lanes).store(place);
-    }
+    outline!(s, {
+        let (algebra, adds) = (stack.channel::<CODE>().algebra(), layer.flags & ADDITIVE != 0);
+        for ((place, value), weight) in pose.iter_mut().zip(values).zip(weights) {
+            let weight = F::load(s, weight);
+            if weight.above(0.0).lanes() != 0 {
+                let (below, value) = (Wide::<S, N>::load(s, place), Wide::load(s, value));
+                if adds { add_weighted(algebra, below, value, weight) } else { cover(algebra, below, value, weight) }
+                    .store(place);
+            }
+        }
+    });
 }
 
 #[inline(always)]
-fn copy_base<S: Simd, const N: usize>(s: S, job: &mut ChannelJob<'_>) {
-    for block in job.stack.blocks.clone() {
-        Wide::<S, N>::load(s, job.base.at(block)).store(job.out.at_mut(block));
-    }
-}
-
-#[inline(always)]
-fn keep_finite<S: Simd, const N: usize>(s: S, job: &mut ChannelJob<'_>) -> bool {
+fn keep_finite<S: Simd, const N: usize>(s: S, base: &ChannelRows<N>, pose: &mut ChannelRows<N>) -> bool {
     let mut all = true;
-    for block in job.stack.blocks.clone() {
-        let place = job.out.at_mut(block);
+    for (place, base) in pose.iter_mut().zip(base) {
         let value = Wide::<S, N>::load(s, place);
         if value.is_finite().lanes() != u8::MAX {
-            value.or(value.is_finite(), Wide::load(s, job.base.at(block))).store(place);
+            value.or(value.is_finite(), Wide::load(s, base)).store(place);
             all = false;
         }
     }

@@ -89,11 +89,11 @@ impl Instance {
         let kinds = self.stack.0.iter().map(|entry| &entry.header).filter(|header| is_own(header));
         let kinds = kinds.fold(Channels::NONE, |all, header| all | header.channels());
         samples.packets.clear();
-        dispatch!(frame.level, s => for channel in base.channels().filter(|&channel| kinds.contains(channel)) {
-            for block in base.blocks_with(channel) {
+        dispatch!(frame.level, s => for (channel, blocks) in self.rig.0.rest.runs(kinds) {
+            for block in blocks {
                 by_width!(channel, N => {
                     sample_joints::<_, N>(s, &self.stack, is_own, block, channel, frame, samples);
-                    commit::<_, N>(s, channel.algebra(), samples.as_slice(), u8::MAX, base.channel_mut(block, channel));
+                    commit::<_, N>(s, channel.algebra(), samples.as_slice(), u8::MAX, base.block_mut(channel, block));
                 });
             }
         });

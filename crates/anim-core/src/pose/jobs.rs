@@ -8,6 +8,7 @@ use super::instances::Instances;
 use super::output::{Destinations, Outcome, write_palettes, write_world};
 use super::slot::InstanceSlot;
 use crate::eval::Frame;
+use crate::layer::Body;
 use crate::math::GlobalTransform;
 use crate::report::Report;
 use crate::simd::{LANES, Simd, dispatch};
@@ -155,8 +156,8 @@ impl Job<'_> {
     fn prefetch(&self, index: usize, frame: &Frame<'_>) {
         let (first, InstanceSlot { world, palette, .. }) = (&self.slots[0], &self.slots[index]);
         // The matrices are stored in eight streams at once, which the processor does not foresee.
-        prefetch_matrices(&self.world[world.start - first.world.start..][..world.len()]);
-        prefetch_matrices(&self.palettes[palette.start - first.palette.start..][..palette.len()]);
+        prefetch_all(&self.world[world.start - first.world.start..][..world.len()]);
+        prefetch_all(&self.palettes[palette.start - first.palette.start..][..palette.len()]);
         if let Some(later) = self.slots.get(index + 2 * LANES) {
             later.prefetch_stack();
         }
@@ -164,12 +165,6 @@ impl Job<'_> {
             next.prefetch_layers(frame);
         }
     }
-}
-
-/// Asks for as many matrices as eight instances can keep in the cache together.
-#[inline(always)]
-fn prefetch_matrices(matrices: &[GlobalTransform]) {
-    prefetch_all::<[f32; 4]>(bytemuck::cast_slice(&matrices[..matrices.len().min(128)]));
 }
 
 impl InstanceSlot {
@@ -181,7 +176,10 @@ impl InstanceSlot {
     #[inline(always)]
     fn prefetch_layers(&self, frame: &Frame<'_>) {
         for entry in self.instance.iter().flat_map(|instance| &instance.stack.0) {
-            frame.layers.prefetch(entry.header.layer);
+            match &entry.body {
+                Body::Joints(blocks) => prefetch_all(&blocks[..blocks.len().min(2)]),
+                _ => frame.layers.prefetch(entry.header.layer),
+            }
         }
     }
 }

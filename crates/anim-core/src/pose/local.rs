@@ -2,14 +2,26 @@
 
 use alloc::vec::Vec;
 
-use crate::asset::{LocalBlock, Strided, local_offset};
-use crate::channel::Channel;
+use super::evaluate::room;
+use super::sample::ChannelRows;
 use crate::simd::{LANES, Lanes, Simd, Wide, outline};
 
-/// At first, entry `block * LANES + i` has one block of joints of instance `i`. After
-/// [`transpose`](Self::transpose), entry `j` has joint `j` of all the instances.
+/// The rows of a position, a rotation and a scale.
+const ROWS: usize = 10;
+
+/// One pose for each instance, with its joints in the lanes.
 #[derive(Debug, Default)]
-pub(super) struct LocalPoses(Vec<LocalBlock>);
+pub(super) struct LocalPoses {
+    rows: Vec<Lanes>,
+    blocks: usize,
+}
+
+/// The pose of one instance, by block.
+pub(super) struct LocalPose<'a> {
+    pub(super) positions: &'a mut ChannelRows<3>,
+    pub(super) rotations: &'a mut ChannelRows<4>,
+    pub(super) scales: &'a mut ChannelRows<3>,
+}
 
 /// One joint of each instance.
 pub(super) struct WideLocal<S: Simd> {
@@ -19,49 +31,58 @@ pub(super) struct WideLocal<S: Simd> {
 }
 
 impl LocalPoses {
-    /// Makes room for a rig of this many blocks.
+    /// Starts a batch of a rig with this many blocks of joints.
     #[inline(always)]
-    pub(super) fn reserve(&mut self, blocks: usize) {
-        if self.0.len() < blocks * LANES {
-            self.0.resize(blocks * LANES, [Lanes::ZERO; 10]);
+    pub(super) fn begin(&mut self, blocks: usize) {
+        self.blocks = blocks;
+        room(&mut self.rows, 0, LANES * ROWS * blocks);
+    }
+
+    #[inline(always)]
+    pub(super) fn of(&mut self, instance: usize) -> LocalPose<'_> {
+        let (positions, rest) =
+            self.rows[instance * ROWS * self.blocks..][..ROWS * self.blocks].split_at_mut(3 * self.blocks);
+        let (rotations, scales) = rest.split_at_mut(4 * self.blocks);
+        LocalPose {
+            positions: positions.as_chunks_mut().0,
+            rotations: rotations.as_chunks_mut().0,
+            scales: scales.as_chunks_mut().0,
         }
     }
 
-    /// One channel of one instance, before the transpose.
-    #[inline(always)]
-    pub(super) fn channel_mut(&mut self, instance: usize, channel: Channel) -> Strided<&mut [Lanes]> {
-        const ROWS: usize = size_of::<LocalBlock>() / size_of::<Lanes>();
-        let lanes = self.0.as_flattened_mut().get_mut(instance * ROWS + local_offset(channel)..).unwrap_or_default();
-        Strided { lanes, first: 0, stride: LANES * ROWS }
-    }
-
-    /// Lanes without an instance of their own repeat the last of the `members`.
+    /// Writes each joint with the instances in the lanes, for [`WideLocal::load`]. Lanes without an instance
+    /// of their own repeat the last of the `members`. There is room for whole blocks.
     #[inline(never)]
-    pub(super) fn transpose<S: Simd>(&mut self, s: S, blocks: usize, members: usize) {
+    pub(super) fn transpose<S: Simd>(&self, s: S, members: usize, joints: &mut [[Lanes; 12]]) {
         outline!(s, {
-            for block in &mut self.0.as_chunks_mut::<LANES>().0[..blocks] {
-                for spare in members..LANES {
-                    block[spare] = block[members - 1];
-                }
-                for row in 0..block[0].len() {
-                    let half = |half: usize| block.each_ref().map(|local| &local[row].0.as_chunks::<4>().0[half]);
-                    let (low, high) = (Wide::gather(s, half(0)), Wide::gather(s, half(1)));
-                    for joint in 0..4 {
-                        (block[joint][row], block[joint + 4][row]) = (low.0[joint].store(), high.0[joint].store());
+            let len = ROWS * self.blocks;
+            let mut poses = [&self.rows[..len]; LANES];
+            for (lane, pose) in poses.iter_mut().enumerate() {
+                *pose = &self.rows[lane.min(members - 1) * len..][..len];
+            }
+            let mut rows = 0..len;
+            for part in [0..3, 3..7, 7..10] {
+                for block in &mut joints.as_chunks_mut::<LANES>().0[..self.blocks] {
+                    for (to, from) in part.clone().zip(&mut rows) {
+                        let mut halves = [[&[0.0; 4]; LANES]; 2];
+                        for lane in 0..LANES {
+                            let row = poses[lane][from].0.as_chunks().0;
+                            (halves[0][lane], halves[1][lane]) = (&row[0], &row[1]);
+                        }
+                        let (low, high) = (Wide::gather(s, halves[0]), Wide::gather(s, halves[1]));
+                        for joint in 0..4 {
+                            (block[joint][to], block[joint + 4][to]) = (low.0[joint].store(), high.0[joint].store());
+                        }
                     }
                 }
             }
         });
     }
+}
 
-    /// One joint of all the instances, after the transpose.
+impl<S: Simd> WideLocal<S> {
     #[inline(always)]
-    pub(super) fn joint<S: Simd>(&self, s: S, joint: usize) -> WideLocal<S> {
-        let local = &self.0[joint];
-        WideLocal {
-            position: Wide::load(s, &local[local_offset(Channel::Position)..]),
-            rotation: Wide::load(s, &local[local_offset(Channel::Rotation)..]),
-            scale: Wide::load(s, &local[local_offset(Channel::Scale)..]),
-        }
+    pub(super) fn load(s: S, rows: &[Lanes; 12]) -> Self {
+        Self { position: Wide::load(s, rows), rotation: Wide::load(s, &rows[3..]), scale: Wide::load(s, &rows[7..]) }
     }
 }

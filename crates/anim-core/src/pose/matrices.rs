@@ -21,11 +21,14 @@ impl JointMatrices {
         s: S,
         rig: &RigData,
         locals: &LocalPoses,
+        members: usize,
         roots: [&GlobalTransform; LANES],
     ) {
-        if self.0.len() <= rig.joints.len() {
-            self.0.resize(rig.joints.len() + 1, [Lanes::ZERO; 12]);
+        if self.0.len() <= rig.rest.len() * LANES {
+            self.0.resize(rig.rest.len() * LANES + 1, [Lanes::ZERO; 12]);
         }
+        // Each joint's matrix takes the place of its transposed local transform, to spare the cache.
+        locals.transpose(s, members, &mut self.0);
         outline!(s, {
             let (matrices, mut root) = (&mut self.0[..], WideAffine::splat(s, GlobalTransform::IDENTITY.rows()));
             for row in 0..3 {
@@ -34,12 +37,13 @@ impl JointMatrices {
             root.store(&mut matrices[rig.joints.len()]);
             for link in &rig.order {
                 let (joint, parent) = (link.joint as usize, link.parent as usize);
-                let local = locals.joint(s, joint);
-                let mut matrix = WideAffine::from_parts(local.position, local.rotation, local.scale);
+                let Ok([own, parent]) = matrices.get_disjoint_mut([joint, parent]) else { continue };
+                let local = WideLocal::load(s, own);
                 if link.has_matrix {
-                    matrix = as_written(s, &rig.joints[joint], &local, matrix);
+                    (WideAffine::load(s, parent) * as_written(s, &rig.joints[joint], &local)).store(own);
+                } else {
+                    WideAffine::from_parts(local.position, local.rotation, local.scale).store_under(parent, own);
                 }
-                (WideAffine::load(s, &matrices[parent]) * matrix).store(&mut matrices[joint]);
             }
         });
     }
@@ -52,7 +56,8 @@ impl JointMatrices {
 
 /// The joint's own matrix, shear included, in the lanes where it is at rest.
 #[inline(always)]
-fn as_written<S: Simd>(s: S, joint: &Joint, local: &WideLocal<S>, moved: WideAffine<S>) -> WideAffine<S> {
+fn as_written<S: Simd>(s: S, joint: &Joint, local: &WideLocal<S>) -> WideAffine<S> {
+    let moved = WideAffine::from_parts(local.position, local.rotation, local.scale);
     let Some(matrix) = &joint.matrix else { return moved };
     let (position, rotation, scale) = joint.rest_transform().to_arrays();
     let at_rest = local.position.same_bits(Wide::splat(s, pad(position)))

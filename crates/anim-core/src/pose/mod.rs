@@ -7,11 +7,10 @@
 //! |---|---|---|
 //! | [`plan`]: the active layers and their keys | a list for each instance | |
 //! | [`evaluate`]: sample and blend | a [local pose](local) for each instance | joints |
-//! | [`local`]: transpose | the local pose of the batch | instances |
-//! | [`matrices`]: parents, under the placement | a matrix for each joint | instances |
+//! | [`matrices`]: transpose, and parents under the placement | a matrix for each joint | instances |
 //! | [`output`]: skins, and what has changed | world matrices and palettes | instances |
 //!
-//! What changes the local pose of one instance belongs before the transpose. A solver belongs after
+//! What changes the local pose of one instance belongs before the matrices. A solver belongs after
 //! the matrices, where it has both poses and can recompute the joints below it.
 
 mod attributes;

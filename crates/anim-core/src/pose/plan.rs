@@ -20,6 +20,8 @@ pub(super) struct ActiveLayer {
     /// Where its key spans start, or for a procedural motion its progress.
     pub(super) first: u32,
     pub(super) time: Flicks,
+    /// It is no clip of keys, and so may give a value that is not finite.
+    pub(super) may_fault: bool,
 }
 
 /// The active layers of the instances of a batch.
@@ -46,10 +48,16 @@ impl Plan {
     pub(super) fn add<S: Simd>(&mut self, s: S, stack: &RigStack, frame: &Frame<'_>) -> Range<usize> {
         let start = self.layers.len();
         for (level, RigEntry { header, body }) in stack.0.iter().enumerate() {
-            let mut layer = ActiveLayer { level: level as u32, flags: header.flags, first: 0, time: Flicks::ZERO };
+            let mut layer = ActiveLayer {
+                level: level as u32,
+                flags: header.flags,
+                first: 0,
+                time: Flicks::ZERO,
+                may_fault: false,
+            };
             match body {
                 Body::Joints(blocks) => {
-                    layer.first = self.progress_len as u32;
+                    (layer.first, layer.may_fault) = (self.progress_len as u32, true);
                     if !self.measure(s, blocks, frame) {
                         continue;
                     }
@@ -58,6 +66,7 @@ impl Plan {
                 Body::Clip(clip, _) => {
                     (layer.first, layer.time) =
                         (self.spans.len() as u32, frame.layers[header.layer].time(frame.clocks));
+                    layer.may_fault = clip.0.layout.has_closures;
                     for times in &clip.0.layout.times {
                         self.spans.push(times.find(layer.time));
                     }

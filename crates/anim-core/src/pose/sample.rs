@@ -1,138 +1,185 @@
 //! Sampling one channel of one layer for all the joints of an instance.
 //!
 //! Whatever the layer is, it leaves a value and a weight for each joint. A mask and a missing curve are
-//! both just weights, and a block of joints that has none is passed over.
-
-use alloc::vec::Vec;
-use core::ops::Range;
+//! both just weights, and keys that only joints without weight would get are not read.
 
 use super::plan::{ActiveLayer, Plan};
-use crate::asset::{BlockCurves, ChannelCurves, Layout, block_bit};
-use crate::channel::{Channel, Channels};
+use crate::asset::{BlockCurves, ChannelCurves, LaidPacket, Layout, block_bit};
+use crate::channel::Channel;
 use crate::curve::KeySpan;
-use crate::eval::{Roles, Sample, carrying, sample_packet, sample_procedural};
+use crate::eval::{Sample, carrying, sample_lines, sample_packet, sample_procedural};
 use crate::layer::{Body, RigEntry, RigStack};
-use crate::simd::{Block, F, NearSlerp, Simd, Wide};
-use crate::support::Flicks;
+use crate::simd::{F, Lanes, Mask, NearSlerp, Simd, Wide, outline};
 
-/// One channel of one instance's stack.
-#[derive(Clone)]
+/// One channel of some blocks of joints.
+pub(super) type ChannelRows<const N: usize> = [[Lanes; N]];
+
+/// Stands for whichever channel is given, where the others have a copy of the code to themselves.
+pub(super) const ANY_CHANNEL: usize = usize::MAX;
+
+/// The stack of one instance, for one channel of a run of its blocks.
 pub(super) struct ChannelStack<'a> {
     pub(super) stack: &'a RigStack,
     pub(super) plan: &'a Plan,
-    /// The blocks of joints that have the channel.
-    pub(super) blocks: Range<usize>,
+    pub(super) layers: &'a [ActiveLayer],
+    pub(super) channel: Channel,
+    /// The first block of the run.
+    pub(super) first: usize,
 }
 
-/// Room for the packets of one channel of one clip.
-#[derive(Debug, Default)]
-pub(super) struct Decoded(Vec<Block<4>>);
-
 impl ChannelStack<'_> {
-    /// Fills a sample for each block, and says whether any may carry the channel. Blocks outside the
-    /// [bits](crate::asset::block_bit) of `wanted` are left out.
     #[inline(always)]
-    pub(super) fn sample<S: Simd, const N: usize>(
+    pub(super) fn channel<const CODE: usize>(&self) -> Channel {
+        if CODE == ANY_CHANNEL { self.channel } else { Channel::of_code(CODE) }
+    }
+
+    #[inline(always)]
+    pub(super) fn entry(&self, layer: &ActiveLayer) -> &RigEntry {
+        &self.stack.0[layer.level as usize]
+    }
+
+    /// Blocks outside the [bits](crate::asset::block_bit) of `wanted` may be left with any value.
+    #[inline(never)]
+    pub(super) fn sample<S: Simd, const N: usize, const CODE: usize>(
         &self,
         s: S,
         layer: &ActiveLayer,
-        channel: Channel,
         wanted: u32,
-        decoded: &mut Decoded,
-        out: &mut [Sample],
-    ) -> bool {
-        if layer.flags & u32::from(Channels::from(channel).0) == 0 {
-            return false;
-        }
-        out.iter_mut().for_each(|sample| sample.lanes = 0);
-        let RigEntry { header, body } = &self.stack.0[layer.level as usize];
-        match body {
-            Body::Clip(clip, mask) => {
-                let (layout, wanted) = (&*clip.0.layout, wanted & mask.as_ref().map_or(u32::MAX, |mask| mask.weighted));
-                let (curves, roles, weight) =
-                    (layout.channel(channel), Roles::everywhere(layer.flags), F::splat(s, header.weight));
-                let packets = decoded.fill::<S, N>(
-                    s,
-                    curves,
-                    channel,
-                    (layer.time, &self.plan.spans[layer.first as usize..]),
-                    wanted,
-                );
-                for block in curves.blocks {
-                    let index = block.block as usize;
-                    if wanted & block_bit(index) != 0 {
-                        let sample = &mut out[index - self.blocks.start];
-                        assemble::<S, N>(s, layout, block, packets).store(&mut sample.value.0);
-                        sample.weigh(block.lanes, weight, mask.as_ref().map(|mask| &mask.blocks[index]));
-                        sample.roles = roles;
-                    }
-                }
+        values: &mut ChannelRows<N>,
+        weights: &mut [Lanes],
+    ) {
+        outline!(s, {
+            let (RigEntry { header, body }, channel) = (self.entry(layer), self.channel::<CODE>());
+            let Body::Clip(clip, mask) = body else { return self.sample_procedural(s, layer, values, weights) };
+            let (layout, weights, weight) = (&*clip.0.layout, &mut weights[..values.len()], F::splat(s, header.weight));
+            let curves = self.within(layout.channel(channel), channel);
+            if curves.blocks.len() != values.len() {
+                weights.fill(Lanes::ZERO);
             }
-            Body::Joints(blocks) => {
-                for ((block, entries), progress) in blocks.iter().zip(&self.plan.progress[layer.first as usize..]) {
-                    let lanes = carrying(s, entries, channel);
-                    if lanes != 0 && wanted & block_bit(*block) != 0 {
-                        sample_procedural::<S, N>(
-                            s,
-                            entries,
-                            progress,
-                            channel,
-                            lanes,
-                            &mut out[block - self.blocks.start],
-                        );
-                    }
-                }
+            let line = self.line(layer, curves);
+            for block in curves.blocks {
+                let index = block.block as usize - self.first::<CODE>();
+                let (place, own) = (&mut values[index], &mut weights[index]);
+                constants::<S, N>(s, layout, block, line).store(place);
+                *own = weight.in_lanes(block.lanes).store();
             }
-            Body::Group(_) => {}
-        }
-        true
+            let mut wanted = wanted;
+            if let Some(mask) = mask {
+                for (weight, mask) in weights.iter_mut().zip(&mask.blocks[self.first::<CODE>()..]) {
+                    *weight = (F::load(s, weight) * F::load(s, mask)).store();
+                }
+                wanted &= mask.weighted;
+            }
+            self.add_keys::<S, N, CODE>(s, layer, layout, curves.packets, wanted, values);
+        });
     }
-}
 
-impl Decoded {
-    /// Samples the packets that the `wanted` blocks draw on.
+    /// Samples a clip, and gives the joints that it has no curve for their base.
     #[inline(always)]
-    pub(super) fn fill<S: Simd, const N: usize>(
-        &mut self,
+    pub(super) fn sample_over<S: Simd, const N: usize, const CODE: usize>(
+        &self,
         s: S,
-        curves: ChannelCurves<'_>,
-        channel: Channel,
-        (time, spans): (Flicks, &[KeySpan]),
-        wanted: u32,
-    ) -> &[Block<4>] {
-        if self.0.len() < curves.packets.len() {
-            self.grow(curves.packets.len());
+        layer: &ActiveLayer,
+        layout: &Layout,
+        base: &ChannelRows<N>,
+        values: &mut ChannelRows<N>,
+    ) {
+        let (channel, base) = (self.channel::<CODE>(), &base[..values.len()]);
+        let curves = self.within(layout.channel(channel), channel);
+        if curves.blocks.len() != values.len() {
+            values.copy_from_slice(base);
         }
-        let (mut times, mut slerp) = (u32::MAX, NearSlerp::new(F::splat(s, 0.0)));
-        for (laid, values) in curves.packets.iter().zip(&mut self.0) {
-            if laid.blocks & wanted != 0 {
-                let span = &spans[laid.times as usize];
-                if channel == Channel::Rotation && laid.times != times {
-                    (times, slerp) = (laid.times, NearSlerp::new(F::splat(s, span.t)));
-                }
-                sample_packet::<S, N>(s, &laid.packet, channel, (time, span), &slerp).store(&mut values.0);
-            }
+        let line = self.line(layer, curves);
+        for block in curves.blocks {
+            let index = block.block as usize - self.first::<CODE>();
+            let (place, base) = (&mut values[index], Wide::load(s, &base[index]));
+            constants::<S, N>(s, layout, block, line).or(Mask::of(s, block.lanes), base).store(place);
         }
-        &self.0
+        self.add_keys::<S, N, CODE>(s, layer, layout, curves.packets, u32::MAX, values);
     }
 
-    #[cold]
-    fn grow(&mut self, count: usize) {
-        self.0.resize(count, Block::ZERO);
+    /// Where the straight lines of a channel are, if it has any.
+    #[inline(always)]
+    fn line(&self, layer: &ActiveLayer, curves: ChannelCurves<'_>) -> Option<KeySpan> {
+        curves.line_times.map(|times| self.plan.spans[(layer.first + times) as usize])
+    }
+
+    /// Only a float has runs that start later, each of one block.
+    #[inline(always)]
+    fn first<const CODE: usize>(&self) -> usize {
+        if CODE == ANY_CHANNEL { self.first } else { 0 }
+    }
+
+    #[inline(always)]
+    fn within<'c>(&self, curves: ChannelCurves<'c>, channel: Channel) -> ChannelCurves<'c> {
+        match channel {
+            Channel::Float(_) => {
+                ChannelCurves { blocks: curves.block(self.first).map_or(&[], core::slice::from_ref), ..curves }
+            }
+            _ => curves,
+        }
+    }
+
+    /// Samples packets, and puts their lanes where the routes say.
+    #[inline(always)]
+    fn add_keys<S: Simd, const N: usize, const CODE: usize>(
+        &self,
+        s: S,
+        layer: &ActiveLayer,
+        layout: &Layout,
+        packets: &[LaidPacket],
+        wanted: u32,
+        values: &mut ChannelRows<N>,
+    ) {
+        let (channel, spans, routes) =
+            (self.channel::<CODE>(), &self.plan.spans[layer.first as usize..], &layout.routes[..]);
+        let wanted = if matches!(channel, Channel::Float(_)) { wanted & block_bit(self.first) } else { wanted };
+        let (mut times, mut slerp) = (u32::MAX, NearSlerp::new(F::splat(s, 0.0)));
+        for laid in packets.iter().filter(|laid| laid.blocks & wanted != 0) {
+            let span = &spans[laid.times as usize];
+            if channel == Channel::Rotation && laid.times != times {
+                (times, slerp) = (laid.times, NearSlerp::new(F::splat(s, span.t)));
+            }
+            let (keys, start) = (
+                sample_packet::<S, N>(s, &laid.packet, channel, (layer.time, span), &slerp),
+                laid.first_route as usize,
+            );
+            for route in &routes[start..start + usize::from(laid.route_count)] {
+                if let Some(place) = values.get_mut((route.block as usize).wrapping_sub(self.first::<CODE>())) {
+                    Wide::reload(s, place).pick(keys, route.picks).store(place);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn sample_procedural<S: Simd, const N: usize>(
+        &self,
+        s: S,
+        layer: &ActiveLayer,
+        values: &mut ChannelRows<N>,
+        weights: &mut [Lanes],
+    ) {
+        outline!(s, {
+            weights.fill(Lanes::ZERO);
+            let Body::Joints(blocks) = &self.entry(layer).body else { return };
+            for ((block, entries), progress) in blocks.iter().zip(&self.plan.progress[layer.first as usize..]) {
+                let (index, lanes) = (block.wrapping_sub(self.first), carrying(s, entries, self.channel));
+                if lanes != 0 && index < values.len() {
+                    let mut sample = Sample::default();
+                    sample_procedural::<S, N>(s, entries, progress, self.channel, lanes, &mut sample);
+                    Wide::<S, N>::load(s, &sample.value.0).store(&mut values[index]);
+                    weights[index] = sample.weight;
+                }
+            }
+        });
     }
 }
 
-/// The values of one block: its constants, and its lanes of the packets.
 #[inline(always)]
-pub(super) fn assemble<S: Simd, const N: usize>(
-    s: S,
-    layout: &Layout,
-    block: &BlockCurves,
-    packets: &[Block<4>],
-) -> Wide<S, N> {
-    let mut value = Wide::load(s, &layout.constants[block.constants as usize..]);
-    for route in &layout.routes[block.routes()] {
-        value = value.pick(&packets[route.packet as usize].0, route.picks);
+fn constants<S: Simd, const N: usize>(s: S, layout: &Layout, block: &BlockCurves, line: Option<KeySpan>) -> Wide<S, N> {
+    match &line {
+        Some(line) => sample_lines(s, layout, block, line),
+        None => Wide::load(s, &layout.constants[block.constants as usize..block.constants as usize + N]),
     }
-    value
 }

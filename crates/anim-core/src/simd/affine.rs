@@ -56,6 +56,15 @@ impl<S: Simd> WideAffine<S> {
         ((x + y) + (z + w)).abs().below(f32::INFINITY)
     }
 
+    /// Stores `parent * self` row by row, which needs fewer registers than the whole product.
+    #[inline(always)]
+    pub(crate) fn store_under(&self, parent: &[Lanes; 12], out: &mut [Lanes; 12]) {
+        let s = self.0[0].0[0].simd();
+        for (left, out) in parent.as_chunks::<4>().0.iter().zip(out.as_chunks_mut::<4>().0) {
+            self.row_of_product(Wide::load(s, left)).store(out);
+        }
+    }
+
     /// One row of `left * self`.
     #[inline(always)]
     fn row_of_product(&self, left: Wide<S, 4>) -> Wide<S, 4> {

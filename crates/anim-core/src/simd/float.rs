@@ -34,6 +34,20 @@ impl IndexMut<usize> for Lanes {
     }
 }
 
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct LaneMask([u32; LANES]);
+
+/// All ones in the lanes whose bit is set in the index. One load is cheaper than working that out.
+static LANE_MASKS: [LaneMask; 256] = {
+    let (mut masks, mut bit) = ([LaneMask([0; LANES]); 256], 0);
+    while bit < 256 * LANES {
+        masks[bit / LANES].0[bit % LANES] = if (bit / LANES) >> (bit % LANES) & 1 == 1 { u32::MAX } else { 0 };
+        bit += 1;
+    }
+    masks
+};
+
 /// One float of each lane, in a register.
 #[derive(Clone, Copy)]
 pub(crate) struct F<S: Simd>(pub(super) f32x8<S>);
@@ -62,6 +76,12 @@ impl<S: Simd> F<S> {
     #[inline(always)]
     pub(crate) fn store(self) -> Lanes {
         Lanes(self.0.to_array())
+    }
+
+    /// Itself in the lanes whose bit is set, and zero elsewhere.
+    #[inline(always)]
+    pub(crate) fn in_lanes(self, lanes: u8) -> Self {
+        Self::of_bits(self.bits() & u32x8::load_array_ref(self.simd(), &LANE_MASKS[usize::from(lanes)].0))
     }
 
     /// Loads from any address.

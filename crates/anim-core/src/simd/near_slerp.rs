@@ -5,7 +5,7 @@
 //! coefficients depend on `t` alone.
 
 use super::Simd;
-use super::float::F;
+use super::float::{F, Mask};
 use super::vector::Wide;
 
 const TERMS: usize = 4;
@@ -52,4 +52,24 @@ impl<S: Simd> NearSlerp<S> {
 #[inline(always)]
 fn series<S: Simd>([a, b, c, d]: &[F<S>; TERMS], y: F<S>) -> F<S> {
     ((*a + *b * y) + (*c + *d * y) * (y * y)) * y
+}
+
+impl<S: Simd> Wide<S, 4> {
+    /// [`powf`](Self::powf) for the `wanted` lanes, by the same series where the turn is small and the power at most 2.
+    /// The cosine's `n`th term is the one before times `y (n² - t²) / ((n + 1)(2n + 1))`.
+    #[inline(always)]
+    pub(crate) fn near_powf(self, power: F<S>, wanted: Mask<S>) -> Self {
+        let (y, square) = (1.0 - self.0[3].abs(), power * power);
+        let (mut sine, mut cosine) = (y.constant(1.0), y.constant(1.0));
+        for term in (0..TERMS).rev() {
+            let n = (term + 1) as f32;
+            let ratio = (n * n - square) * y;
+            sine = sine * (ratio * (1.0 / (n * (2.0 * n + 1.0)))) + 1.0;
+            cosine = cosine * (ratio * (1.0 / ((n + 1.0) * (2.0 * n + 1.0)))) + 1.0;
+        }
+        let turn = (self.resize::<3>() * (sine * power).flip_by(self.0[3])).0;
+        let near = self.or(power.equals(1.0), Self([turn[0], turn[1], turn[2], 1.0 - square * y * cosine]));
+        let far = y.above(NEAR) | power.above(2.0);
+        if (far & wanted).lanes() == 0 { near } else { self.powf(power).or(far, near) }
+    }
 }

@@ -99,19 +99,21 @@ impl Picks {
 impl<S: Simd, const N: usize> Wide<S, N> {
     /// Replaces the lanes that have a pick by those lanes of `from`.
     #[inline(always)]
-    pub(crate) fn pick(mut self, from: &[Lanes], picks: Picks) -> Self {
-        let (s, from) = (self.0[0].simd(), &from[..N]);
+    pub(crate) fn pick(mut self, from: Self, picks: Picks) -> Self {
+        let s = self.0[0].simd();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if let Some(avx2) = s.level().as_avx2() {
-            for (axis, from) in self.0.iter_mut().zip(from) {
-                *axis = F(avx2::pick(avx2, from.0, i64::from_le_bytes(picks.0), axis.store().0).simd_into(s));
+            for axis in 0..N {
+                let (from, rest) = (from.0[axis].store().0, self.0[axis].store().0);
+                self.0[axis] = F(avx2::pick(avx2, from, i64::from_le_bytes(picks.0), rest).simd_into(s));
             }
             return self;
         }
         let taken = WideFlags::load(s, &picks.0.map(u32::from)).all(Picks::TAKES.into());
-        for (axis, from) in self.0.iter_mut().zip(from) {
+        for axis in 0..N {
+            let from = from.0[axis].store();
             let picked = Lanes(picks.0.map(|pick| from[usize::from(pick) % LANES]));
-            *axis = taken.select(F::load(s, &picked), *axis);
+            self.0[axis] = taken.select(F::load(s, &picked), self.0[axis]);
         }
         self
     }

@@ -85,10 +85,15 @@ impl<S: Simd, const N: usize> Wide<S, N> {
         if wanted == u8::MAX {
             return self.store(lanes);
         }
-        let (s, lanes) = (self.0[0].simd(), &mut lanes[..N]);
-        // Seeing that both are one place, the compiler would choose a masked store, which is very slow on AMD.
-        let old = Self::load(s, &core::hint::black_box(&lanes[..])[..N]);
-        self.or(Mask::of(s, wanted), old).store(lanes);
+        let (s, lanes) = (self.0[0].simd(), lanes.first_chunk_mut().expect("there is a row for each axis"));
+        self.or(Mask::of(s, wanted), Self::reload(s, lanes)).store(lanes);
+    }
+
+    /// Loads a value of which some lanes are about to be replaced. Seeing that the load and the store are
+    /// of one place, the compiler would choose a masked store, which is very slow on AMD.
+    #[inline(always)]
+    pub(crate) fn reload(s: S, lanes: &[Lanes; N]) -> Self {
+        Self::load(s, core::hint::black_box::<&[Lanes; N]>(lanes))
     }
 
     /// Drops axes, or pads with zeros.
@@ -197,24 +202,20 @@ impl<S: Simd> Wide<S, 4> {
     /// The rotation about a vector by its length in radians.
     #[inline(always)]
     pub(crate) fn exp(vector: Wide<S, 3>) -> Self {
-        let angle = vector.dot(vector).sqrt().at_least(1e-18);
+        // Below this the result is the same to rounding, and the powers of the angle would be subnormal, which is slow.
+        let angle = vector.dot(vector).sqrt().at_least(1e-4);
         Self::about(vector * (1.0 / angle), angle * (1.0 / TAU))
     }
 
-    /// Slerp, given the angle between the quaternions in units of π. A negative angle says that the
-    /// shorter arc leads to `-to`. Exact at both ends, and `t` may lie outside them.
-    #[inline(always)]
-    pub(crate) fn slerp_by(self, to: Self, angle: F<S>, t: F<S>) -> Self {
-        self.slerp_with(to, angle, t, Wide::slerp_weights(angle, t))
-    }
-
-    /// The slow half of [`slerp_by`](Self::slerp_by), for loops that do it for many blocks first.
+    /// The weights of a slerp, given the angle between the quaternions in units of π. A negative angle says
+    /// that the shorter arc leads to the negative of the second. `t` may lie outside 0 to 1.
     #[inline(always)]
     pub(crate) fn slerp_weights(angle: F<S>, t: F<S>) -> Wide<S, 2> {
         let arc = angle.abs();
         Wide([((1.0 - t) * arc).sin_pi(), (t * angle).sin_pi()]) * (1.0 / arc.sin_pi_near())
     }
 
+    /// Exact at both ends.
     #[inline(always)]
     pub(crate) fn slerp_with(self, to: Self, angle: F<S>, t: F<S>, weights: Wide<S, 2>) -> Self {
         let between = self * weights.0[0] + to * weights.0[1];
@@ -222,7 +223,7 @@ impl<S: Simd> Wide<S, 4> {
         if (at_start | at_end).lanes() == 0 { between } else { to.or(at_end, self.or(at_start, between)) }
     }
 
-    /// Slerp along the shorter arc.
+    /// Slerp along the shorter arc, for `t` from 0 to 1.
     #[inline(always)]
     pub(crate) fn slerp(self, to: Self, t: F<S>) -> Self {
         let (difference, sum) = (self - to, self + to);
@@ -230,7 +231,10 @@ impl<S: Simd> Wide<S, 4> {
         let opposed = together.lt(apart);
         // The arc cosine of the dot product would lose half the digits of a small angle.
         let angle = (opposed.select(together, apart) / opposed.select(apart, together)).sqrt().double_atan_pi();
-        self.slerp_by(to, opposed.select(-angle, angle), t)
+        let signed = opposed.select(-angle, angle);
+        let weights =
+            Wide([((1.0 - t) * angle).sin_pi_near(), (t * signed).sin_pi_near()]) * (1.0 / angle.sin_pi_near());
+        self.slerp_with(to, signed, t, weights)
     }
 
     /// The rotation with its shorter-arc angle multiplied by `power`.
@@ -242,7 +246,7 @@ impl<S: Simd> Wide<S, 4> {
 
     /// The unit axis of the shorter arc, and its angle in turns.
     #[inline(always)]
-    pub(crate) fn polar(self) -> Self {
+    fn polar(self) -> Self {
         let (vector, w) = (self.resize::<3>(), self.0[3]);
         let sine = vector.dot(vector).sqrt().at_least(1e-18);
         let [x, y, z] = (vector * (1.0 / sine).flip_by(w)).0;

@@ -18,7 +18,7 @@ pub(crate) const FOREVER: Flicks = Flicks(1 << 61);
 const MAX_SECONDS: f64 = 1e9;
 
 /// An `f32` that is a whole number of frames at this rate is taken to be exact.
-const EXACT_RATE: f64 = 1024.0;
+const EXACT_RATE: f64 = 256.0;
 
 /// The frames of 240, 300, 720 and 1,000 Hz, and of 119.88 Hz. Those of every common rate are among them.
 const FRAMES: [i64; 5] = [SECOND.0 / 240, SECOND.0 / 300, SECOND.0 / 720, SECOND.0 / 1000, SECOND.0 * 1001 / 120_000];

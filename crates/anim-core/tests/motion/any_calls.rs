@@ -17,6 +17,7 @@ struct World {
     /// Each with the index of its repertoire.
     instances: Vec<(InstanceId, usize)>,
     layers: Vec<LayerId>,
+    groups: Vec<LayerGroupId>,
     clocks: Vec<ClockId>,
     signals: Vec<SignalId>,
 }
@@ -85,7 +86,8 @@ impl Script<'_> {
     }
 
     fn options(&mut self, motion: Motion) -> Motion {
-        (0..self.rng.below(4)).fold(motion, |motion, _| match self.rng.below(9) {
+        (0..self.rng.below(4)).fold(motion, |motion, _| match self.rng.below(10) {
+            9 => motion.fade_out_at_end(self.seconds()),
             0 => motion.looping(),
             1 => motion.ping_pong(),
             2 => motion.repeat(self.either(&[1, 3], &[0, 0x7FFF_FFFF, u32::MAX])),
@@ -174,7 +176,17 @@ impl Script<'_> {
         let (subject, repertoire) = pick(&mut self.rng, &[prop, (instance.into(), repertoire)]);
         let (motion, layer) = (self.motion(world, repertoire), recent(&mut self.rng, &world.layers));
         let anim = &mut world.anim;
-        match self.rng.below(30) {
+        let group = recent(&mut self.rng, &world.groups);
+        match self.rng.below(40) {
+            30 | 31 => {
+                let group = self.repertoires[repertoire].group(&mut self.rng).weight(self.number());
+                anim.add_layer_group(subject, group).map(|id| world.groups.push(id))
+            }
+            32..=34 => anim.layer_group(group)?.play(motion).map(|id| world.layers.push(id)),
+            35 | 36 => anim.layer_group(group)?.cross_fade(motion, self.seconds()).map(|id| world.layers.push(id)),
+            37 => anim.layer_group(group)?.set_weight(self.number()),
+            38 => anim.layer_group(group)?.fade_out_all(self.seconds()),
+            39 => anim.layer_group(group).map(LayerGroupMut::remove),
             0 => anim.stop(layer),
             1 => anim.stop_all(subject),
             2 => anim.fade_out(layer, self.seconds()),
@@ -282,8 +294,16 @@ fn run(seed: u64, repertoires: &[Repertoire]) -> Outcome<usize> {
     let mut script = Script { rng: Rng::new(seed), repertoires, wildness: [0.0, 0.05, 0.3, 0.6][seed as usize % 4] };
     let anim = Animator::new();
     let clocks = vec![anim.main_clock()];
-    let mut world =
-        World { anim, clocks, ids: vec![], bodies: vec![], instances: vec![], layers: vec![], signals: vec![] };
+    let mut world = World {
+        anim,
+        clocks,
+        ids: vec![],
+        bodies: vec![],
+        instances: vec![],
+        layers: vec![],
+        groups: vec![],
+        signals: vec![],
+    };
     (0..pick(&mut script.rng, &[2, 4, 12, 12, 70])).try_for_each(|_| script.register(&mut world))?;
     let (mut snapshot, mut played) = (world.clone(), 0);
     for call in 0..400 {

@@ -9,18 +9,14 @@ use anim_testkit::Body;
 
 use crate::stage::*;
 
-fn turned(rotation: Quat) -> Outcome<Clip> {
-    still(Value::rotation(rotation))
-}
-
 #[test]
 fn whole_and_part_curves_share_one_stack() -> Outcome {
     let circle = Curve::from_fn(0.0..=1.0, |t| {
         Transform::new([5.0 * (t * TAU).cos(), 0.0, 5.0 * (t * TAU).sin()], rz(t * 360.0), Vec3::ONE)
     })?;
-    everywhere(Body::PLAIN, |s| {
-        s.play(Clip::builder().transform(0, circle.clone()).build()?)?;
-        s.play(still(Value::position(Vec3::Y))?.blend(Blend::Additive))?;
+    on_one_and_nine(Body::PLAIN, |s| {
+        s.play(s.clip(|clip, joint| Ok(clip.transform(joint, circle.clone())))?)?;
+        s.play(s.still(Value::position(Vec3::Y))?.blend(Blend::Additive))?;
         assert_all_near(s.tick(0.125)?.local().position, [5.0 * FRAC_1_SQRT_2, 1.0, 5.0 * FRAC_1_SQRT_2]);
         s.assert_rotation(rz(45.0));
         Ok(())
@@ -29,8 +25,8 @@ fn whole_and_part_curves_share_one_stack() -> Outcome {
 
 #[test]
 fn additive_rotation_uses_local_axes() -> Outcome {
-    everywhere(Transform::from_rotation(about(Vec3::X, 90.0)), |s| {
-        let layer = s.play(turned(rz(90.0))?.blend(Blend::Additive))?;
+    on_one_and_nine(Transform::from_rotation(about(Vec3::X, 90.0)), |s| {
+        let layer = s.play(s.still(Value::rotation(rz(90.0)))?.blend(Blend::Additive))?;
         assert_all_near(s.tick(0.0)?.local() * Vec3::X, [0.0, 0.0, 1.0]);
         s.anim.set_weight(layer, 0.5)?;
         assert_all_near(s.tick(0.0)?.local() * Vec3::X, [FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2]);
@@ -40,8 +36,8 @@ fn additive_rotation_uses_local_axes() -> Outcome {
 
 #[test]
 fn additive_scale_multiplies() -> Outcome {
-    everywhere(Transform::from_scale([2.0; 3]), |s| {
-        let (four, six) = (still(Value::uniform_scale(4.0))?, still(Value::uniform_scale(6.0))?);
+    on_one_and_nine(Transform::from_scale([2.0; 3]), |s| {
+        let (four, six) = (s.still(Value::uniform_scale(4.0))?, s.still(Value::uniform_scale(6.0))?);
         s.play(four.additive(&four.sample(0.0))?)?;
         assert_eq!(s.tick(0.0)?.local().scale, Vec3::splat(2.0));
         s.play(six.additive(&four.sample(0.0))?.weight(0.5))?;
@@ -57,8 +53,8 @@ fn additive_clip_over_its_reference_gives_the_clip() -> Outcome {
     let flat = Transform::new(Vec3::X, [0.1, 0.0, 0.2, 0.0], Vec3::Y);
     let linear = Curve::linear([(0.0, start), (1.0, end)])?;
     for curve in [Curve::cubic([(0.0, [flat, start, flat]), (1.0, [flat, end, flat])])?, linear.map(|t| t), linear] {
-        let clip = Clip::builder().transform(0, curve.clone()).build()?;
-        everywhere(start, |s| {
+        on_one_and_nine(start, |s| {
+            let clip = s.clip(|clip, joint| Ok(clip.transform(joint, curve.clone())))?;
             s.play(clip.additive(&clip.sample(0.0))?)?;
             let expected = curve.sample(0.375);
             assert_all_near(s.tick(0.375)?.local().position, expected.position.as_dvec3().into());
@@ -72,9 +68,9 @@ fn additive_clip_over_its_reference_gives_the_clip() -> Outcome {
 
 #[test]
 fn missing_track_blends_with_the_base() -> Outcome {
-    everywhere(Body::PLAIN, |s| {
-        s.play(still(Value::uniform_scale(4.0))?.weight(0.5))?;
-        s.play(still(x(2.0))?.weight(0.5))?;
+    on_one_and_nine(Body::PLAIN, |s| {
+        s.play(s.still(Value::uniform_scale(4.0))?.weight(0.5))?;
+        s.play(s.still(x(2.0))?.weight(0.5))?;
         assert_eq!((s.tick(0.0)?.local().scale.x, s.x()), (2.5, 1.0));
         Ok(())
     })
@@ -82,13 +78,13 @@ fn missing_track_blends_with_the_base() -> Outcome {
 
 #[test]
 fn zero_weights_and_zero_fades_stay_finite() -> Outcome {
-    everywhere(at(3.0), |s| {
-        s.play(still(x(1.0))?.weight(0.0))?;
-        s.play(turned(rz(90.0))?.weight(0.0))?;
+    on_one_and_nine(at(3.0), |s| {
+        s.play(s.still(x(1.0))?.weight(0.0))?;
+        s.play(s.still(Value::rotation(rz(90.0)))?.weight(0.0))?;
         assert_eq!((s.tick(0.1)?.local(), s.changes()), (at(3.0), 0));
-        s.play(still(x(0.0))?)?;
+        s.play(s.still(x(0.0))?)?;
         assert_eq!(s.tick(0.0)?.x(), 0.0);
-        s.cross_fade(still(x(10.0))?, 0.0)?;
+        s.cross_fade(s.still(x(10.0))?, 0.0)?;
         assert_eq!((s.tick(0.0)?.x(), s.anim.layer_count()), (10.0, 1));
         Ok(())
     })
@@ -97,9 +93,9 @@ fn zero_weights_and_zero_fades_stay_finite() -> Outcome {
 #[test]
 fn rotation_mix_ignores_order() -> Outcome {
     for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
-        everywhere(Body::PLAIN, |s| {
+        on_one_and_nine(Body::PLAIN, |s| {
             for axis in order {
-                s.play(turned(about(Vec3::AXES[axis], 90.0))?)?;
+                s.play(s.still(Value::rotation(about(Vec3::AXES[axis], 90.0)))?)?;
             }
             s.tick(0.0)?.assert_rotation(Quat::from_array([1.0, 1.0, 1.0, 3.0].map(|x| x / 12f32.sqrt())));
             Ok(())
@@ -110,14 +106,14 @@ fn rotation_mix_ignores_order() -> Outcome {
 
 #[test]
 fn rotation_takes_the_shorter_arc() -> Outcome {
-    let keys = |a, b| Clip::builder().rotation(0, Curve::linear([(0.0, a), (1.0, b)])?).build();
-    for (clips, degrees) in [
-        (vec![keys(rz(170.0), rz(-170.0))?], 180.0),
-        (vec![turned(rz(170.0))?, turned(rz(-170.0))?], 180.0),
-        (vec![keys(rz(40.0), -rz(40.0))?], 40.0),
-    ] {
-        everywhere(Body::PLAIN, |s| {
-            clips.iter().try_for_each(|clip| s.play(clip).map(drop))?;
+    let (left, right) = (rz(170.0), rz(-170.0));
+    for (layers, degrees) in
+        [(vec![[left, right]], 180.0), (vec![[left; 2], [right; 2]], 180.0), (vec![[rz(40.0), -rz(40.0)]], 40.0)]
+    {
+        on_one_and_nine(Body::PLAIN, |s| {
+            for &[a, b] in &layers {
+                s.play(s.clip(|clip, joint| Ok(clip.rotation(joint, Curve::linear([(0.0, a), (1.0, b)])?)))?)?;
+            }
             s.tick(0.5)?.assert_rotation(rz(degrees));
             Ok(())
         })?;
@@ -134,8 +130,8 @@ fn partial_rotation_weight_is_exact() -> Outcome {
         (0.0, 40.0, Blend::Additive, 3.0, 120.0),
         (170.0, -170.0, Blend::Mix, 0.5, 180.0),
     ] {
-        everywhere(Transform::from_rotation(rz(base)), |s| {
-            s.play(turned(rz(layer))?.blend(blend).weight(weight))?;
+        on_one_and_nine(Transform::from_rotation(rz(base)), |s| {
+            s.play(s.still(Value::rotation(rz(layer)))?.blend(blend).weight(weight))?;
             s.tick(0.0)?.assert_rotation(rz(expected));
             Ok(())
         })?;
@@ -145,9 +141,9 @@ fn partial_rotation_weight_is_exact() -> Outcome {
 
 #[test]
 fn color_mixes_in_linear_light() -> Outcome {
-    everywhere(Body::PLAIN, |s| {
-        s.play(still(Color::RED)?)?;
-        s.cross_fade(still(Color::GREEN)?, 1.0)?;
+    on_one_and_nine(Body::PLAIN, |s| {
+        s.play(s.still(Color::RED)?)?;
+        s.cross_fade(s.still(Color::GREEN)?, 1.0)?;
         let color = s.tick(0.5)?.body().color;
         assert_eq!((color, color.to_srgb8()), (Color::rgb(0.5, 0.5, 0.0), [188, 188, 0, 255]));
         s.play(Tween::to(Color::rgb(4.0, 0.0, 0.0), 0.25).at_end(End::Hold))?;
@@ -158,10 +154,10 @@ fn color_mixes_in_linear_light() -> Outcome {
 
 #[test]
 fn unkeyed_channel_returns_to_the_base() -> Outcome {
-    everywhere(Transform::from_position(Vec3::Y), |s| {
-        s.play(still(Value::position(Vec3::Y * 3.0))?)?;
+    on_one_and_nine(Transform::from_position(Vec3::Y), |s| {
+        s.play(s.still(Value::position(Vec3::Y * 3.0))?)?;
         assert_eq!(s.tick(0.1)?.local().position.y, 3.0);
-        s.cross_fade(turned(rz(90.0))?, 0.0)?;
+        s.cross_fade(s.still(Value::rotation(rz(90.0)))?, 0.0)?;
         assert_eq!((s.tick(0.1)?.local().position.y, s.changes()), (1.0, 1));
         assert_eq!(s.tick(0.1)?.changes(), 0);
         Ok(())
@@ -170,12 +166,12 @@ fn unkeyed_channel_returns_to_the_base() -> Outcome {
 
 #[test]
 fn mix_comes_first_and_the_rest_in_stack_order() -> Outcome {
-    everywhere(at(100.0), |s| {
-        s.play(still(x(8.0))?.blend(Blend::Additive).weight(0.5))?;
-        s.play(still(x(2.0))?.blend(Blend::Override).weight(0.5))?;
-        s.play(still(x(1.0))?.blend(Blend::Additive))?;
-        s.play(still(x(4.0))?.weight(3.0))?;
-        s.play(still(x(12.0))?)?;
+    on_one_and_nine(at(100.0), |s| {
+        s.play(s.still(x(8.0))?.blend(Blend::Additive).weight(0.5))?;
+        s.play(s.still(x(2.0))?.blend(Blend::Override).weight(0.5))?;
+        s.play(s.still(x(1.0))?.blend(Blend::Additive))?;
+        s.play(s.still(x(4.0))?.weight(3.0))?;
+        s.play(s.still(x(12.0))?)?;
         assert_eq!(s.tick(0.0)?.x(), ((3.0 * 4.0 + 12.0) / 4.0 + 4.0 + 2.0) / 2.0 + 1.0);
         Ok(())
     })
@@ -185,8 +181,8 @@ fn mix_comes_first_and_the_rest_in_stack_order() -> Outcome {
 fn delta_is_the_topmost_additive_layer() -> Outcome {
     on_targets(Body::PLAIN, |s| {
         s.anim.set_delta(s.ids[0], &Delta::new().offset(Vec3::X).rotation(rz(90.0)))?;
-        s.play(still(x(5.0))?.blend(Blend::Override))?;
-        s.play(turned(about(Vec3::X, 90.0))?.blend(Blend::Additive))?;
+        s.play(s.still(x(5.0))?.blend(Blend::Override))?;
+        s.play(s.still(Value::rotation(about(Vec3::X, 90.0)))?.blend(Blend::Additive))?;
         assert_eq!(s.tick(0.0)?.x(), 6.0);
         s.assert_rotation(about(Vec3::X, 90.0) * rz(90.0));
         Ok(())
@@ -195,9 +191,9 @@ fn delta_is_the_topmost_additive_layer() -> Outcome {
 
 #[test]
 fn visibility_takes_the_topmost_layer_of_half_weight() -> Outcome {
-    everywhere(Body::PLAIN, |s| {
-        let low = s.play(still(Value::Visibility(false))?.blend(Blend::Override))?;
-        let high = s.play(still(Value::Visibility(true))?)?;
+    on_one_and_nine(Body::PLAIN, |s| {
+        let low = s.play(s.still(Value::Visibility(false))?.blend(Blend::Override))?;
+        let high = s.play(s.still(Value::Visibility(true))?)?;
         for (weights, expected) in [([1.0, 0.5], true), ([0.5, 0.49], false), ([0.49, 0.0], true)] {
             s.anim.set_weight(low, weights[0])?;
             s.anim.set_weight(high, weights[1])?;
@@ -209,18 +205,18 @@ fn visibility_takes_the_topmost_layer_of_half_weight() -> Outcome {
 
 #[test]
 fn interrupted_cross_fade_is_continuous_at_a_total_weight_of_one() -> Outcome {
-    everywhere(at(1000.0), |s| {
-        s.play(still(x(0.0))?.looping().tag(1))?;
-        let second = s.cross_fade(still(x(8.0))?.looping().tag(2), 1.0)?;
+    on_one_and_nine(at(1000.0), |s| {
+        s.play(s.still(x(0.0))?.looping().tag(1))?;
+        let second = s.cross_fade(s.still(x(8.0))?.looping().tag(2), 1.0)?;
         assert_eq!(s.tick(0.25)?.x(), 2.0);
         assert_eq!(s.anim.layer_weight(second)?, 0.25);
-        s.cross_fade(still(x(-6.0))?.looping().tag(3), 0.5)?;
+        s.cross_fade(s.still(x(-6.0))?.looping().tag(3), 0.5)?;
         assert_eq!(s.tick(0.0)?.x(), 2.0);
         assert_eq!((s.trace(0.125)?, s.events()), ([0.0, -2.0, -4.0, -6.0], "Interrupted#1 Interrupted#2".into()));
 
         for round in 0..300 {
             let before = s.x();
-            s.cross_fade(still(x((round % 7) as f32))?.looping(), 0.11)?;
+            s.cross_fade(s.still(x((round % 7) as f32))?.looping(), 0.11)?;
             assert!((s.tick(0.0)?.x() - before).abs() < 1e-3, "a jump from {before} to {}", s.x());
             s.tick(1.0 / 60.0)?;
             let why = s.anim.explain(s.subject, 0, Channel::Position)?;
@@ -233,8 +229,8 @@ fn interrupted_cross_fade_is_continuous_at_a_total_weight_of_one() -> Outcome {
 
 #[test]
 fn fades_multiply_the_weight_and_a_fade_out_ends_the_layer() -> Outcome {
-    everywhere(Body::PLAIN, |s| {
-        let layer = s.play(still(x(16.0))?.weight(0.5).fade_in(1.0))?;
+    on_one_and_nine(Body::PLAIN, |s| {
+        let layer = s.play(s.still(x(16.0))?.weight(0.5).fade_in(1.0))?;
         assert_eq!(s.trace(0.25)?, [2.0, 4.0]);
         s.anim.fade_out(layer, 0.25)?;
         assert_eq!((s.trace(0.125)?, s.events()), ([2.0, 0.0], "Interrupted".into()));
@@ -245,10 +241,10 @@ fn fades_multiply_the_weight_and_a_fade_out_ends_the_layer() -> Outcome {
 
 #[test]
 fn explanation_lists_the_base_the_layers_and_the_result() -> Outcome {
-    everywhere(at(2.0), |s| {
-        let mix = s.play(still(x(4.0))?.weight(0.5).tag(1))?;
+    on_one_and_nine(at(2.0), |s| {
+        let mix = s.play(s.still(x(4.0))?.weight(0.5).tag(1))?;
         let by = s.play(Tween::by(x(2.0), 1.0).tag(2))?;
-        s.play(still(x(9.0))?.weight(0.0))?;
+        s.play(s.still(x(9.0))?.weight(0.0))?;
         s.play(Spin::new(Vec3::Z, 1.0))?;
         s.tick(0.5)?;
         let why = s.anim.explain(s.subject, 0, Channel::Position)?;

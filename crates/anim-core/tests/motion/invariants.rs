@@ -45,7 +45,8 @@ fn run(troupe: &mut Troupe, ticks: &[f64]) -> Outcome<(Vec<Happening>, bool)> {
         troupe.frame(dt, &Serial)?;
         troupe.anim.validate();
         for event in troupe.anim.events() {
-            let happening = (event.subject(), event.tag(), format!("{:?} {:?}", event.kind(), event.marker()));
+            let happening =
+                (event.subject(), event.tag(), format!("{:?} {:?} {:?}", event.kind(), event.marker(), event.window()));
             events.extend(std::iter::repeat_n(happening, event.count() as usize));
             counted |= event.count() > 1;
         }
@@ -131,7 +132,38 @@ fn value_does_not_depend_on_its_neighbours() -> Outcome {
     Ok(())
 }
 
-/// Pages of plain transform tweens and stacks of whole clips have short ways, which any further layer closes.
+/// Spawned rigs have an evaluator of their own, with the formulas of targets.
+#[test]
+fn spawned_and_bound_rigs_give_the_same_values() -> Outcome {
+    for seed in 0..40 {
+        let mut rng = Rng::new(seed);
+        let mut repertoire = Repertoire::new(&mut rng, [2, 9, 19][seed as usize % 3])?;
+        let roots = repertoire.rig.joints().iter().map(|joint| Body::of_joint(joint).joint(""));
+        repertoire.rig = roots.fold(Rig::builder(), RigBuilder::joint).build()?;
+        let repertoire = Arc::new(repertoire);
+        let (mut troupe, actors) =
+            assemble(&[Role::Spawned, Role::Bound].map(|role| (role, repertoire.clone(), 2 * seed + 1)))?;
+        let id = actors[0].spawned.expect("the first is spawned");
+        for round in 0..40 {
+            troupe.act(0.8)?;
+            troupe.frame(rng.range(0.0, 0.2).into(), &Serial)?;
+            for (joint, body) in troupe.bodies.iter().enumerate() {
+                let anim = &troupe.anim;
+                let found = (
+                    anim.world_matrices(id)?[joint],
+                    anim.joint_color(id, joint)?,
+                    anim.joint_visible(id, joint)?,
+                    anim.joint_floats(id, joint)?,
+                );
+                let expected = (GlobalTransform::from(body.local), body.color, body.visible, &body.floats[..]);
+                assert_eq!(found, expected, "joint {joint}, seed {seed}, round {round}");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Sole layers are sampled straight into place, and a further layer without weight must not show.
 #[test]
 fn layer_without_weight_changes_no_bit() -> Outcome {
     let (mut rng, mut short, mut actors) = (Rng::new(3), Troupe::new()?, Vec::new());

@@ -3,7 +3,11 @@
 mod any_calls;
 mod bad_input;
 mod blending;
+mod clips;
 mod curves;
+mod fades;
+mod frames;
+mod groups;
 mod interplay;
 mod invariants;
 mod model;
@@ -15,3 +19,4 @@ mod springs;
 mod stage;
 mod time;
 mod tweens;
+mod windows;

@@ -3,7 +3,7 @@
 use anim_core::*;
 use anim_testkit::random::{self, Actor, CHANNELS, CLIP_SECONDS, Role, Troupe, pick};
 use anim_testkit::reference::algebra::{Four, aligned, between, difference, identity, read, turn, unit};
-use anim_testkit::reference::blend::{Layer, resolve};
+use anim_testkit::reference::blend::{Item, Layer, resolve_groups};
 use anim_testkit::reference::keys::Track;
 use anim_testkit::reference::motions::{Mode, ease};
 use anim_testkit::reference::rig::propagate;
@@ -62,6 +62,40 @@ impl Play<'_> {
         };
         Some(Layer { blend: self.blend, weight, value })
     }
+}
+
+/// One place in a stack.
+enum Place<'a> {
+    Layer(Play<'a>),
+    Group { id: LayerGroupId, blend: Blend, weight: f32, mask: Option<JointMask>, members: Vec<Play<'a>> },
+}
+
+impl Place<'_> {
+    fn item(&self, rig: &Rig, joint: usize, channel: Channel, now: f64) -> Option<Item> {
+        match self {
+            Self::Layer(play) => play.layer(rig, joint, channel, now).map(Item::Layer),
+            Self::Group { blend, weight, mask, members, .. } => {
+                let weight = weight * mask.as_ref().map_or(1.0, |mask| mask.weight(joint));
+                Some(Item::Group(
+                    *blend,
+                    weight.into(),
+                    members.iter().filter_map(|play| play.layer(rig, joint, channel, now)).collect(),
+                ))
+            }
+        }
+    }
+
+    fn adds(&self) -> bool {
+        matches!(self, Self::Layer(Play { blend: Blend::Additive, .. }) | Self::Group { blend: Blend::Additive, .. })
+    }
+}
+
+/// What the stacks of a comparison hold.
+#[derive(Clone, Copy, PartialEq)]
+enum Stacks {
+    OneClip,
+    Layers,
+    Groups,
 }
 
 struct Assets {
@@ -131,12 +165,48 @@ impl Assets {
     }
 }
 
+impl Assets {
+    /// Plays a random stack on a subject, and gives the model of it.
+    fn stack(&self, rng: &mut Rng, anim: &mut Animator, subject: Subject, stacks: Stacks) -> Outcome<Vec<Place<'_>>> {
+        let (mut stack, joints) = (Vec::<Place<'_>>::new(), self.rig.joint_count());
+        let takes_over = |play: &Play<'_>| matches!(play.source, Source::Tween(..)) && play.blend == Blend::Override;
+        let count =
+            if stacks == Stacks::OneClip { 1 } else { 2 + rng.below(if stacks == Stacks::Groups { 9 } else { 5 }) };
+        for _ in 0..count {
+            if stacks == Stacks::Groups && rng.chance(0.3) {
+                let (blend, group) =
+                    pick(rng, &[(Blend::Override, LayerGroup::new()), (Blend::Additive, LayerGroup::additive())]);
+                let weight = pick(rng, &[0.0, 0.3, 0.8, 1.0, 1.0, 1.2]);
+                let mask = (joints > 1 && rng.chance(0.5)).then(|| random::mask(rng, joints)).transpose()?;
+                let id = anim.add_layer_group(subject, mask.iter().fold(group.weight(weight), LayerGroup::mask))?;
+                stack.push(Place::Group { id, blend, weight, mask, members: Vec::new() });
+            }
+            let chosen = (stacks == Stacks::Groups).then(|| rng.below(stack.len() + 1));
+            if let Some(Place::Group { id, blend, members, .. }) = chosen.and_then(|index| stack.get_mut(index)) {
+                let (motion, mut play) = self.play(rng, false, false)?;
+                if *blend == Blend::Additive && matches!(play.source, Source::Keys { additive: true, .. }) {
+                    play.blend = Blend::Mix;
+                }
+                anim.layer_group(*id)?.play(motion)?;
+                members.push(play);
+                continue;
+            }
+            let is_taken = stack.iter().any(|place| matches!(place, Place::Layer(play) if takes_over(play)));
+            let (motion, play) = self.play(rng, stacks == Stacks::OneClip, !is_taken)?;
+            anim.play(subject, motion)?;
+            let beneath = stack.iter().position(|other| other.adds() && takes_over(&play));
+            stack.insert(beneath.unwrap_or(stack.len()), Place::Layer(play));
+        }
+        Ok(stack)
+    }
+}
+
 /// What the model says of each channel of each joint.
-fn predict(rig: &Rig, stack: &[Play<'_>], now: f64) -> Vec<[Four; 7]> {
+fn predict(rig: &Rig, stack: &[Place<'_>], now: f64) -> Vec<[Four; 7]> {
     let joints = rig.joints().iter().enumerate().map(|(joint, rest)| {
         CHANNELS.map(|channel| {
-            let layers: Vec<_> = stack.iter().filter_map(|play| play.layer(rig, joint, channel, now)).collect();
-            resolve(channel, read(&Body::of_joint(rest), channel), &layers)
+            let items: Vec<_> = stack.iter().filter_map(|place| place.item(rig, joint, channel, now)).collect();
+            resolve_groups(channel, read(&Body::of_joint(rest), channel), &items)
         })
     });
     joints.collect()
@@ -173,20 +243,14 @@ fn errors(troupe: &Troupe, actor: &Actor, expected: &[[Four; 7]], frames: &[Fram
     Ok([worst, matrices.iter().zip(frames).map(|(found, frame)| frame.error(&Frame::of(found))).fold(0.0, f64::max)])
 }
 
-fn compare(role: Role, (count, joints): (usize, usize), plain: bool, tolerances: [f64; 2]) -> Outcome {
+fn compare(role: Role, (count, joints): (usize, usize), stacks: Stacks, tolerances: [f64; 2]) -> Outcome {
     let mut rng = Rng::new((count * 31 + joints) as u64);
     let (assets, mut troupe, mut cast) = (Assets::new(&mut rng, joints)?, Troupe::new()?, Vec::new());
     for _ in 0..count {
         let actor = troupe.add(role, &assets.rig, pick(&mut rng, &[Ownership::SHARED, Ownership::EXCLUSIVE]))?;
-        let (placement, mut stack) = (GlobalTransform::from(Body::random(&mut rng).local), Vec::<Play<'_>>::new());
+        let placement = GlobalTransform::from(Body::random(&mut rng).local);
         actor.spawned.map_or(Ok(()), |id| troupe.anim.set_placement(id, placement))?;
-        let takes_over = |play: &Play<'_>| matches!(play.source, Source::Tween(..)) && play.blend == Blend::Override;
-        for _ in 0..if plain { 1 } else { 2 + rng.below(5) } {
-            let (motion, play) = assets.play(&mut rng, plain, !stack.iter().any(takes_over))?;
-            troupe.anim.play(actor.subject, motion)?;
-            let beneath = stack.iter().position(|other| other.blend == Blend::Additive && takes_over(&play));
-            stack.insert(beneath.unwrap_or(stack.len()), play);
-        }
+        let stack = assets.stack(&mut rng, &mut troupe.anim, actor.subject, stacks)?;
         cast.push((actor, placement, stack));
     }
     let mut troupes: Vec<_> = SimdLevel::available().into_iter().map(|level| (level, troupe.clone())).collect();
@@ -195,7 +259,7 @@ fn compare(role: Role, (count, joints): (usize, usize), plain: bool, tolerances:
     let mut now = 0.0;
     for dt in [0.0, 0.25, 0.3125, 0.4375, 1.0, 0.019_531_25, 2.810_546_875] {
         now += dt;
-        troupes.iter_mut().try_for_each(|(_, troupe)| troupe.frame(dt, &Serial).map(drop))?;
+        troupes.iter_mut().try_for_each(|(_, troupe)| troupe.frame(dt, &Serial).map(|_| troupe.anim.validate()))?;
         for (index, (actor, placement, stack)) in cast.iter().enumerate() {
             let expected = predict(&assets.rig, stack, now);
             let locals = expected.iter().map(|values| values.map(|value| value.map(|part| part as f32)));
@@ -213,20 +277,25 @@ fn compare(role: Role, (count, joints): (usize, usize), plain: bool, tolerances:
     Ok(())
 }
 
-fn compare_all(plain: bool, tolerances: [f64; 2]) -> Outcome {
+fn compare_all(stacks: Stacks, tolerances: [f64; 2]) -> Outcome {
     let props = PROPS.map(|count| (Role::Prop, (count, 1)));
     let rigs = RIGS.into_iter().flat_map(|size| [(Role::Spawned, size), (Role::Bound, size)]);
-    props.into_iter().chain(rigs).try_for_each(|(role, size)| compare(role, size, plain, tolerances))
+    props.into_iter().chain(rigs).try_for_each(|(role, size)| compare(role, size, stacks, tolerances))
 }
 
 #[test]
 fn keys_matrices_and_palettes_match_the_model() -> Outcome {
-    compare_all(true, [2e-6, 1e-5])
+    compare_all(Stacks::OneClip, [2e-6, 1e-5])
 }
 
 #[test]
 fn random_stacks_match_the_model() -> Outcome {
-    compare_all(false, [2e-5, 5e-5])
+    compare_all(Stacks::Layers, [2e-5, 5e-5])
+}
+
+#[test]
+fn random_stacks_with_groups_match_the_model() -> Outcome {
+    compare_all(Stacks::Groups, [2e-5, 5e-5])
 }
 
 #[test]

@@ -20,6 +20,8 @@ pub struct Stage {
     /// The host's values. A spawned instance has none.
     pub bodies: Vec<Body>,
     pub ids: Vec<TargetId>,
+    /// How many joints play the same.
+    twins: usize,
     log: Vec<String>,
 }
 
@@ -37,6 +39,17 @@ fn lone(base: impl Into<Body>) -> Outcome<Rig> {
 /// Runs a test on a prop, and on the only joint of a spawned and of a bound rig.
 pub fn everywhere(base: impl Into<Body>, test: impl Fn(&mut Stage) -> Outcome) -> Outcome {
     on(&[Host::Prop, Host::Spawned, Host::Bound], &lone(base)?, test)
+}
+
+/// Runs a test [`everywhere`], and on rigs of nine like roots, which fill one block of joints and start another.
+pub fn on_one_and_nine(base: impl Into<Body>, test: impl Fn(&mut Stage) -> Outcome) -> Outcome {
+    let base = base.into();
+    everywhere(base, &test)?;
+    let rig = (0..9).fold(Rig::builder(), |rig, _| rig.joint(base.joint("root"))).build()?;
+    on_rigs(&rig, |stage| {
+        stage.twins = 9;
+        test(stage)
+    })
 }
 
 /// Runs a test where the host keeps the value.
@@ -59,7 +72,7 @@ impl Stage {
             Host::Bound => anim.bind(rig, &ids)?.into(),
         };
         anim.pose(&Serial);
-        Ok(Self { anim, subject, bodies, ids, log: Vec::new() })
+        Ok(Self { anim, subject, bodies, ids, twins: 1, log: Vec::new() })
     }
 
     pub fn play(&mut self, motion: impl Into<Motion>) -> Outcome<LayerId> {
@@ -70,6 +83,17 @@ impl Stage {
         self.anim.cross_fade(self.subject, motion, seconds)
     }
 
+    /// A clip that has the same curves on each joint.
+    pub fn clip(&self, curves: impl Fn(ClipBuilder, usize) -> Outcome<ClipBuilder>) -> Outcome<Clip> {
+        (0..self.twins).try_fold(Clip::builder(), curves)?.build()
+    }
+
+    /// [`still`] on each joint. Two joints in three have keys that move after the clip has ended, and so are packed.
+    pub fn still(&self, value: impl Into<Value>) -> Outcome<Clip> {
+        let value = value.into();
+        self.clip(|clip, joint| hold(clip, joint, value, joint % 3 != 0))
+    }
+
     pub fn tick(&mut self, dt: f64) -> Outcome<&mut Self> {
         self.anim.tick(dt, &Serial)?;
         self.anim.apply([Segment::new(&self.ids, &mut self.bodies[..])], &Serial)?;
@@ -77,6 +101,7 @@ impl Stage {
         for event in self.anim.events() {
             assert_eq!(event.subject(), self.subject);
             let name = event.marker().map_or_else(|| format!("{:?}", event.kind()), str::to_owned);
+            let name = event.window().map_or(name.clone(), |window| format!("{name}:{window}"));
             let tag = if event.tag() == 0 { String::new() } else { format!("#{}", event.tag()) };
             let count = if event.count() == 1 { String::new() } else { format!("*{}", event.count()) };
             self.log.push(name + &tag + &count);
@@ -103,7 +128,7 @@ impl Stage {
 
     /// How many channels or instances the latest tick changed.
     pub fn changes(&self) -> usize {
-        self.anim.changes().count() + self.anim.changed_instances().count()
+        self.anim.changes().count().div_ceil(self.twins) + self.anim.changed_instances().count()
     }
 
     /// The values of a root joint.
@@ -118,6 +143,7 @@ impl Stage {
     }
 
     pub fn body(&self) -> Body {
+        assert!((1..self.twins).all(|joint| self.joint(joint) == self.joint(0)), "the joints differ");
         self.joint(0)
     }
 
@@ -174,15 +200,21 @@ pub fn ramp(seconds: f32, markers: &[(&str, f32)]) -> Outcome<Clip> {
 
 /// A clip of one second that stays on a value.
 pub fn still(value: impl Into<Value>) -> Outcome<Clip> {
-    let clip = Clip::builder().duration(1.0);
-    match value.into() {
-        Value::Position(value) => clip.position(0, Curve::constant(value)?),
-        Value::Rotation(value) => clip.rotation(0, Curve::constant(value)?),
-        Value::Scale(value) => clip.scale(0, Curve::constant(value)?),
-        Value::Color(value) => clip.color(0, Curve::constant(value)?),
-        Value::Visibility(value) => clip.visibility(0, Curve::constant(value)?),
-        Value::Float(index, value) => clip.float(0, index, Curve::constant(value)?),
-        other => panic!("{other:?} is not one channel"),
+    hold(Clip::builder(), 0, value.into(), false)?.build()
+}
+
+fn hold(clip: ClipBuilder, joint: usize, value: Value, moves_later: bool) -> Outcome<ClipBuilder> {
+    fn keys<T: Keyable<Input: Copy>>(value: T::Input, later: Option<T::Input>) -> Outcome<Curve<T>> {
+        Curve::linear([(0.0, value), (2.0, value), (3.0, later.unwrap_or(value))])
     }
-    .build()
+    let (clip, later) = (clip.duration(1.0), moves_later.then_some(0.125));
+    Ok(match value {
+        Value::Position(value) => clip.position(joint, keys(value, later.map(|x| [x; 3]))?),
+        Value::Rotation(value) => clip.rotation(joint, keys(value, later.map(|x| [x; 4]))?),
+        Value::Scale(value) => clip.scale(joint, keys(value, later.map(|x| [x; 3]))?),
+        Value::Color(value) => clip.color(joint, keys(value, later.map(|x| [x; 4]))?),
+        Value::Visibility(value) => clip.visibility(joint, keys(value, later.map(|_| !value))?),
+        Value::Float(index, value) => clip.float(joint, index, keys(value, later)?),
+        other => panic!("{other:?} is not one channel"),
+    })
 }

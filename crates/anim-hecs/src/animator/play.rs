@@ -1,6 +1,9 @@
 //! Playing on entities.
 
-use anim_core::{Animator, Channel, Error, Explanation, LayerId, Motion, Ownership, Subject, UpdateRate};
+use anim_core::{
+    Animator, Channel, Error, Explanation, LayerGroup, LayerGroupId, LayerGroupMut, LayerId, Motion, Ownership,
+    Subject, UpdateRate,
+};
 use hecs::{Entity, World};
 
 use super::state::WorldAnimator;
@@ -26,6 +29,21 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         seconds: impl Into<f64>,
     ) -> Result<LayerId> {
         self.start(world, entity, motion.into(), |core, subject, motion| core.cross_fade(subject, motion, seconds))
+    }
+
+    /// [`Animator::add_layer_group`] on the rig that an entity carries, or else on its own components.
+    pub fn add_layer_group(&mut self, world: &mut World, entity: Entity, group: LayerGroup) -> Result<LayerGroupId> {
+        match self.instance(world, entity) {
+            Some(id) => Ok(self.core.add_layer_group(id, group)?),
+            None => self
+                .targets()
+                .with_target(world, entity, Ownership::default(), |core, id| core.add_layer_group(id, group)),
+        }
+    }
+
+    /// A layer group, to play in or to steer. It goes away with its entity.
+    pub fn layer_group(&mut self, id: LayerGroupId) -> Result<LayerGroupMut<'_>> {
+        Ok(self.core.layer_group(id)?)
     }
 
     /// Stops every layer of an entity and of its rig. The next frame restores what they drove.

@@ -2,6 +2,7 @@
 
 mod any_edits;
 mod groups;
+mod layer_groups;
 mod lifetime;
 mod manual;
 mod model;

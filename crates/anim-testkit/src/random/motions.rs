@@ -1,8 +1,8 @@
 //! Every kind of motion, with every option.
 
 use anim_core::{
-    Blend, Channel, Clip, ClockId, Ease, End, Error, JointMask, Motion, Playable, Rig, Sequence, Shake, Spin, Spring,
-    Tween, Value, Wave,
+    Blend, Channel, Clip, ClockId, Ease, End, Error, JointMask, LayerGroup, Motion, Playable, Rig, Sequence, Shake,
+    Spin, Spring, Tween, Value, Wave,
 };
 
 use super::{CHANNELS, assets};
@@ -95,7 +95,9 @@ impl Repertoire {
     /// A rig of this many joints, with some clips.
     pub fn new(rng: &mut Rng, joints: usize) -> Result<Self, Error> {
         let rig = assets::rig(rng, joints)?;
-        let clips = (0..3).map(|_| assets::clip(&assets::tracks(rng, joints))).collect::<Result<Vec<_>, _>>()?;
+        let clips = (0..3)
+            .map(|_| assets::clip(&assets::tracks(rng, joints))?.to_builder().window("late", 0.5..1.7).build())
+            .collect::<Result<Vec<_>, _>>()?;
         let (additive, mask) = (clips[0].additive(&rig.rest_pose())?, assets::mask(rng, joints)?);
         Ok(Self { rig, clips, additive, mask: (joints > 1).then_some(mask) })
     }
@@ -105,6 +107,18 @@ impl Repertoire {
         let clip = pick(rng, &self.clips).into();
         let clip = maybe(rng, 0.3, clip, |clip, rng| clip.phase(rng.range(0.0, 1.0)));
         self.dress(rng, clip, clocks)
+    }
+
+    /// A group of either blend.
+    pub fn group(&self, rng: &mut Rng) -> LayerGroup {
+        let group = pick(rng, &[LayerGroup::new(), LayerGroup::additive()]).weight(pick(rng, &[1.0, 1.0, 0.6]));
+        self.mask.iter().filter(|_| rng.chance(0.5)).fold(group, LayerGroup::mask)
+    }
+
+    /// A clip that fades itself in and out.
+    pub fn one_shot(&self, rng: &mut Rng, clocks: &[ClockId]) -> Motion {
+        let clip = pick(rng, &self.clips).speed(speed(rng)).clock(pick(rng, clocks));
+        clip.blend(pick(rng, &[Blend::Mix, Blend::Override])).fade_in(seconds(rng)).fade_out_at_end(seconds(rng))
     }
 
     /// Any motion but a lamp.

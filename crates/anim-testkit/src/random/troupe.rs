@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anim_core::{
-    Animator, ClockId, End, Error, Executor, InstanceId, Motion, Ownership, Playable, Report, Rig, Segment, Subject,
-    TargetId,
+    Animator, ClockId, End, Error, Executor, InstanceId, LayerGroupId, LayerGroupMut, Motion, Ownership, Playable,
+    Report, Rig, Segment, Subject, TargetId,
 };
 
 use super::motions::{seconds, speed};
@@ -47,7 +47,7 @@ pub struct Troupe {
     pub bodies: Vec<Body>,
     /// Whether the motions of scripts may change bases.
     pub commits: bool,
-    scripts: Vec<(Actor, Arc<Repertoire>, Rng)>,
+    scripts: Vec<(Actor, Arc<Repertoire>, Rng, Vec<LayerGroupId>)>,
 }
 
 impl Troupe {
@@ -78,19 +78,19 @@ impl Troupe {
 
     /// Gives an actor a script, which depends on the seed alone.
     pub fn cast(&mut self, actor: &Actor, repertoire: &Arc<Repertoire>, seed: u64) {
-        self.scripts.push((actor.clone(), repertoire.clone(), Rng::new(seed)));
+        self.scripts.push((actor.clone(), repertoire.clone(), Rng::new(seed), Vec::new()));
     }
 
-    /// With some chance, each actor starts a layer or steers one.
+    /// With some chance, each actor starts a layer or steers one, in a group or in none.
     pub fn act(&mut self, chance: f32) -> Result<(), Error> {
         let (anim, clocks) = (&mut self.anim, &self.clocks);
         let ending = |motion: Motion| if self.commits { motion } else { motion.at_end(End::Hold) };
-        for (Actor { subject, .. }, repertoire, rng) in &mut self.scripts {
+        for (Actor { subject, .. }, repertoire, rng, groups) in &mut self.scripts {
             if !rng.chance(chance) {
                 continue;
             }
             let layers = anim.layers(*subject)?;
-            match ((!layers.is_empty()).then(|| pick(rng, &layers)), rng.below(20)) {
+            match ((!layers.is_empty()).then(|| pick(rng, &layers)), rng.below(26)) {
                 (Some(layer), 0) => anim.stop(layer),
                 (Some(layer), 1) => anim.fade_out(layer, seconds(rng)),
                 (Some(layer), 2) => anim.set_speed(layer, speed(rng) * f32::from(rng.chance(0.9))),
@@ -98,6 +98,11 @@ impl Troupe {
                 (Some(layer), 4) => anim.seek(layer, seconds(rng)),
                 (Some(layer), 5) => anim.set_weight(layer, rng.range(-0.2, 1.0).max(0.0)),
                 (_, 6..=8) => anim.cross_fade(*subject, ending(repertoire.mixing(rng, clocks)), seconds(rng)).map(drop),
+                (_, 9) => anim.play(*subject, repertoire.one_shot(rng, clocks)).map(drop),
+                (_, 10..=14) if groups.len() <= rng.below(8) / 7 => {
+                    anim.add_layer_group(*subject, repertoire.group(rng)).map(|id| groups.push(id))
+                }
+                (_, 10..=14) => act_in_group(anim.layer_group(pick(rng, groups))?, repertoire, rng, clocks),
                 _ => anim.play(*subject, ending(repertoire.motion(rng, clocks))).map(drop),
             }?;
         }
@@ -127,5 +132,22 @@ impl Troupe {
             numbers.extend(self.anim.palette(id, skin)?.iter().flat_map(|entry| entry.to_rows()).flatten());
         }
         Ok(numbers.into_iter().map(f32::to_bits).collect())
+    }
+}
+
+fn act_in_group(
+    mut group: LayerGroupMut<'_>,
+    repertoire: &Repertoire,
+    rng: &mut Rng,
+    clocks: &[ClockId],
+) -> Result<(), Error> {
+    let clip = repertoire.mixing(rng, clocks).at_end(pick(rng, &[End::Hold, End::Release]));
+    match rng.below(10) {
+        0 => group.set_weight(rng.range(-0.3, 1.2).max(0.0)),
+        1 => group.fade_out_all(seconds(rng)),
+        2 | 3 => group.play(repertoire.one_shot(rng, clocks)).map(drop),
+        4 => group.play(clip).map(drop),
+        5 | 6 => group.cross_fade(clip.unless_playing(), seconds(rng)).map(drop),
+        _ => group.cross_fade(clip, seconds(rng)).map(drop),
     }
 }

@@ -15,6 +15,6 @@ mod quantize;
 pub use builder::ClipBuilder;
 pub use data::Clip;
 pub(crate) use layout::{BlockCurves, ChannelCurves, CurveSource, LaidPacket, Layout};
-pub(crate) use marks::{Mark, MarkKind, Window};
+pub(crate) use marks::{Mark, MarkKind};
 pub(crate) use packet::{Packet, PacketKeys};
 pub(crate) use quantize::{Depth, NARROW_BITS, RANGE_ROWS};

@@ -121,7 +121,7 @@ pub(super) fn pack_keys(channel: Channel, curves: &[&Keys]) -> TimedPacket {
     let (times, interpolation) = (shared_times(curves.iter().copied()), curves[0].interpolation);
     let (count, width) = (curves.len(), channel.width());
     let vectors = if interpolation == Interpolation::Cubic { 3 } else { 1 };
-    let mut floats = vec![0.0; times.len() * vectors * width * count + LANES - count];
+    let mut floats = vec![0.0; (times.len() * vectors * count + LANES - count) * width];
     for (lane, keys) in curves.iter().enumerate() {
         for (frame, key) in cut(keys, channel, &times).enumerate() {
             for (vector, value) in key.iter().enumerate().take(vectors) {

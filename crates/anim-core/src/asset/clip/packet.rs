@@ -2,7 +2,7 @@
 //!
 //! A frame holds one key of each curve, axis by axis: all the x, then all the y, and so on. Such a row
 //! is as long as there are curves, so a wide load may run on into the next row. Those lanes are ignored,
-//! and the list ends with enough padding for the last load.
+//! and the list ends with enough padding for the last value to be as long as one of eight curves.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;

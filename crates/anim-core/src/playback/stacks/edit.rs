@@ -2,7 +2,7 @@
 
 use super::find::{Row, StackRef, Stacks};
 use crate::asset::joints_reached;
-use crate::layer::{Body, CHANNELS, EntryMut, Header, Layer, LayerEntry, Owner, RigEntry, Source};
+use crate::layer::{Body, CHANNELS, EntryMut, Header, Layer, LayerEntry, Owner, RigEntry, Source, insertion_point};
 
 impl Stacks {
     /// Puts one entry of a new layer into every stack that the layer reaches.
@@ -19,8 +19,11 @@ impl Stacks {
             return instance.edit().insert(entry, layer.group());
         }
         let rig = self.bound_mut(layer.owner).map(|bound| {
-            if bound.layers.last().is_none_or(|last| last.layer != header.layer) {
-                bound.layers.push(header);
+            let stack = bound.layers.iter().map(|other| (other.flags, other.layer));
+            if stack.clone().all(|(_, other)| other != header.layer)
+                && let Some(at) = insertion_point(header.flags, layer.group(), stack)
+            {
+                bound.layers.insert(at, header);
             }
             bound.rig.clone()
         });

@@ -42,7 +42,7 @@ impl Stacks {
                     let (instance, block) = (self.instances.instance(index), joint / LANES);
                     by_width!(channel, N => sample_joints::<_, N>(s, &instance.stack, |_| true, block, channel, frame, samples));
                     let mut base = Block::ZERO;
-                    base.0[..channel.width()].copy_from_slice(&instance.base().channel(channel).at(block)[..channel.width()]);
+                    base.0[..channel.width()].copy_from_slice(instance.base().rows(channel, block..block + 1));
                     (base, joint % LANES)
                 }
             };
