@@ -64,7 +64,19 @@ impl RigBuilder {
             .enumerate()
             .for_each(|(index, joint)| float_starts.push(float_starts[index] + joint.floats.len()));
         let (rest, fingerprint) = (JointBlocks::at_rest(&joints), fingerprint(&joints));
-        Ok(Rig(Arc::new(RigData { joints, skins, order, rest, shown, palette_starts, float_starts, fingerprint })))
+        let binds = skins.iter().flat_map(Skin::inverse_binds).flat_map(|bind| bind.rows().as_flattened());
+        let safe_size = f32::MAX / 16.0 / binds.fold(1.0, |largest: f32, entry| largest.max(entry.abs()));
+        Ok(Rig(Arc::new(RigData {
+            joints,
+            skins,
+            order,
+            rest,
+            shown,
+            palette_starts,
+            float_starts,
+            safe_size,
+            fingerprint,
+        })))
     }
 }
 

@@ -49,14 +49,13 @@ pub(crate) fn sample_packet<S: Simd, const N: usize>(
 #[inline(always)]
 pub(crate) fn sample_lines<S: Simd, const N: usize>(
     s: S,
-    layout: &Layout,
+    rows: &[Lanes],
     block: &BlockCurves,
     line: &KeySpan,
 ) -> Wide<S, N> {
     let (start, end) =
         (if line.key == 0 { block.constants } else { block.line_ends } as usize, block.line_ends as usize);
-    let (from, to) =
-        (Wide::load(s, &layout.constants[start..start + N]), Wide::load(s, &layout.constants[end..end + N]));
+    let (from, to) = (Wide::load(s, &rows[start..start + N]), Wide::load(s, &rows[end..end + N]));
     from + (to - from) * F::splat(s, line.t)
 }
 

@@ -35,7 +35,7 @@ impl PacketCache {
         let curves = layout.channel(channel);
         let block = curves.block(block)?;
         let mut value = match curves.line_times {
-            Some(times) => sample_lines(s, layout, block, &layout.times[times as usize].find(time)),
+            Some(times) => sample_lines(s, &layout.constants, block, &layout.times[times as usize].find(time)),
             None => Wide::load(s, &layout.constants[block.constants as usize..]),
         };
         for route in layout.routes_to(block) {

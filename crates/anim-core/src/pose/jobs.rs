@@ -2,6 +2,8 @@
 
 use alloc::sync::Arc;
 
+use bytemuck::cast_slice;
+
 use super::batch::{PoseScratch, not_finite};
 use super::dirty::DirtyState;
 use super::instances::Instances;
@@ -12,7 +14,7 @@ use crate::layer::Body;
 use crate::math::GlobalTransform;
 use crate::report::Report;
 use crate::simd::{LANES, Simd, dispatch};
-use crate::support::{ADDRESSED_JOBS, Executor, prefetch_all, run_jobs};
+use crate::support::{ADDRESSED_JOBS, Executor, prefetch_all, prefetch_bytes, run_jobs};
 use crate::time::Ticks;
 use crate::workers::Worker;
 
@@ -156,8 +158,11 @@ impl Job<'_> {
     fn prefetch(&self, index: usize, frame: &Frame<'_>) {
         let (first, InstanceSlot { world, palette, .. }) = (&self.slots[0], &self.slots[index]);
         // The matrices are stored in eight streams at once, which the processor does not foresee.
-        prefetch_all(&self.world[world.start - first.world.start..][..world.len()]);
-        prefetch_all(&self.palettes[palette.start - first.palette.start..][..palette.len()]);
+        for (buffer, start, own) in
+            [(&self.world, first.world.start, world), (&self.palettes, first.palette.start, palette)]
+        {
+            prefetch_bytes(cast_slice(&buffer[own.start - start..]), own.len() * size_of::<GlobalTransform>());
+        }
         if let Some(later) = self.slots.get(index + 2 * LANES) {
             later.prefetch_stack();
         }
@@ -177,7 +182,9 @@ impl InstanceSlot {
     fn prefetch_layers(&self, frame: &Frame<'_>) {
         for entry in self.instance.iter().flat_map(|instance| &instance.stack.0) {
             match &entry.body {
-                Body::Joints(blocks) => prefetch_all(&blocks[..blocks.len().min(2)]),
+                Body::Joints(blocks) => {
+                    blocks.iter().take(2).for_each(|(_, block)| prefetch_bytes(&block.flags, size_of_val(block)))
+                }
                 _ => frame.layers.prefetch(entry.header.layer),
             }
         }

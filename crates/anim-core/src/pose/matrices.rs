@@ -6,11 +6,15 @@ use super::local::{LocalPoses, WideLocal};
 use crate::asset::{Joint, RigData};
 use crate::channel::pad;
 use crate::math::GlobalTransform;
-use crate::simd::{LANES, Lanes, Simd, Wide, WideAffine, outline};
+use crate::simd::{F, LANES, Lanes, Simd, Wide, WideAffine, outline};
 
-/// The matrices of each joint, and after them those that the roots hang under.
 #[derive(Debug, Default)]
-pub(super) struct JointMatrices(Vec<[Lanes; 12]>);
+pub(super) struct JointMatrices {
+    /// Those of each joint, and after them those that the roots hang under.
+    matrices: Vec<[Lanes; 12]>,
+    /// They are so far from overflow that neither they nor their palettes need be checked.
+    pub(super) are_safe: bool,
+}
 
 impl JointMatrices {
     /// Under the placements the matrices are in world space, which saves a product for each joint.
@@ -24,33 +28,35 @@ impl JointMatrices {
         members: usize,
         roots: [&GlobalTransform; LANES],
     ) {
-        if self.0.len() <= rig.rest.len() * LANES {
-            self.0.resize(rig.rest.len() * LANES + 1, [Lanes::ZERO; 12]);
+        if self.matrices.len() <= rig.rest.len() * LANES {
+            self.matrices.resize(rig.rest.len() * LANES + 1, [Lanes::ZERO; 12]);
         }
         // Each joint's matrix takes the place of its transposed local transform, to spare the cache.
-        locals.transpose(s, members, &mut self.0);
-        outline!(s, {
-            let (matrices, mut root) = (&mut self.0[..], WideAffine::splat(s, GlobalTransform::IDENTITY.rows()));
+        locals.transpose(s, members, &mut self.matrices);
+        self.are_safe = outline!(s, {
+            let (matrices, mut root) = (&mut self.matrices[..], WideAffine::splat(s, GlobalTransform::IDENTITY.rows()));
             for row in 0..3 {
                 root.0[row] = Wide::gather(s, roots.map(|root| &root.rows()[row]));
             }
             root.store(&mut matrices[rig.joints.len()]);
+            let mut size = F::splat(s, 0.0);
             for link in &rig.order {
                 let (joint, parent) = (link.joint as usize, link.parent as usize);
                 let Ok([own, parent]) = matrices.get_disjoint_mut([joint, parent]) else { continue };
                 let local = WideLocal::load(s, own);
-                if link.has_matrix {
-                    (WideAffine::load(s, parent) * as_written(s, &rig.joints[joint], &local)).store(own);
+                size = if link.has_matrix {
+                    as_written(s, &rig.joints[joint], &local).store_under(parent, own, size)
                 } else {
-                    WideAffine::from_parts(local.position, local.rotation, local.scale).store_under(parent, own);
-                }
+                    WideAffine::from_parts(local.position, local.rotation, local.scale).store_under(parent, own, size)
+                };
             }
+            size.below(rig.safe_size).lanes() == u8::MAX
         });
     }
 
     #[inline(always)]
-    pub(super) fn joint<S: Simd>(&self, s: S, joint: usize) -> WideAffine<S> {
-        WideAffine::load(s, &self.0[joint])
+    pub(super) fn all(&self) -> &[[Lanes; 12]] {
+        &self.matrices
     }
 }
 

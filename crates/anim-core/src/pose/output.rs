@@ -7,7 +7,7 @@ use bytemuck::{cast, cast_slice_mut};
 use super::matrices::JointMatrices;
 use crate::asset::RigData;
 use crate::math::GlobalTransform;
-use crate::simd::{LANES, Simd, WideAffine, outline};
+use crate::simd::{LANES, Simd, Wide, WideAffine, outline};
 use crate::support::ones;
 
 type Rows = [[f32; 4]; 3];
@@ -41,34 +41,33 @@ impl<'a> Destinations<'a> {
     }
 
     #[inline(always)]
-    fn put<S: Simd>(&self, index: usize, matrix: WideAffine<S>, outcome: &mut Outcome) {
-        let finite = matrix.is_finite().lanes();
-        if finite & outcome.changed == u8::MAX {
-            for row in 0..3 {
-                let rows = matrix.0[row].to_rows();
-                for lane in 0..LANES {
-                    self.0[lane][index].as_array_of_cells()[row].set(rows[lane]);
-                }
-            }
-        } else {
-            let rows = [matrix.0[0].to_rows(), matrix.0[1].to_rows(), matrix.0[2].to_rows()];
-            outcome.changed |= compare_and_put(self.0.map(|lane| &lane[index]), &rows, finite);
-            outcome.non_finite |= !finite;
+    fn put_row<S: Simd>(&self, index: usize, row: usize, values: Wide<S, 4>) {
+        let values = values.to_rows();
+        for lane in 0..LANES {
+            self.0[lane][index].as_array_of_cells()[row].set(values[lane]);
         }
+    }
+
+    /// Stores the finite lanes, and notes those that differ from what was there.
+    #[inline(always)]
+    fn compare_and_put<S: Simd>(&self, index: usize, matrix: WideAffine<S>, outcome: &mut Outcome) {
+        let (rows, finite) =
+            ([matrix.0[0].to_rows(), matrix.0[1].to_rows(), matrix.0[2].to_rows()], matrix.is_finite().lanes());
+        for lane in ones(finite).map(|lane| lane % LANES) {
+            let new = [rows[0][lane], rows[1][lane], rows[2][lane]];
+            let [old, new] = [self.0[lane][index].replace(new), new].map(cast::<_, [u64; 6]>);
+            outcome.changed |= u8::from(old.iter().zip(new).fold(0, |any, (old, new)| any | old ^ new) != 0) << lane;
+        }
+        outcome.non_finite |= !finite;
     }
 }
 
-/// Stores the finite lanes, and gives those that differ from what was there. It is needed only until
-/// every lane has shown a change.
-#[inline(never)]
-fn compare_and_put(places: [&Cell<Rows>; LANES], rows: &[[[f32; 4]; LANES]; 3], finite: u8) -> u8 {
-    let mut changed = 0;
-    for lane in ones(finite).map(|lane| lane % LANES) {
-        let new = [rows[0][lane], rows[1][lane], rows[2][lane]];
-        let [old, new] = [places[lane].replace(new), new].map(cast::<_, [u64; 6]>);
-        changed |= u8::from(old.iter().zip(new).fold(0, |any, (old, new)| any | old ^ new) != 0) << lane;
+impl Outcome {
+    /// Matrices are compared only until every lane has shown a change.
+    #[inline(always)]
+    fn is_known(&self, matrices: &JointMatrices) -> bool {
+        matrices.are_safe && self.changed == u8::MAX
     }
-    changed
 }
 
 #[inline(never)]
@@ -80,9 +79,15 @@ pub(super) fn write_world<S: Simd>(
     outcome: &mut Outcome,
 ) {
     outline!(s, {
-        let world = world.part(0, rig.joints.len());
-        for joint in 0..rig.joints.len() {
-            world.put(joint, matrices.joint(s, joint), outcome);
+        let (world, joints, mut first) = (world.part(0, rig.joints.len()), &matrices.all()[..rig.joints.len()], 0);
+        while first < joints.len() && !outcome.is_known(matrices) {
+            world.compare_and_put(first, WideAffine::load(s, &joints[first]), outcome);
+            first += 1;
+        }
+        for joint in first..joints.len() {
+            for (row, values) in joints[joint].as_chunks::<4>().0.iter().enumerate() {
+                world.put_row(joint, row, Wide::load(s, values));
+            }
         }
     });
 }
@@ -96,15 +101,19 @@ pub(super) fn write_palettes<S: Simd>(
     outcome: &mut Outcome,
 ) {
     outline!(s, {
-        for (skin, &first) in rig.skins.iter().zip(&rig.palette_starts) {
-            let (joints, palette) = (skin.joints(), palettes.part(first, skin.joints().len()));
-            let binds = &skin.inverse_binds()[..joints.len()];
-            for entry in 0..joints.len() {
-                palette.put(
-                    entry,
-                    matrices.joint(s, joints[entry]) * WideAffine::splat(s, binds[entry].rows()),
-                    outcome,
-                );
+        for (skin, &start) in rig.skins.iter().zip(&rig.palette_starts) {
+            let (joints, palette) = (skin.joints(), palettes.part(start, skin.joints().len()));
+            let (binds, worlds, mut first) = (&skin.inverse_binds()[..joints.len()], matrices.all(), 0);
+            while first < joints.len() && !outcome.is_known(matrices) {
+                let matrix = WideAffine::load(s, &worlds[joints[first]]) * WideAffine::splat(s, binds[first].rows());
+                palette.compare_and_put(first, matrix, outcome);
+                first += 1;
+            }
+            for entry in first..joints.len() {
+                let bind = WideAffine::splat(s, binds[entry].rows());
+                for (row, values) in worlds[joints[entry]].as_chunks::<4>().0.iter().enumerate() {
+                    palette.put_row(entry, row, bind.row_of_product(Wide::load(s, values)));
+                }
             }
         }
     });

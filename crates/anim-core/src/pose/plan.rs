@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use crate::curve::KeySpan;
 use crate::eval::{Frame, Progress};
-use crate::layer::{ACTIVE, Body, EntryBlock, RigEntry, RigStack};
+use crate::layer::{ACTIVE, ADDITIVE, Body, EntryBlock, MEMBER, RigEntry, RigStack};
 use crate::simd::Simd;
 use crate::support::Flicks;
 
@@ -67,6 +67,9 @@ impl Plan {
                     (layer.first, layer.time) =
                         (self.spans.len() as u32, frame.layers[header.layer].time(frame.clocks));
                     layer.may_fault = clip.0.layout.has_closures;
+                    if header.flags & (ADDITIVE | MEMBER) == ADDITIVE {
+                        layer.flags &= !u32::from(clip.0.layout.unchanging.0);
+                    }
                     for times in &clip.0.layout.times {
                         self.spans.push(times.find(layer.time));
                     }

@@ -53,14 +53,14 @@ impl ChannelStack<'_> {
             let Body::Clip(clip, mask) = body else { return self.sample_procedural(s, layer, values, weights) };
             let (layout, weights, weight) = (&*clip.0.layout, &mut weights[..values.len()], F::splat(s, header.weight));
             let curves = self.within(layout.channel(channel), channel);
-            if curves.blocks.len() != values.len() {
-                weights.fill(Lanes::ZERO);
+            for weight in &mut weights[curves.unbroken()..] {
+                *weight = Lanes::ZERO;
             }
-            let line = self.line(layer, curves);
+            let (line, rows) = (self.line(layer, curves), &layout.constants[..]);
             for block in curves.blocks {
                 let index = block.block as usize - self.first::<CODE>();
                 let (place, own) = (&mut values[index], &mut weights[index]);
-                constants::<S, N>(s, layout, block, line).store(place);
+                constants::<S, N>(s, rows, block, line).store(place);
                 *own = weight.in_lanes(block.lanes).store();
             }
             let mut wanted = wanted;
@@ -86,14 +86,17 @@ impl ChannelStack<'_> {
     ) {
         let (channel, base) = (self.channel::<CODE>(), &base[..values.len()]);
         let curves = self.within(layout.channel(channel), channel);
-        if curves.blocks.len() != values.len() {
-            values.copy_from_slice(base);
+        for (place, base) in values.iter_mut().zip(base).skip(curves.unbroken()) {
+            *place = *base;
         }
-        let line = self.line(layer, curves);
+        let (line, rows) = (self.line(layer, curves), &layout.constants[..]);
         for block in curves.blocks {
-            let index = block.block as usize - self.first::<CODE>();
-            let (place, base) = (&mut values[index], Wide::load(s, &base[index]));
-            constants::<S, N>(s, layout, block, line).or(Mask::of(s, block.lanes), base).store(place);
+            let (index, mut value) =
+                (block.block as usize - self.first::<CODE>(), constants::<S, N>(s, rows, block, line));
+            if block.lanes != u8::MAX {
+                value = value.or(Mask::of(s, block.lanes), Wide::load(s, &base[index]));
+            }
+            value.store(&mut values[index]);
         }
         self.add_keys::<S, N, CODE>(s, layer, layout, curves.packets, u32::MAX, values);
     }
@@ -131,10 +134,11 @@ impl ChannelStack<'_> {
         wanted: u32,
         values: &mut ChannelRows<N>,
     ) {
+        let Some(first) = packets.first() else { return };
         let (channel, spans, routes) =
             (self.channel::<CODE>(), &self.plan.spans[layer.first as usize..], &layout.routes[..]);
         let wanted = if matches!(channel, Channel::Float(_)) { wanted & block_bit(self.first) } else { wanted };
-        let (mut times, mut slerp) = (u32::MAX, NearSlerp::new(F::splat(s, 0.0)));
+        let (mut times, mut slerp) = (first.times, NearSlerp::new(F::splat(s, spans[first.times as usize].t)));
         for laid in packets.iter().filter(|laid| laid.blocks & wanted != 0) {
             let span = &spans[laid.times as usize];
             if channel == Channel::Rotation && laid.times != times {
@@ -177,9 +181,9 @@ impl ChannelStack<'_> {
 }
 
 #[inline(always)]
-fn constants<S: Simd, const N: usize>(s: S, layout: &Layout, block: &BlockCurves, line: Option<KeySpan>) -> Wide<S, N> {
+fn constants<S: Simd, const N: usize>(s: S, rows: &[Lanes], block: &BlockCurves, line: Option<KeySpan>) -> Wide<S, N> {
     match &line {
-        Some(line) => sample_lines(s, layout, block, line),
-        None => Wide::load(s, &layout.constants[block.constants as usize..block.constants as usize + N]),
+        Some(line) => sample_lines(s, rows, block, line),
+        None => Wide::load(s, &rows[block.constants as usize..block.constants as usize + N]),
     }
 }

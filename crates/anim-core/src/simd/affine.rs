@@ -3,7 +3,7 @@
 use core::ops::Mul;
 
 use super::Simd;
-use super::float::{Lanes, Mask};
+use super::float::{F, Lanes, Mask};
 use super::vector::Wide;
 
 /// The three rows of a 3×4 matrix for each lane. The last column is the translation.
@@ -57,17 +57,20 @@ impl<S: Simd> WideAffine<S> {
     }
 
     /// Stores `parent * self` row by row, which needs fewer registers than the whole product.
+    /// Gives `size` plus the absolute value of each entry.
     #[inline(always)]
-    pub(crate) fn store_under(&self, parent: &[Lanes; 12], out: &mut [Lanes; 12]) {
-        let s = self.0[0].0[0].simd();
+    pub(crate) fn store_under(&self, parent: &[Lanes; 12], out: &mut [Lanes; 12], mut size: F<S>) -> F<S> {
         for (left, out) in parent.as_chunks::<4>().0.iter().zip(out.as_chunks_mut::<4>().0) {
-            self.row_of_product(Wide::load(s, left)).store(out);
+            let row = self.row_of_product(Wide::load(size.simd(), left));
+            row.store(out);
+            size = size + ((row.0[0].abs() + row.0[1].abs()) + (row.0[2].abs() + row.0[3].abs()));
         }
+        size
     }
 
     /// One row of `left * self`.
     #[inline(always)]
-    fn row_of_product(&self, left: Wide<S, 4>) -> Wide<S, 4> {
+    pub(crate) fn row_of_product(&self, left: Wide<S, 4>) -> Wide<S, 4> {
         let [x, y, z, translation] = left.0;
         let mut row = self.0[0] * x + self.0[1] * y + self.0[2] * z;
         row.0[3] = row.0[3] + translation;

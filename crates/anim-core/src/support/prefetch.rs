@@ -24,3 +24,11 @@ pub(crate) fn prefetch_item<T: Pod>(list: &[T], index: usize) {
 pub(crate) fn prefetch_all<T>(list: &[T]) {
     (0..list.len()).step_by((64 / size_of::<T>()).max(1)).for_each(|index| prefetch(list, index));
 }
+
+/// Asks for some bytes from the start of `words` on, four cache lines at a time.
+#[inline(always)]
+pub(crate) fn prefetch_bytes(words: &[u32], bytes: usize) {
+    for step in 0..bytes.div_ceil(256) {
+        (0..4).for_each(|line| prefetch(words, 64 * step + 16 * line));
+    }
+}

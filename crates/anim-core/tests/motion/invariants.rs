@@ -156,7 +156,13 @@ fn spawned_and_bound_rigs_give_the_same_values() -> Outcome {
                     anim.joint_floats(id, joint)?,
                 );
                 let expected = (GlobalTransform::from(body.local), body.color, body.visible, &body.floats[..]);
-                assert_eq!(found, expected, "joint {joint}, seed {seed}, round {round}");
+                let why = |actor: &Actor| anim.explain(actor.subject, joint, Channel::Position);
+                assert_eq!(
+                    found,
+                    expected,
+                    "joint {joint}, seed {seed}, round {round}: {:?}",
+                    actors.iter().map(why).collect::<Vec<_>>()
+                );
             }
         }
     }

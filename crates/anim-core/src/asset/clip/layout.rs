@@ -35,6 +35,8 @@ pub(crate) struct Layout {
     pub(crate) times: Box<[KeyTimes]>,
     /// The kinds of channel that it has.
     pub(crate) kinds: Channels,
+    /// The channels of a transform in which every curve stays on the identity, and so adds nothing.
+    pub(crate) unchanging: Channels,
     pub(crate) has_closures: bool,
     /// One more than the last joint that has a curve.
     pub(crate) joint_count: usize,
@@ -102,6 +104,16 @@ pub(crate) enum CurveSource {
 }
 
 impl<'a> ChannelCurves<'a> {
+    /// How many blocks it is sure to have from the first on, without a gap.
+    #[inline(always)]
+    pub(crate) fn unbroken(&self) -> usize {
+        if self.blocks.last().is_some_and(|last| last.block as usize + 1 == self.blocks.len()) {
+            self.blocks.len()
+        } else {
+            0
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn block(&self, block: usize) -> Option<&'a BlockCurves> {
         // A clip that leaves no block out has each at its own index.
@@ -137,6 +149,10 @@ impl Layout {
             packets: lists.packets.into(),
             times: lists.times.into(),
             kinds: curves.iter().fold(Channels::NONE, |all, curve| all | curve.channel.into()),
+            unchanging: curves
+                .iter()
+                .filter(|curve| !is_identity(curve))
+                .fold(Channels::TRANSFORM, |rest, curve| rest & !Channels::from(curve.channel)),
             joint_count,
         }
     }
@@ -257,6 +273,11 @@ impl Layout {
         let times = self.times.iter().map(|times| size_of_val(times) + times.heap_size());
         lists + size_of_val(&*self.constants) + packets.chain(times).sum::<usize>()
     }
+}
+
+fn is_identity(curve: &JointCurve) -> bool {
+    let (width, identity) = (curve.channel.width(), curve.channel.algebra().identity());
+    matches!(curve.keys, CurveKeys::Constant(value) if value[..width] == identity[..width])
 }
 
 /// The lists of a layout while they grow.
