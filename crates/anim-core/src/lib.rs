@@ -44,7 +44,10 @@ mod time;
 mod workers;
 
 pub use animator::{Animator, LayerGroupMut};
-pub use asset::{Clip, ClipBuilder, Joint, JointMask, Pose, Rig, RigBuilder, SignalClip, SignalMask, Skin};
+pub use asset::{
+    Clip, ClipBuilder, Compression, CompressionReport, Joint, JointMask, Pose, Rig, RigBuilder, SignalClip, SignalMask,
+    Skin,
+};
 pub use channel::{Channel, Channels, Value};
 pub use curve::{Curve, Keyable};
 pub use error::Error;

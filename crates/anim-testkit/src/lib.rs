@@ -15,6 +15,7 @@ pub mod reference;
 mod rng;
 mod scenario;
 pub mod scenes;
+pub mod stray;
 
 pub use body::Body;
 pub use engine::{Engine, Fallible, TOLERANCE, agree, exit_code};

@@ -8,5 +8,5 @@ mod typed;
 
 pub(crate) use key_times::{KeySpan, KeyTimes};
 pub use keyable::Keyable;
-pub(crate) use track::{Interpolation, Keys, Piece, Track, arc_between, sample_time};
+pub(crate) use track::{Interpolation, Keys, Piece, Track, arc_between, interpolate, sample_time};
 pub use typed::Curve;

@@ -236,7 +236,7 @@ pub(crate) fn sample_time(seconds: f64) -> Flicks {
 }
 
 /// Lerp, or slerp along the shorter arc. Exact at both ends.
-pub(super) fn interpolate(channel: Channel, a: Raw, b: Raw, t: f64) -> Raw {
+pub(crate) fn interpolate(channel: Channel, a: Raw, b: Raw, t: f64) -> Raw {
     if t == 0.0 || t == 1.0 || a == b {
         return if t == 1.0 { b } else { a };
     }

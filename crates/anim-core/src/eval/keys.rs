@@ -87,7 +87,7 @@ fn dequantize_pair<S: Simd, const N: usize>(
 ) -> (Wide<S, N>, Wide<S, N>) {
     let (lows, steps) =
         (vector::<S, 3>(s, cast_slice(words), count, 0), vector::<S, 3>(s, cast_slice(words), count, 1));
-    let (frames, mut pair) = (&words[RANGE_ROWS * count..], [lows; 2]);
+    let (frames, mut pair) = (&words[RANGE_ROWS * count + LANES - count..], [lows; 2]);
     for side in 0..2 {
         for axis in 0..3 {
             pair[side].0[axis] = match depth {

@@ -4,6 +4,7 @@
 //! of a clip share. A clip's own [layout] says which joint each of them drives, and holds the constants.
 
 mod builder;
+mod compress;
 mod data;
 mod derive;
 mod layout;
@@ -13,6 +14,7 @@ mod packet;
 mod quantize;
 
 pub use builder::ClipBuilder;
+pub use compress::{Compression, CompressionReport};
 pub use data::Clip;
 pub(crate) use layout::{BlockCurves, ChannelCurves, CurveSource, LaidPacket, Layout};
 pub(crate) use marks::{Mark, MarkKind};
