@@ -2,8 +2,8 @@
 //!
 //! [`load`] reads a `.glb` or `.gltf` file and [`from_bytes`] reads one from memory. Both give a [`Model`]:
 //! one rig whose joint `i` is node `i` of the file, and one clip for each animation. A [`Loader`] sets which
-//! clips are loaded, where buffers come from and how large a file may be. Geometry is not decoded, and images are
-//! never opened.
+//! clips are loaded, whether they are compressed, where buffers come from and how large a file may be. Geometry is not
+//! decoded, and images are never opened.
 //!
 //! ```
 //! use anim_core::{Animator, Playable, Serial};

@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use anim_core::Compression;
+
 use crate::data::{Files, Resolver, Store, read_file};
 use crate::error::{Object, Result};
 use crate::limits::{Budget, Limits};
@@ -48,6 +50,7 @@ pub struct Loader<'a> {
     limits: Limits,
     selection: Selection<'a>,
     pointer_floats: bool,
+    compression: Option<Compression>,
 }
 
 impl<'a> Loader<'a> {
@@ -121,6 +124,22 @@ impl<'a> Loader<'a> {
         Self { pointer_floats, ..self }
     }
 
+    /// Compresses each clip as it is loaded, so that only one is ever held at its full size. The default is to keep
+    /// the keys exact. [`Model::compression_reports`] gives the sizes and the errors.
+    ///
+    /// ```
+    /// use anim_core::Compression;
+    ///
+    /// # let bytes = include_bytes!("../tests/lift.gltf");
+    /// let model = anim_gltf::Loader::new().compress(Compression::new().tolerance(0.001)?).load_bytes(bytes)?;
+    /// assert!(model.compression_reports()[0].error <= 0.001);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn compress(self, settings: Compression) -> Self {
+        Self { compression: Some(settings), ..self }
+    }
+
     /// Takes external buffers from `resolver` and not from the file system.
     ///
     /// It is given the buffer's path relative to the model, with percent escapes decoded and `/` between the
@@ -170,7 +189,7 @@ impl<'a> Loader<'a> {
         let resolver = self.resolver.as_deref().map(|resolver| resolver as _);
         let files = Files { folder, resolver, allow_outside: self.allow_outside_paths, budget };
         let mut store = Store::new(&document, binary_chunk, files, Budget::for_decoding(&self.limits));
-        Model::read(&document, &self.selection, self.pointer_floats, &mut store, warnings)
+        Model::read(&document, &self.selection, self.pointer_floats, self.compression, &mut store, warnings)
     }
 }
 
@@ -182,6 +201,7 @@ impl fmt::Debug for Loader<'_> {
             .field("limits", &self.limits)
             .field("clips", &self.selection)
             .field("pointer_floats", &self.pointer_floats)
+            .field("compression", &self.compression)
             .finish()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anim_core::{Clip, Rig};
+use anim_core::{Clip, Compression, CompressionReport, Rig};
 
 use crate::data::Store;
 use crate::error::{Error, ErrorKind, Object, Result, excerpt};
@@ -25,6 +25,7 @@ pub struct Model {
     clips: Vec<Clip>,
     /// The index in the file of each clip, rising.
     clip_indices: Vec<usize>,
+    compression_reports: Vec<CompressionReport>,
     animation_names: Vec<String>,
     attachments: Vec<Attachments>,
     meshes: Vec<Mesh>,
@@ -38,6 +39,7 @@ impl Model {
         document: &Document<'_>,
         selection: &Selection<'_>,
         pointer_floats: bool,
+        compression: Option<Compression>,
         store: &mut Store<'_>,
         mut warnings: Warnings,
     ) -> Result<Self> {
@@ -64,13 +66,18 @@ impl Model {
             rig = rig.skin(scene::read_skin(skin, document.nodes.len(), store, &mut warnings)?);
         }
         let rig = rig.build().map_err(|error| Object::File.refused(error))?;
-        let clips = animations.chosen.iter().map(|animation| animation.to_clip(&rig, &extra, store));
-        let clips = clips.collect::<Result<_>>()?;
+        let (mut clips, mut compression_reports) = (Vec::with_capacity(animations.chosen.len()), Vec::new());
+        for animation in &animations.chosen {
+            let (clip, report) = animation.to_clip(&rig, &extra, compression, store)?;
+            clips.push(clip);
+            compression_reports.extend(report);
+        }
         let clip_indices = animations.chosen.iter().map(|animation| animation.index).collect();
         Ok(Self {
             rig,
             clips,
             clip_indices,
+            compression_reports,
             animation_names: animations.names,
             attachments,
             meshes,
@@ -89,6 +96,12 @@ impl Model {
     /// The clips that were loaded, in the order of the file. By default there is one for each animation.
     pub fn clips(&self) -> &[Clip] {
         &self.clips
+    }
+
+    /// A report for each of the [`clips`](Self::clips), in the same order. It is empty unless
+    /// [`Loader::compress`](crate::Loader::compress) was set.
+    pub fn compression_reports(&self) -> &[CompressionReport] {
+        &self.compression_reports
     }
 
     /// The first loaded clip of this name. The error offers near names, and lists those that there are.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anim_core::{Clip, ClipBuilder, Joint, Rig};
+use anim_core::{Clip, ClipBuilder, Compression, CompressionReport, Joint, Rig};
 
 use super::cost;
 use super::pointers::{Pointer, PointerJoints};
@@ -161,7 +161,14 @@ impl Reader<'_, '_> {
 }
 
 impl Animation {
-    pub fn to_clip(&self, rig: &Rig, extra: &ExtraJoints, store: &mut Store<'_>) -> Result<Clip> {
+    /// Its clip, with a report if it was compressed.
+    pub fn to_clip(
+        &self,
+        rig: &Rig,
+        extra: &ExtraJoints,
+        compression: Option<Compression>,
+        store: &mut Store<'_>,
+    ) -> Result<(Clip, Option<CompressionReport>)> {
         let mut clip = Clip::builder_for(rig).name(&*self.name);
         let mut duration = self.skipped_end;
         for (target, sampler) in &self.channels {
@@ -178,7 +185,10 @@ impl Animation {
                 Property::Floats(pointer) => add_floats(clip, extra.pointers[&pointer], target, &keys)?,
             };
         }
-        clip.duration(duration).build().map_err(|error| Object::Animation(self.index).refused(error))
+        let refused = |error| Object::Animation(self.index).refused(error);
+        let clip = clip.duration(duration).build().map_err(refused)?;
+        let Some(settings) = compression else { return Ok((clip, None)) };
+        clip.compress(settings).map(|(clip, report)| (clip, Some(report))).map_err(refused)
     }
 }
 

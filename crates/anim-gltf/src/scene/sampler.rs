@@ -80,8 +80,7 @@ impl Sampler {
         }
         self.input.check_bounds(store)?;
         output.check_bounds(store)?;
-        let each = if self.interpolation == Interpolation::Step { cost::STEP_KEY } else { cost::KEY };
-        store.budget.spend(self.object, keys * tracks, each)?;
+        store.budget.spend(self.object, keys * tracks, cost::KEY)?;
         let (times, values) = (self.input.read(store)?, output.read(store)?);
         Ok(Keys { sampler: self.object, interpolation: self.interpolation, tracks, times, values })
     }

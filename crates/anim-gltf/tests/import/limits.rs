@@ -3,7 +3,7 @@
 use anim_gltf::{Error, ErrorKind, Limits, Loader, Model, Object, Warning, WarningKind, from_bytes};
 use serde_json::{Value, json};
 
-use crate::fixture::{File, path, shift};
+use crate::fixture::{File, about_z, path, shift};
 use crate::posed::{assert_refusal, assert_slides};
 
 fn within(limits: Limits, file: &File) -> Result<Model, Error> {
@@ -30,6 +30,29 @@ fn a_shared_sampler_counts_for_each_channel() {
         }
         file
     });
+}
+
+#[test]
+fn keys_are_charged_128_bytes_and_keep_what_the_manual_says() {
+    const KEYS: usize = 8 * 1000;
+    for (interpolation, parts) in [("STEP", 1), ("LINEAR", 1), ("CUBICSPLINE", 3)] {
+        for (offset, most_bytes) in [(0.0, 16 * parts + 1), (0.1, 128 * parts + 17)] {
+            let mut file = File::with_nodes(json!(vec![json!({}); 8]));
+            for node in 0..8 {
+                let times = Vec::from_iter((0..1000).map(|key| key as f32 + offset * node as f32));
+                let turns = Vec::from_iter((0..1000 * parts).flat_map(|key| about_z(key as f32)));
+                file.animate(path(node, "rotation"), interpolation, &times, "VEC4", &turns);
+            }
+            // The decoded numbers of a key are its time and its quaternions.
+            let charged = KEYS * (128 + 4 + 16 * parts);
+            assert_eq!(
+                within(Limits::new().decoded_bytes(charged), &file).unwrap_err().kind(),
+                ErrorKind::LimitExceeded
+            );
+            let model = within(Limits::new().decoded_bytes(charged + 20_000), &file).unwrap();
+            assert!(model.clips()[0].heap_size() <= KEYS * most_bytes);
+        }
+    }
 }
 
 #[test]

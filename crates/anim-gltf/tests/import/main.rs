@@ -2,6 +2,7 @@
 
 mod accessors;
 mod buffers;
+mod compression;
 mod differential;
 mod exports;
 mod fixture;
