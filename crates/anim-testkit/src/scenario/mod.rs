@@ -32,6 +32,7 @@ impl Scenario {
         Self::new("crowd_long", 24_000, |n| Scene::Crowd(CrowdScene::long(n))),
         Self::new("crowd_mixed", 24_000, |n| Scene::Crowd(CrowdScene::mixed(n))),
         Self::new("crowd_layered", 54_000, |n| Scene::Layered(LayeredScene::new(n))),
+        Self::new("crowd_layered_compressed", 54_000, |n| Scene::Layered(LayeredScene::compressed(n))),
         PROPS,
         PROPS.at("props_500", 500),
         PROPS.at("props_500k", 500_000),

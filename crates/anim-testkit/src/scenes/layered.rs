@@ -1,7 +1,7 @@
 //! Skinned characters that walk about under the layers of a typical game.
 
 use anim_core::glam::{Affine3A, Vec3};
-use anim_core::{Clip, Rig, Transform};
+use anim_core::{Clip, Compression, Rig, Transform};
 
 use super::DT;
 use super::clips::{JointData, tilt};
@@ -70,6 +70,16 @@ impl LayeredScene {
             clips,
             process_clip: |clip, _| Ok(clip),
             clip_error: 0.0,
+        }
+    }
+
+    /// The same with clips that are compressed to a millimetre.
+    pub fn compressed(targets: usize) -> Self {
+        Self {
+            process_clip: |clip, _| Ok(clip.compress(Compression::new().tolerance(0.001)?)?.0),
+            // A matrix's axes are 1 long, so a millimetre at 3 cm from the joint is a thirtieth there.
+            clip_error: 0.001 / 0.03,
+            ..Self::new(targets)
         }
     }
 
