@@ -11,6 +11,7 @@ macro_rules! manual {
 
 manual! {
     blending "blending"
+    compression "compression"
     custom_engine "custom-engine"
     gltf "gltf"
     hecs_adapter "hecs"
