@@ -8,7 +8,7 @@ use crate::channel::{Channel, Raw, pad, unit_rotation};
 use crate::error::{Result, at_most, finite, index_below};
 use crate::math::{Color, GlobalTransform, Transform};
 
-/// One node of a [`Rig`] with its rest values: by default a white, visible root at the identity.
+/// One node of a [`Rig`](crate::Rig) with its rest values: by default a white, visible root at the identity.
 #[derive(Clone, Debug)]
 pub struct Joint {
     pub(super) name: String,

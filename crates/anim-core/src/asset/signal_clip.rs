@@ -80,7 +80,7 @@ pub struct SignalClip {
 }
 
 impl SignalClip {
-    /// Frames of equal length: one second each, unless a [`Signal`](super::Signal) sets a period.
+    /// Frames of equal length: one second each, unless a [`Signal`](crate::Signal) sets a period.
     pub fn new(frames: impl IntoIterator<Item = SignalMask>) -> Result<Self> {
         Self::from_lengths(frames.into_iter().map(|mask| Ok((mask, SECOND))))
     }

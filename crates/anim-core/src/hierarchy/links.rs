@@ -6,7 +6,7 @@ use core::iter::successors;
 use crate::support::{Slab, Tag, handle};
 
 handle!(
-    /// A node of a [`Hierarchy`].
+    /// A node of a [`Hierarchy`](crate::Hierarchy).
     NodeId,
     "node"
 );

@@ -132,7 +132,7 @@ fn value_does_not_depend_on_its_neighbours() -> Outcome {
     Ok(())
 }
 
-/// Spawned rigs have an evaluator of their own, with the formulas of targets.
+/// Spawned rigs have an evaluator of their own, and `explain` uses the kernels of targets.
 #[test]
 fn spawned_and_bound_rigs_give_the_same_values() -> Outcome {
     for seed in 0..40 {
@@ -149,20 +149,30 @@ fn spawned_and_bound_rigs_give_the_same_values() -> Outcome {
             troupe.frame(rng.range(0.0, 0.2).into(), &Serial)?;
             for (joint, body) in troupe.bodies.iter().enumerate() {
                 let anim = &troupe.anim;
-                let found = (
-                    anim.world_matrices(id)?[joint],
-                    anim.joint_color(id, joint)?,
-                    anim.joint_visible(id, joint)?,
-                    anim.joint_floats(id, joint)?,
+                let context = format!("joint {joint}, seed {seed}, round {round}");
+                let mut explained = Transform::IDENTITY;
+                for channel in [Channel::Position, Channel::Rotation, Channel::Scale] {
+                    match anim.explain(id, joint, channel)?.result {
+                        Value::Position(value) => explained.position = value.into(),
+                        Value::Rotation(value) => explained.rotation = glam::Quat::from_array(value),
+                        Value::Scale(value) => explained.scale = value.into(),
+                        other => panic!("{other:?} is no part of a transform"),
+                    }
+                }
+                let world = anim.world_matrices(id)?[joint];
+                assert_eq!(world, GlobalTransform::from(explained), "{context}");
+
+                let numbers = |matrix: GlobalTransform, color: Color, floats: &[f32]| {
+                    [matrix.to_rows().as_flattened(), &color.to_array(), floats].concat()
+                };
+                let spawned = numbers(world, anim.joint_color(id, joint)?, anim.joint_floats(id, joint)?);
+                let bound = numbers(body.local.into(), body.color, &body.floats);
+                // The start that a tween captures may differ in its last bits.
+                assert!(
+                    spawned.iter().zip(&bound).all(|(a, b)| (a - b).abs() <= 1e-5 * b.abs().max(1.0)),
+                    "{context}: {spawned:?}, {bound:?}"
                 );
-                let expected = (GlobalTransform::from(body.local), body.color, body.visible, &body.floats[..]);
-                let why = |actor: &Actor| anim.explain(actor.subject, joint, Channel::Position);
-                assert_eq!(
-                    found,
-                    expected,
-                    "joint {joint}, seed {seed}, round {round}: {:?}",
-                    actors.iter().map(why).collect::<Vec<_>>()
-                );
+                assert_eq!(anim.joint_visible(id, joint)?, body.visible, "{context}");
             }
         }
     }
