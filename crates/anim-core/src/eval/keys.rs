@@ -89,14 +89,11 @@ fn dequantize_pair<S: Simd, const N: usize>(
         (vector::<S, 3>(s, cast_slice(words), count, 0), vector::<S, 3>(s, cast_slice(words), count, 1));
     let (frames, mut pair) = (&words[RANGE_ROWS * count + LANES - count..], [lows; 2]);
     for side in 0..2 {
-        for axis in 0..3 {
+        for (axis, bits) in NARROW_BITS.into_iter().enumerate() {
             pair[side].0[axis] = match depth {
-                Depth::Narrow => F::from_bit_field(
-                    s,
-                    row(frames, keys[side] * count),
-                    axis as u32 * NARROW_BITS[0],
-                    NARROW_BITS[axis],
-                ),
+                Depth::Narrow => {
+                    F::from_bit_field(s, row(frames, keys[side] * count), axis as u32 * NARROW_BITS[0], bits)
+                }
                 Depth::Wide => F::from_halves(s, row(cast_slice(frames), (3 * keys[side] + axis) * count)),
             };
         }

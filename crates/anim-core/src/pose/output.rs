@@ -42,9 +42,8 @@ impl<'a> Destinations<'a> {
 
     #[inline(always)]
     fn put_row<S: Simd>(&self, index: usize, row: usize, values: Wide<S, 4>) {
-        let values = values.to_rows();
-        for lane in 0..LANES {
-            self.0[lane][index].as_array_of_cells()[row].set(values[lane]);
+        for (lane, values) in self.0.iter().zip(&values.to_rows()) {
+            lane[index].as_array_of_cells()[row].set(*values);
         }
     }
 
@@ -84,8 +83,8 @@ pub(super) fn write_world<S: Simd>(
             world.compare_and_put(first, WideAffine::load(s, &joints[first]), outcome);
             first += 1;
         }
-        for joint in first..joints.len() {
-            for (row, values) in joints[joint].as_chunks::<4>().0.iter().enumerate() {
+        for (joint, matrix) in (first..joints.len()).zip(&joints[first..]) {
+            for (row, values) in matrix.as_chunks::<4>().0.iter().enumerate() {
                 world.put_row(joint, row, Wide::load(s, values));
             }
         }
