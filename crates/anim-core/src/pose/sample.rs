@@ -53,8 +53,8 @@ impl ChannelStack<'_> {
             let Body::Clip(clip, mask) = body else { return self.sample_procedural(s, layer, values, weights) };
             let (layout, weights, weight) = (&*clip.0.layout, &mut weights[..values.len()], F::splat(s, header.weight));
             let curves = self.within(layout.channel(channel), channel);
-            for weight in &mut weights[curves.unbroken()..] {
-                *weight = Lanes::ZERO;
+            if curves.blocks.len() != values.len() {
+                weights[curves.unbroken()..].fill(Lanes::ZERO);
             }
             let (line, rows) = (self.line(layer, curves), &layout.constants[..]);
             for block in curves.blocks {
@@ -86,8 +86,8 @@ impl ChannelStack<'_> {
     ) {
         let (channel, base) = (self.channel::<CODE>(), &base[..values.len()]);
         let curves = self.within(layout.channel(channel), channel);
-        for (place, base) in values.iter_mut().zip(base).skip(curves.unbroken()) {
-            *place = *base;
+        if curves.blocks.len() != values.len() {
+            values[curves.unbroken()..].copy_from_slice(&base[curves.unbroken()..]);
         }
         let (line, rows) = (self.line(layer, curves), &layout.constants[..]);
         for block in curves.blocks {
