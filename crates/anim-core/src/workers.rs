@@ -42,6 +42,13 @@ impl<S: Default> Workers<S> {
     }
 }
 
+#[cfg(feature = "validate")]
+impl<S> Workers<S> {
+    pub(crate) fn each_scratch(&self, mut visit: impl FnMut(&mut S)) {
+        self.0.with(|workers| workers.iter_mut().for_each(|worker| visit(&mut worker.scratch)));
+    }
+}
+
 impl<S> Default for Workers<S> {
     fn default() -> Self {
         Self(Lock::default())

@@ -93,3 +93,21 @@ fn starting_and_finishing_tweens_does_not_grow_memory() -> Fallible {
     assert_eq!(measure(|| run(1000)).bytes_current, 0);
     Ok(())
 }
+
+#[test]
+fn prop_with_a_spin_or_a_wave_takes_at_most_200_bytes() {
+    const PROPS: usize = 50_000;
+    for motion in [Motion::from(Spin::new(Vec3::Y, 1.0)), Wave::new(Value::position(Vec3::Y), 1.0).into()] {
+        let (mut anim, mut props, mut ids) =
+            (Animator::new(), vec![Transform::IDENTITY; PROPS], Vec::with_capacity(PROPS));
+        let heap = measure(|| {
+            for prop in &props {
+                ids.push(anim.register(prop, Ownership::SHARED).unwrap());
+                anim.play(ids[ids.len() - 1], motion.clone()).unwrap();
+            }
+            anim.advance(0.125).unwrap();
+            assert_eq!(anim.apply([Segment::new(&ids, &mut props[..])], &Serial).unwrap().written, PROPS);
+        });
+        assert!(heap.bytes_current <= 200 * PROPS as i64, "{} bytes for {motion:?}", heap.bytes_current);
+    }
+}

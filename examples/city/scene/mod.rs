@@ -10,7 +10,7 @@ mod site;
 mod streets;
 
 use anim_core::{Signal, SignalClip, SignalMask};
-use anim_hecs::WorldAnimator;
+use anim_hecs::{ChangeDetection, WorldAnimator};
 use anim_testkit::{Fallible, Rng};
 use blocks::Lighting;
 use crowd::Crowd;
@@ -48,6 +48,8 @@ impl City {
     /// A square of `size` by `size` blocks, with a junction at the origin.
     pub fn new(size: u16) -> Fallible<Self> {
         let (mut world, mut anim, mut rng) = (World::new(), WorldAnimator::new(), Rng::new(7));
+        // The animator marks what it moves and the game marks the rest, so what stands still costs nothing.
+        anim.scene_mut().set_change_detection(ChangeDetection::Manual);
         let windows = SignalClip::new((0..8).map(|frame| SignalMask::from_bits(0x1f_u8.rotate_left(frame).into())))?;
         let bulbs = SignalClip::new([1, 2, 4].map(SignalMask::from_bits))?;
         let lighting = Lighting {

@@ -107,6 +107,7 @@ pub fn drive(world: &mut World, anim: &mut WorldAnimator, width: f32) -> Fallibl
             // A car that has left the city comes back on the far side. The animator follows the host's write.
             if transform.position.dot(car.heading) > 0.5 * width - PITCH {
                 transform.position -= car.heading * width;
+                anim.scene_mut().mark_moved(entity);
             }
             let trip = Tween::by(Value::position(car.heading * PITCH), 4.0).ease(Ease::InOutSine);
             starting.push((entity, trip.delay(car.reaction).at_end(End::Commit)));

@@ -69,6 +69,15 @@ impl Animator {
     pub fn validate(&self) {
         self.playback.validate();
     }
+
+    /// The work done since the last call: blocks of entries sampled, channels of targets that had a sole
+    /// layer, channels that were blended, and layers timed anew. For this project's own tests.
+    #[cfg(feature = "validate")]
+    #[doc(hidden)]
+    pub fn take_work_counts(&mut self) -> [usize; 4] {
+        let [blocks, sole, blended] = self.playback.stacks.targets.take_counts();
+        [blocks, sole, blended, self.playback.refreshes.take()]
+    }
 }
 
 impl Default for Animator {

@@ -7,7 +7,7 @@ use crate::channel::{Channel, Channels};
 use crate::error::Result;
 use crate::motion::Motion;
 use crate::playback::Explanation;
-use crate::support::{LayerId, Subject};
+use crate::support::{LayerId, Subject, TargetId};
 use crate::time::UpdateRate;
 
 impl Animator {
@@ -17,6 +17,23 @@ impl Animator {
     /// [`masked_channels`](Self::masked_channels).
     pub fn play(&mut self, subject: impl Into<Subject>, motion: impl Into<Motion>) -> Result<LayerId> {
         self.playback.play(self.playback.destination(subject.into())?, motion.into())
+    }
+
+    /// [`play`](Self::play) on each of some targets, with the motion that `motion_of` gives for its index.
+    ///
+    /// The result has the layer or the error of each. A stale id or a bad motion spoils only its own entry.
+    #[must_use = "it has the errors of the entries that were refused"]
+    pub fn play_each<M: Into<Motion>>(
+        &mut self,
+        ids: &[TargetId],
+        mut motion_of: impl FnMut(usize) -> M,
+    ) -> Vec<Result<LayerId>> {
+        let mut layers = Vec::with_capacity(ids.len());
+        self.playback.for_each_target(ids, |playback, index| {
+            let (to, motion) = (playback.destination(ids[index].into()), motion_of(index).into());
+            layers.push(to.and_then(|to| playback.play(to, motion)));
+        });
+        layers
     }
 
     /// Fades a motion in as a Mix layer, while the subject's other Mix layers fade out and end.

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::facade::Animator;
 use crate::channel::{Channels, Value};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::{Columns, Properties, Segment};
 use crate::support::{Handle, TargetId};
 use crate::target::{Delta, Ownership};
@@ -42,6 +42,18 @@ impl Animator {
     pub fn forget(&mut self, id: TargetId) -> Result<()> {
         self.playback.remove_target(self.playback.stacks.targets.find(id)?);
         Ok(())
+    }
+
+    /// [`forget`](Self::forget) for many targets. A stale id spoils only its own entry.
+    /// The result lists those by index, with their errors.
+    #[must_use = "it lists the entries that were refused"]
+    pub fn forget_each(&mut self, ids: &[TargetId]) -> Vec<(usize, Error)> {
+        let mut refused = Vec::new();
+        self.playback.for_each_target(ids, |playback, index| match playback.stacks.targets.find(ids[index]) {
+            Ok(slot) => playback.remove_target(slot),
+            Err(error) => refused.push((index, error)),
+        });
+        refused
     }
 
     /// Restores what is driven in the rows that are lent, and then forgets every target.
@@ -108,7 +120,7 @@ impl Animator {
 
     /// Hands in a target's changes for the next apply that lends it. A part that is handed in twice
     /// takes the later value, and parts for channels that are Off are ignored.
-    #[inline]
+    #[inline(always)]
     pub fn set_delta(&mut self, id: TargetId, delta: &Delta<'_>) -> Result<()> {
         self.playback.stacks.targets.set_delta(id, delta)
     }
@@ -116,6 +128,38 @@ impl Animator {
     /// [`set_delta`](Self::set_delta) for many targets: all of them, or on an error none.
     pub fn set_deltas(&mut self, deltas: &[(TargetId, Delta<'_>)]) -> Result<()> {
         self.playback.stacks.targets.set_deltas(deltas)
+    }
+
+    /// [`set_delta`](Self::set_delta) for each of `ids`, with the delta that `delta_of` gives for its index.
+    ///
+    /// A stale id or a bad delta spoils only its own entry. The result lists those by index, with their errors.
+    ///
+    /// ```
+    /// use anim_core::{Animator, Delta, Ownership, Segment, Serial, Transform};
+    ///
+    /// let (mut anim, mut icons) = (Animator::new(), [Transform::IDENTITY; 3]);
+    /// let ids = icons.iter().map(|icon| anim.register(icon, Ownership::HUD)).collect::<Result<Vec<_>, _>>()?;
+    /// let sizes = [2.0, f32::NAN, 4.0];
+    ///
+    /// let refused = anim.set_each_delta(&ids, |index| Delta::new().scale([sizes[index]; 3]));
+    /// anim.apply([Segment::new(&ids, &mut icons[..])], &Serial)?;
+    /// assert!(matches!(refused[..], [(1, _)]));
+    /// assert_eq!(icons.map(|icon| icon.scale.x), [2.0, 1.0, 4.0]);
+    /// # Ok::<(), anim_core::Error>(())
+    /// ```
+    #[must_use = "it lists the entries that were refused"]
+    pub fn set_each_delta<'a>(
+        &mut self,
+        ids: &[TargetId],
+        mut delta_of: impl FnMut(usize) -> Delta<'a>,
+    ) -> Vec<(usize, Error)> {
+        let mut refused = Vec::new();
+        for (index, &id) in ids.iter().enumerate() {
+            if let Err(error) = self.set_delta(id, &delta_of(index)) {
+                refused.push((index, error));
+            }
+        }
+        refused
     }
 
     /// How many targets are registered.

@@ -8,7 +8,7 @@ use super::keys::sample_curves;
 use super::packet_cache::PacketCache;
 use crate::asset::Layout;
 use crate::channel::Channel;
-use crate::layer::{EntryBlock, param};
+use crate::layer::{Entries, param};
 use crate::simd::{Block, F, LANES, Lanes, Mask, Simd, Wide, WideFlags};
 use crate::support::{Flicks, ones};
 
@@ -38,21 +38,21 @@ impl LatestLayer {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct ClipRuns {
+pub(crate) struct ClipRuns {
     runs: [Run; LANES],
     count: usize,
 }
 
 impl ClipRuns {
-    pub(super) const NONE: Self =
+    pub(crate) const NONE: Self =
         Self { runs: [Run { lanes: 0, slide: 0, layer: 0, block: 0, time: Flicks::ZERO }; LANES], count: 0 };
 
-    /// Sorts the clip lanes of an entry block into runs, and finds the time of each.
+    /// Sorts the clip lanes of a block into runs, and finds the time of each.
     #[inline(always)]
-    pub(super) fn find<S: Simd>(
+    pub(crate) fn find<S: Simd>(
         &mut self,
         s: S,
-        entries: &EntryBlock,
+        entries: Entries<'_>,
         mut left: u8,
         latest: &mut LatestLayer,
         frame: &Frame<'_>,
@@ -62,9 +62,9 @@ impl ClipRuns {
         let offsets = F::load(s, joints) - F::load(s, &LANE_NUMBERS);
         self.count = 0;
         while let Some(lane) = ones(left).next().map(|lane| lane % LANES) {
-            let (joint, layer) = (joints[lane] as u32 as usize, entries.layer[lane]);
-            let in_step =
-                offsets.equals(joints[lane] - lane as f32) & WideFlags::load(s, &entries.layer).are(u32::MAX, layer);
+            let (joint, layer) = (joints[lane] as u32 as usize, entries.headers.layer[lane]);
+            let in_step = offsets.equals(joints[lane] - lane as f32)
+                & WideFlags::load(s, &entries.headers.layer).are(u32::MAX, layer);
             let lanes = left & in_step.lanes() & u8::MAX >> (joint % LANES) << lane;
             let (slide, block) = ((joint.wrapping_sub(lane) % LANES) as u8, (joint / LANES) as u32);
             self.runs[self.count] = Run { lanes, slide, layer, block, time: latest.time(layer, frame) };
@@ -74,7 +74,7 @@ impl ClipRuns {
 
     /// Samples one channel of the `wanted` lanes into `out`, and gives those whose joint has it.
     #[inline(always)]
-    pub(super) fn sample<S: Simd, const N: usize>(
+    pub(crate) fn sample<S: Simd, const N: usize>(
         &self,
         s: S,
         wanted: u8,

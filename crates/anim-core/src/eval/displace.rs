@@ -2,64 +2,69 @@
 
 use core::f32::consts::{FRAC_1_PI, LOG2_E};
 
-use crate::channel::Channels;
-use crate::layer::{EntryBlock, Kind, param};
-use crate::simd::{Block, F, Lanes, Mask, Simd, Wide, WideFlags, outline};
+use crate::channel::Algebra;
+use crate::layer::{Entries, Kind, param};
+use crate::simd::{Block, F, Lanes, Simd, Wide, outline};
 
-/// The values of the displacing lanes among `lanes`.
+/// The values of a block of one of these kinds.
 ///
 /// `progress` is each lane's, in the unit of its kind, and `gained` is how much of that has come
 /// since the origin of its timing.
 #[inline(never)]
-pub(super) fn displace<S: Simd>(
+pub(super) fn displace<S: Simd, const N: usize>(
     s: S,
-    entries: &EntryBlock,
-    lanes: u8,
+    entries: Entries<'_>,
+    algebra: Algebra,
     progress: &Lanes,
     gained: &Lanes,
-    out: &mut Block<4>,
+    out: &mut Block<N>,
 ) {
     outline!(s, {
-        let (flags, u, words) = (WideFlags::load(s, &entries.flags), F::load(s, progress), &entries.params);
-        let (reach, origin) = (Wide::<S, 4>::load(s, &words[param::REACH..]), Wide::load(s, &words[param::ORIGIN..]));
-
-        let spinning = spins(flags);
-        let turned = Kind::Spin.among(flags).select(u, u * F::load(s, &entries.weight));
-        let mut shift = reach * spinning.select(turned, (u * 2.0).sin_pi());
-        shift = shift.only(spinning | Kind::Wave.among(flags));
-
-        if Kind::Shake.among(flags).lanes() & lanes != 0 {
-            let (cell, seed) = (F::load(s, &words[param::CELL]), F::load(s, &words[param::SEED]));
-            let noise =
-                Wide([u.noise(cell, seed, 0), u.noise(cell, seed, 1), u.noise(cell, seed, 2), u.noise(cell, seed, 3)]);
-            let envelope =
-                F::load(s, &words[param::ENVELOPE]) + F::load(s, gained) * F::load(s, &words[param::ENVELOPE_SLOPE]);
-            shift = (reach * noise * envelope.at_least(0.0)).or(Kind::Shake.among(flags), shift);
-        }
-
-        let springs = Kind::Spring.among(flags);
-        if springs.lanes() & lanes != 0 {
-            let decay = F::load(s, &words[param::RATE]);
-            let (cosine, sine) = decaying(decay, F::load(s, &words[param::SWING]), u.at_least(0.0));
-            let velocity = Wide::load(s, &words[param::VELOCITY..]);
-            shift = (reach * (cosine + decay * sine) + velocity * sine).or(springs, shift);
-        }
-
-        let mut value = origin + shift;
-        let rotations = flags.all(Channels::ROTATION.0.into());
-        if rotations.lanes() & lanes != 0 {
-            value = origin.compose(Wide::exp(shift.resize())).or(rotations, value);
-        }
-        // A spring is exact where it starts, and on its goal once it sleeps.
-        let start = Wide::load(s, &words[param::START..]);
-        origin.or(springs & u.equals(f32::INFINITY), start.or(springs & !u.above(0.0), value)).store(&mut out.0);
+        let (shape, params, u) = (entries.headers.shape, entries.params, F::load(s, progress));
+        let reach = &params[shape.reach().at..];
+        let shift: Wide<S, N> = match shape.kind {
+            Kind::Spin => (Wide::<S, 3>::load(s, reach) * u).resize(),
+            Kind::Turn => (Wide::<S, 3>::load(s, reach) * (u * F::load(s, &entries.headers.weight))).resize(),
+            Kind::Wave => Wide::load(s, reach) * (u * 2.0).sin_pi(),
+            Kind::Shake => shake(Wide::load(s, reach), params, u, F::load(s, gained)),
+            _ => return spring::<S, N>(entries, algebra, u).store(&mut out.0),
+        };
+        shifted(algebra, Wide::splat(s, algebra.identity()), shift).store(&mut out.0);
     });
 }
 
-/// The lanes that are spins, with an end or without.
+/// For a rotation, `shift` is a rotation vector.
 #[inline(always)]
-pub(super) fn spins<S: Simd>(flags: WideFlags<S>) -> Mask<S> {
-    Kind::Spin.among(flags) | Kind::Turn.among(flags)
+fn shifted<S: Simd, const N: usize>(algebra: Algebra, origin: Wide<S, N>, shift: Wide<S, N>) -> Wide<S, N> {
+    if N == 4 && algebra == Algebra::Rotation {
+        origin.resize().compose(Wide::exp(shift.resize())).resize()
+    } else {
+        origin + shift
+    }
+}
+
+#[inline(always)]
+fn shake<S: Simd, const N: usize>(reach: Wide<S, N>, params: &[Lanes], u: F<S>, gained: F<S>) -> Wide<S, N> {
+    let s = u.simd();
+    let (cell, seed) = (F::load(s, &params[param::CELL]), F::load(s, &params[param::SEED]));
+    let mut noise = reach;
+    for axis in 0..N {
+        noise.0[axis] = u.noise(cell, seed, axis as u32);
+    }
+    let envelope = F::load(s, &params[param::ENVELOPE]) + gained * F::load(s, &params[param::ENVELOPE_SLOPE]);
+    reach * noise * envelope.at_least(0.0)
+}
+
+#[inline(always)]
+fn spring<S: Simd, const N: usize>(entries: Entries<'_>, algebra: Algebra, seconds: F<S>) -> Wide<S, N> {
+    let (s, shape, params) = (seconds.simd(), entries.headers.shape, entries.params);
+    let (reach, velocity) = (Wide::load(s, &params[shape.reach().at..]), Wide::load(s, &params[shape.velocity().at..]));
+    let (start, goal) = (Wide::load(s, &params[shape.start().at..]), Wide::load(s, &params[shape.goal().at..]));
+    let decay = F::load(s, &params[param::RATE]);
+    let (cosine, sine) = decaying(decay, F::load(s, &params[param::SWING]), seconds.at_least(0.0));
+    let value = shifted(algebra, goal, reach * (cosine + decay * sine) + velocity * sine);
+    // It is exact where it starts, and on its goal once it sleeps.
+    goal.or(seconds.equals(f32::INFINITY), start.or(!seconds.above(0.0), value))
 }
 
 /// `e^(-kt) C` and `e^(-kt) S` of a spring with decay rate `k`: see the spring's own module.

@@ -1,230 +1,151 @@
-//! Sampling an entry block, whose lanes may each be of another kind, on another clock.
+//! Sampling a block of procedural entries. They are of one shape, and each has its own clock and easing.
 
-use super::clip_runs::{ClipRuns, LatestLayer};
-use super::displace::{displace, spins};
+use super::displace::displace;
 use super::easing::ease;
 use super::frame::Frame;
-use super::packet_cache::PacketCache;
-use super::samples::{Roles, Sample, Samples};
+use super::samples::{Roles, Sample};
 use crate::channel::{Channel, Channels};
-use crate::layer::{ACTIVE, ADDITIVE, COMMIT, DISPLACING, EntryBlock, KIND, Kind, param};
+use crate::layer::{ACTIVE, EASE_OUT, Entries, EntryBlock, FAMILY, Headers, Kind, Shape};
 use crate::simd::{Block, F, LANES, Lanes, Simd, Wide, WideFlags, outline};
 
-/// What the channels of an entry block share: how far each lane has come.
+/// What the channels of a block share: how far each lane has come.
 #[derive(Clone, Debug)]
-#[repr(C)]
 pub(crate) struct Progress {
-    /// Whether every active lane is a tween that replaces the value outright.
-    pub(crate) plain: bool,
-    /// Whether every active lane is a clip that does.
-    pub(crate) plain_clips: bool,
-    /// The active lanes that are not clips.
-    timed: u8,
-    /// For tweens: the eased progress.
-    pub(crate) eased: Lanes,
-    /// The progress before easing, and how much of it has come since the origin of the timing.
-    raw: Lanes,
+    /// In the unit of the kind. For tweens and turns it is eased.
+    at: Lanes,
+    /// How much has come since the origin of the timing, before easing.
     gained: Lanes,
-    /// For the displacing kinds: the value.
-    displaced: Block<4>,
-    clips: ClipRuns,
+    /// For tweens of a rotation: the weights of their two ends.
+    slerp: [Lanes; 2],
 }
 
 impl Progress {
-    pub(crate) const NONE: Self = Self {
-        plain: false,
-        plain_clips: false,
-        timed: 0,
-        eased: Lanes::ZERO,
-        raw: Lanes::ZERO,
-        gained: Lanes::ZERO,
-        displaced: Block::ZERO,
-        clips: ClipRuns::NONE,
-    };
+    pub(crate) const NONE: Self = Self { at: Lanes::ZERO, gained: Lanes::ZERO, slerp: [Lanes::ZERO; 2] };
 
-    /// Reads the clocks. Each of the two halves of a measurement is one long chain of results, so a
-    /// loop over many levels does best to take them in turn.
+    /// The first of three steps: reads the clocks. Each step is one long chain of results, so a loop
+    /// over many blocks does best to take them in turn.
     #[inline(always)]
-    pub(crate) fn time<S: Simd>(&mut self, s: S, entries: &EntryBlock, latest: &mut LatestLayer, frame: &Frame<'_>) {
-        let flags = WideFlags::load(s, &entries.flags);
-        let active = flags.all(ACTIVE).lanes();
-        self.plain = active & !plain_lanes(s, entries, Kind::Tween) == 0;
-        self.plain_clips = !self.plain && active & !plain_lanes(s, entries, Kind::Clip) == 0;
-        let clips = if self.plain { 0 } else { Kind::Clip.among(flags).lanes() & active };
-        self.timed = active & !clips;
-        if clips != 0 {
-            self.clips.find(s, entries, clips, latest, frame);
-        }
-        if self.timed != 0 {
-            let (u, gained) = progress_of(s, entries, frame);
-            (self.raw, self.gained, self.eased) = (u.store(), gained.store(), share(u).store());
-        }
+    pub(crate) fn time<S: Simd>(&mut self, s: S, headers: &Headers, frame: &Frame<'_>) {
+        let now = if headers.clock == [0; LANES] {
+            [frame.main_time; LANES]
+        } else if headers.clock == [headers.clock[0]; LANES] {
+            [frame.clocks.now(headers.clock[0]).0 as i32; LANES]
+        } else {
+            headers.clock.map(|clock| frame.clocks.now(clock).0 as i32)
+        };
+        let gained = F::difference(s, &now, &headers.origin) / F::load(s, &headers.span);
+        (self.at, self.gained) = ((F::load(s, &headers.progress) + gained).store(), gained.store());
     }
 
-    /// Turns the times into eased progress and displacements.
+    /// The second step: eases the progress of the kinds that have an easing.
     #[inline(always)]
-    pub(crate) fn shape<S: Simd>(&mut self, s: S, entries: &EntryBlock, frame: &Frame<'_>) {
-        if self.timed == 0 {
+    pub(crate) fn ease<S: Simd>(&mut self, s: S, headers: &Headers, frame: &Frame<'_>) {
+        if !matches!(headers.shape.kind, Kind::Tween | Kind::Turn) {
             return;
         }
-        let eased = ease_entries(s, entries, self.timed, &self.eased, frame);
-        self.eased = eased.store();
+        let (flags, at) = (WideFlags::load(s, &headers.flags), F::load(s, &self.at));
+        let share = at.above(0.0).keep(at).at_most(1.0);
+        let curved = flags.any(EASE_OUT | FAMILY).lanes();
+        let bezier = |lane: usize| frame.layers[headers.layer[lane]].bezier(headers.step[lane]);
+        self.at = if curved == 0 { share } else { ease(s, &headers.flags, curved, share, &bezier) }.store();
+    }
 
-        let flags = WideFlags::load(s, &entries.flags);
-        let displacing = if self.plain { 0 } else { flags.any(DISPLACING).lanes() & self.timed };
-        if displacing != 0 {
-            let progress = Kind::Turn.among(flags).select(eased, F::load(s, &self.raw)).store();
-            displace(s, entries, displacing, &progress, &self.gained, &mut self.displaced);
+    /// The third step: weighs the ends of tweens that have a rotation.
+    #[inline(always)]
+    pub(crate) fn weigh_ends<S: Simd>(&mut self, s: S, entries: Entries<'_>) {
+        let shape = entries.headers.shape;
+        if shape.kind == Kind::Tween && shape.has(Channel::Rotation) {
+            Wide::slerp_weights(F::load(s, &entries.params[shape.arc()]), F::load(s, &self.at)).store(&mut self.slerp);
         }
     }
 
-    /// Samples one channel of some lanes that are clips.
+    /// All three steps, for a block of a rig.
     #[inline(always)]
-    pub(crate) fn sample_clips<S: Simd, const N: usize>(
-        &self,
-        s: S,
-        lanes: u8,
-        channel: Channel,
-        frame: &Frame<'_>,
-        cache: &mut PacketCache,
-        out: &mut Block<4>,
-    ) {
-        self.clips.sample::<S, N>(s, lanes, channel, frame, cache, out);
+    pub(crate) fn measure<S: Simd>(&mut self, s: S, block: &EntryBlock, frame: &Frame<'_>) {
+        self.measure_entries(s, block.entries(), frame);
     }
 
-    /// Both halves, for one entry block.
     #[inline(never)]
-    pub(crate) fn measure<S: Simd>(&mut self, s: S, entries: &EntryBlock, frame: &Frame<'_>) {
+    pub(super) fn measure_entries<S: Simd>(&mut self, s: S, entries: Entries<'_>, frame: &Frame<'_>) {
         outline!(s, {
-            self.time(s, entries, &mut LatestLayer::default(), frame);
-            self.shape(s, entries, frame);
+            self.time(s, entries.headers, frame);
+            self.ease(s, entries.headers, frame);
+            self.weigh_ends(s, entries);
         });
     }
-}
 
-/// The lanes of one kind that replace the value outright.
-#[inline(always)]
-pub(crate) fn plain_lanes<S: Simd>(s: S, entries: &EntryBlock, kind: Kind) -> u8 {
-    (WideFlags::load(s, &entries.flags).are(KIND | ADDITIVE | COMMIT, kind as u32)
-        & F::load(s, &entries.weight).equals(1.0))
-    .lanes()
-}
-
-/// The progress of each lane, and how much of it has come since the origin of its timing.
-#[inline(always)]
-pub(crate) fn progress_of<S: Simd>(s: S, entries: &EntryBlock, frame: &Frame<'_>) -> (F<S>, F<S>) {
-    let now = if entries.clock == [0; LANES] {
-        [frame.main_time; LANES]
-    } else if entries.clock == [entries.clock[0]; LANES] {
-        [frame.clocks.now(entries.clock[0]).0 as i32; LANES]
-    } else {
-        entries.clock.map(|clock| frame.clocks.now(clock).0 as i32)
-    };
-    let gained = F::difference(s, &now, &entries.origin) / F::load(s, &entries.span);
-    (F::load(s, &entries.progress) + gained, gained)
-}
-
-/// A progress that is a share of a duration, held from 0 to 1.
-#[inline(always)]
-pub(crate) fn share<S: Simd>(progress: F<S>) -> F<S> {
-    progress.above(0.0).keep(progress).at_most(1.0)
-}
-
-#[inline(always)]
-pub(crate) fn ease_entries<S: Simd>(s: S, entries: &EntryBlock, lanes: u8, shares: &Lanes, frame: &Frame<'_>) -> F<S> {
-    let bezier = |lane: usize| frame.layers[entries.layer[lane]].bezier(entries.step[lane]);
-    ease(s, &entries.flags, lanes, F::load(s, shares), &bezier)
-}
-
-/// The slerp weights of the entry block's tweens.
-#[inline(always)]
-pub(crate) fn tween_weights<S: Simd>(s: S, entries: &EntryBlock, eased: &Lanes) -> Wide<S, 2> {
-    Wide::slerp_weights(F::load(s, &entries.params[param::ARC]), F::load(s, eased))
-}
-
-/// One channel of the entry block's tweens. Only a rotation needs the `weights`.
-#[inline(always)]
-pub(crate) fn tween<S: Simd, const N: usize>(
-    s: S,
-    entries: &EntryBlock,
-    eased: &Lanes,
-    weights: Wide<S, 2>,
-    channel: Channel,
-) -> Wide<S, N> {
-    let ([from, to], t) = (param::ends(channel), F::load(s, eased));
-    let (from, to) = (Wide::<S, N>::load(s, &entries.params[from..]), Wide::<S, N>::load(s, &entries.params[to..]));
-    if N == 4 && channel == Channel::Rotation {
-        from.resize().slerp_with(to.resize(), F::load(s, &entries.params[param::ARC]), t, weights).resize()
-    } else {
-        from.lerp(to, t)
+    /// The values of a block that has this channel.
+    #[inline(always)]
+    pub(crate) fn value<S: Simd, const N: usize>(&self, s: S, entries: Entries<'_>, channel: Channel) -> Wide<S, N> {
+        self.value_in(s, entries.headers.shape, entries, channel)
     }
-}
 
-/// Appends what an entry block contributes to one channel, if anything.
-#[inline(never)]
-pub(crate) fn sample_entries<S: Simd, const N: usize>(
-    s: S,
-    level: usize,
-    entries: &EntryBlock,
-    progress: &Progress,
-    channel: Channel,
-    frame: &Frame<'_>,
-    samples: &mut Samples,
-) {
-    outline!(s, {
-        let lanes = carrying(s, entries, channel);
-        if lanes != 0 {
-            let (sample, cache) = samples.push(level);
-            let clips = lanes & Kind::Clip.among(WideFlags::load(s, &entries.flags)).lanes();
-            sample_procedural::<S, N>(s, entries, progress, channel, lanes & !clips, sample);
-            if clips != 0 {
-                let lanes =
-                    lanes & !clips | progress.clips.sample::<S, N>(s, clips, channel, frame, cache, &mut sample.value);
-                sample.weigh(lanes, weights(s, entries), None);
-            }
+    /// The same, for a caller that knows the shape.
+    #[inline(always)]
+    pub(crate) fn value_in<S: Simd, const N: usize>(
+        &self,
+        s: S,
+        shape: Shape,
+        entries: Entries<'_>,
+        channel: Channel,
+    ) -> Wide<S, N> {
+        let params = entries.params;
+        if shape.kind != Kind::Tween {
+            let mut value = Block::<N>::ZERO;
+            displace(s, entries, channel.algebra(), &self.at, &self.gained, &mut value);
+            return Wide::load(s, &value.0);
         }
-    });
-}
-
-/// The active lanes that carry a channel. A group carries whatever its members do.
-#[inline(always)]
-pub(crate) fn carrying<S: Simd>(s: S, entries: &EntryBlock, channel: Channel) -> u8 {
-    let flags = WideFlags::load(s, &entries.flags);
-    let mut carrying = flags.all(Channels::from(channel).0.into());
-    if let Channel::Float(index) = channel {
-        carrying =
-            carrying & (Kind::Clip.among(flags) | F::load(s, &entries.params[param::FLOAT]).equals(index.into()));
+        let is_rotation = N == 4 && channel == Channel::Rotation;
+        let (params, t) =
+            (&params[shape.ends(channel)[0].at..][..2 * N + usize::from(is_rotation)], F::load(s, &self.at));
+        let (from, to) = (Wide::<S, N>::load(s, params), Wide::<S, N>::load(s, &params[N..]));
+        if is_rotation {
+            let arc = F::load(s, &params[2 * N]);
+            from.resize().slerp_with(to.resize(), arc, t, Wide::load(s, &self.slerp)).resize()
+        } else {
+            from.lerp(to, t)
+        }
     }
-    ((carrying | Kind::Group.among(flags)) & flags.all(ACTIVE)).lanes()
 }
 
-/// Makes a sample of some lanes that are not clips.
+/// The active lanes that have the flag of a channel.
+#[inline(always)]
+pub(crate) fn active_lanes<S: Simd>(s: S, headers: &Headers, channel: Channel) -> u8 {
+    WideFlags::load(s, &headers.flags).all(ACTIVE | u32::from(Channels::from(channel).0)).lanes()
+}
+
+/// The active lanes of a block of a rig that carry a channel.
+#[inline(always)]
+pub(crate) fn carrying<S: Simd>(s: S, block: &EntryBlock, channel: Channel) -> u8 {
+    if block.headers.shape.has(channel) { active_lanes(s, &block.headers, channel) } else { 0 }
+}
+
+/// Makes a sample of some lanes of a block of a rig.
 #[inline(always)]
 pub(crate) fn sample_procedural<S: Simd, const N: usize>(
     s: S,
-    entries: &EntryBlock,
+    block: &EntryBlock,
     progress: &Progress,
     channel: Channel,
     lanes: u8,
     sample: &mut Sample,
 ) {
-    let flags = WideFlags::load(s, &entries.flags);
-    let mut value = Wide::<S, N>::load(s, &progress.displaced.0);
-    if lanes & Kind::Tween.among(flags).lanes() != 0 {
-        let rotation = N == 4 && channel == Channel::Rotation;
-        let weights = if rotation { tween_weights(s, entries, &progress.eased) } else { value.resize() };
-        value = tween(s, entries, &progress.eased, weights, channel).or(Kind::Tween.among(flags), value);
-    }
-    value.store(&mut sample.value.0);
-    sample.weigh(lanes, weights(s, entries), None);
-    sample.roles = Roles::of(
-        #[inline(always)]
-        |field, value| flags.are(field, value).lanes(),
-    );
+    progress.value::<S, N>(s, block.entries(), channel).store(&mut sample.value.0);
+    sample.weigh(lanes, F::load(s, blend_weights(&block.headers)), None);
+    sample.roles = roles_of(s, &block.headers.flags);
 }
 
-/// The weight of a spin is in its angle.
+/// The weights with which the entries of a block blend. That of a spin is in its angle already.
 #[inline(always)]
-fn weights<S: Simd>(s: S, entries: &EntryBlock) -> F<S> {
-    spins(WideFlags::load(s, &entries.flags)).select(F::splat(s, 1.0), F::load(s, &entries.weight))
+pub(crate) fn blend_weights(headers: &Headers) -> &Lanes {
+    if matches!(headers.shape.kind, Kind::Spin | Kind::Turn) { &Lanes([1.0; LANES]) } else { &headers.weight }
+}
+
+#[inline(always)]
+pub(crate) fn roles_of<S: Simd>(s: S, flags: &[u32; LANES]) -> Roles {
+    let flags = WideFlags::load(s, flags);
+    Roles::of(
+        #[inline(always)]
+        |field, value| flags.are(field, value).lanes(),
+    )
 }

@@ -1,6 +1,6 @@
 //! The samples of one block of a rig's stack, for the calls that look at a single joint or a single layer.
 
-use super::entries::{Progress, sample_entries};
+use super::entries::{Progress, carrying, sample_procedural};
 use super::frame::Frame;
 use super::samples::{Roles, Samples};
 use crate::channel::Channel;
@@ -27,7 +27,10 @@ pub(crate) fn sample_joints<S: Simd, const N: usize>(
                 if let Some((_, entries)) = entry.block_index(block).map(|index| &blocks[index]) {
                     let mut progress = Progress::NONE;
                     progress.measure(s, entries, frame);
-                    sample_entries::<S, N>(s, level, entries, &progress, channel, frame, samples);
+                    let lanes = carrying(s, entries, channel);
+                    if lanes != 0 {
+                        sample_procedural::<S, N>(s, entries, &progress, channel, lanes, samples.push(level).0);
+                    }
                 }
             }
             _ if !header.has(ACTIVE) => {}

@@ -15,13 +15,11 @@ mod overlay;
 mod packet_cache;
 mod samples;
 mod spring_velocity;
+mod stacks;
 
 pub(crate) use blend::{Pass, blend, commit};
-pub(crate) use clip_runs::LatestLayer;
-pub(crate) use entries::{
-    Progress, carrying, ease_entries, plain_lanes, progress_of, sample_entries, sample_procedural, share, tween,
-    tween_weights,
-};
+pub(crate) use clip_runs::{ClipRuns, LatestLayer};
+pub(crate) use entries::{Progress, active_lanes, blend_weights, carrying, roles_of, sample_procedural};
 pub(crate) use frame::Frame;
 pub(crate) use joints::sample_joints;
 pub(crate) use keys::{sample_lines, sample_packet};
@@ -29,3 +27,4 @@ pub(crate) use mix::{MixTerm, MixTerms};
 pub(crate) use overlay::{add, add_weighted, cover, group_base};
 pub(crate) use samples::{Roles, Sample, Samples};
 pub(crate) use spring_velocity::spring_velocity;
+pub(crate) use stacks::{GatheredStacks, sample_stack};

@@ -16,12 +16,12 @@ pub(crate) fn spring_velocity(entry: &LayerEntry, seconds: f64, new: &LayerEntry
         ((slow + fast) / 2.0, (fast - slow) / (2.0 * swing))
     };
     let omega_squared = decay * decay + swing * swing.abs();
-    let (reach, velocity) = (entry.get(param::REACH, 4), entry.get(param::VELOCITY, 4));
+    let (reach, velocity) = (entry.get(entry.shape.reach()), entry.get(entry.shape.velocity()));
     let (reach, velocity) = (reach.map(f64::from), velocity.map(f64::from));
     let mut rate: [f64; 4] = from_fn(|axis| velocity[axis] * (c - decay * s) - reach[axis] * omega_squared * s);
-    if entry.carries(Channel::Rotation) {
+    if entry.shape.has(Channel::Rotation) {
         let shift = from_fn(|axis| reach[axis] * (c + decay * s) + velocity[axis] * s);
-        rate = carry_turn(rate, shift, new.get(param::REACH, 4).map(f64::from));
+        rate = carry_turn(rate, shift, new.get(new.shape.reach()).map(f64::from));
     }
     rate.map(|axis| axis as f32)
 }

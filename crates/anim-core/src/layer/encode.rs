@@ -2,8 +2,9 @@
 
 use core::f32::consts::TAU;
 
-use super::entry::{LayerEntry, param};
+use super::entry::LayerEntry;
 use super::flags::{ADDITIVE, CAPTURES, CHAINED, CHANNELS, EASE_IN, EASE_OUT, Kind, MIX, REVERSED, TAKES_OVER, family};
+use super::shape::{Shape, param};
 use crate::asset::Clip;
 use crate::channel::{Channel, Channels, Raw};
 use crate::motion::{Blend, CapturedEnd, Ease, Part, PartKind, Step, TweenEnds};
@@ -12,24 +13,24 @@ impl LayerEntry {
     #[inline]
     pub(crate) fn of_part(part: &Part) -> Self {
         let mut entry = match part.kind {
-            PartKind::Wait => Self::new(0),
+            PartKind::Wait => Self::new(Shape::WAIT),
             PartKind::Tween { ends, captures, .. } => Self::tween(ends, captures),
-            PartKind::Turn { vector, .. } => Self::displacing(Kind::Turn, Channel::Rotation, vector, 0.0),
+            PartKind::Turn { vector, .. } => Self::displacing(Kind::Turn, Channel::Rotation, vector, None),
             PartKind::Spin { axis, radians_per_second } => {
-                Self::displacing(Kind::Spin, Channel::Rotation, axis.map(|x| x * TAU), radians_per_second)
+                Self::displacing(Kind::Spin, Channel::Rotation, axis.map(|x| x * TAU), Some(radians_per_second))
             }
-            PartKind::Wave { channel, reach, hertz } => Self::displacing(Kind::Wave, channel, reach, hertz),
+            PartKind::Wave { channel, reach, hertz } => Self::displacing(Kind::Wave, channel, reach, Some(hertz)),
             PartKind::Shake { channel, reach, hertz, seed } => {
-                let mut entry = Self::displacing(Kind::Shake, channel, reach, hertz);
+                let mut entry = Self::displacing(Kind::Shake, channel, reach, Some(hertz));
                 // Each channel gets noise of its own.
                 entry.params[param::SEED] =
                     f32::from_bits(seed ^ (channel.code() as u32 + 1).wrapping_mul(0x3D4D_51CB));
                 entry
             }
             PartKind::Spring { channel, goal, decay, swing } => {
-                let mut entry = Self::new(Kind::Spring as u32 | CAPTURES);
-                entry.carry(channel);
-                entry.put(param::ORIGIN, 4, goal);
+                let mut entry = Self::new(Shape::of(Kind::Spring, channel));
+                entry.header.set(CAPTURES, true);
+                entry.put(entry.shape.goal(), goal);
                 (entry.params[param::RATE], entry.params[param::SWING]) = (decay, swing);
                 entry
             }
@@ -46,11 +47,15 @@ impl LayerEntry {
     }
 
     pub(crate) fn of_clip(clip: &Clip, blend: Blend) -> Self {
-        Self::new(Kind::Clip as u32 | u32::from(clip.0.layout.kinds.0) | blend_flags(blend))
+        let mut entry = Self::new(Shape::CLIP);
+        entry.header.flags = Kind::Clip as u32 | u32::from(clip.0.layout.kinds.0) | blend_flags(blend);
+        entry
     }
 
     pub(crate) fn of_group(blend: Blend) -> Self {
-        Self::new(Kind::Group as u32 | blend_flags(blend))
+        let mut entry = Self::new(Shape::GROUP);
+        entry.header.flags |= blend_flags(blend);
+        entry
     }
 
     /// The entry that plays one joint of a clip on a target.
@@ -63,31 +68,29 @@ impl LayerEntry {
 
     #[inline]
     fn tween(ends: TweenEnds, captures: Option<CapturedEnd>) -> Self {
-        let mut entry = Self::new(match captures {
-            None => Kind::Tween as u32,
-            Some(CapturedEnd::First) => Kind::Tween as u32 | CAPTURES,
-            Some(CapturedEnd::Last) => Kind::Tween as u32 | CAPTURES | REVERSED,
-        });
-        let mut set = |channel, ends| {
-            entry.carry(channel);
-            entry.set_ends(channel, ends);
-        };
+        let mut entry;
         match ends {
-            TweenEnds::One(channel, ends) => set(channel, ends),
+            TweenEnds::One(channel, ends) => {
+                entry = Self::new(Shape::of(Kind::Tween, channel));
+                entry.set_ends(channel, ends);
+            }
             TweenEnds::Transform(all) => {
-                Channel::TRANSFORM.into_iter().zip(all).for_each(|(channel, ends)| set(channel, ends))
+                entry = Self::new(Shape::TRANSFORM_TWEEN);
+                Channel::TRANSFORM.into_iter().zip(all).for_each(|(channel, ends)| entry.set_ends(channel, ends));
             }
         }
+        entry.header.set(CAPTURES, captures.is_some());
+        entry.header.set(REVERSED, captures == Some(CapturedEnd::Last));
         entry
     }
 
     /// An entry that displaces the identity of a channel.
-    fn displacing(kind: Kind, channel: Channel, reach: Raw, rate: f32) -> Self {
-        let mut entry = Self::new(kind as u32);
-        entry.carry(channel);
-        entry.put(param::REACH, 4, reach);
-        entry.put(param::ORIGIN, 4, channel.algebra().identity());
-        entry.params[param::RATE] = rate;
+    fn displacing(kind: Kind, channel: Channel, reach: Raw, rate: Option<f32>) -> Self {
+        let mut entry = Self::new(Shape::of(kind, channel));
+        entry.put(entry.shape.reach(), reach);
+        if let Some(rate) = rate {
+            entry.params[param::RATE] = rate;
+        }
         entry
     }
 }

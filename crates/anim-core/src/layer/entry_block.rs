@@ -1,43 +1,53 @@
-//! Lanes by column: one entry block holds the same level of the stacks of eight targets.
+//! Entries by column. A block holds up to eight of one shape, one in each lane.
 
-use core::array::from_fn;
+use alloc::boxed::Box;
+use alloc::vec;
 
-use super::entry::{Header, LayerEntry, param};
-use super::flags::{ACTIVE, ADDITIVE, CAPTURES, CHAINED, COMMIT, MEMBER, TAKES_OVER};
-use crate::channel::{Channel, Channels};
+use super::entry::{Header, LayerEntry};
+use super::flags::Kind;
+use super::record::Layers;
+use super::shape::{Shape, param};
+use crate::channel::Channel;
 use crate::simd::{LANES, Lanes};
-use crate::support::prefetch;
 
-/// The fields are those of [`Header`] and [`LayerEntry`]. Lanes need have nothing in common.
+/// The fields of [`Header`] for the entries of a block. Those that every tick reads come first.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
-pub(crate) struct EntryBlock {
+pub(crate) struct Headers {
     pub(crate) flags: [u32; LANES],
-    pub(crate) layer: [u32; LANES],
-    pub(crate) clock: [u16; LANES],
-    pub(crate) step: [u16; LANES],
     pub(crate) origin: [i32; LANES],
-    pub(crate) weight: Lanes,
     pub(crate) progress: Lanes,
     pub(crate) span: Lanes,
-    pub(crate) params: [Lanes; param::COUNT],
+    pub(crate) weight: Lanes,
+    pub(crate) clock: [u16; LANES],
+    /// In a page: the row of each entry.
+    pub(crate) rows: [u8; LANES],
+    pub(crate) shape: Shape,
+    pub(crate) layer: [u32; LANES],
+    pub(crate) step: [u16; LANES],
+    /// In a page: where its parameters start.
+    pub(super) first_param: u32,
 }
 
-impl EntryBlock {
-    pub(crate) const EMPTY: Self = Self {
-        flags: [0; LANES],
-        layer: [Header::NO_LAYER; LANES],
-        clock: [0; LANES],
-        step: [0; LANES],
-        origin: [0; LANES],
-        weight: Lanes::ZERO,
-        progress: Lanes::ZERO,
-        span: Lanes([f32::INFINITY; LANES]),
-        params: [Lanes::ZERO; param::COUNT],
-    };
+impl Headers {
+    pub(super) fn empty(shape: Shape) -> Self {
+        Self {
+            flags: [0; LANES],
+            origin: [0; LANES],
+            progress: Lanes::ZERO,
+            span: Lanes([f32::INFINITY; LANES]),
+            weight: Lanes::ZERO,
+            clock: [0; LANES],
+            rows: [0; LANES],
+            shape,
+            layer: [Header::NO_LAYER; LANES],
+            step: [0; LANES],
+            first_param: 0,
+        }
+    }
 
     #[inline]
-    pub(crate) fn header(&self, lane: usize) -> Header {
+    pub(crate) fn get(&self, lane: usize) -> Header {
         Header {
             flags: self.flags[lane],
             layer: self.layer[lane],
@@ -51,7 +61,7 @@ impl EntryBlock {
     }
 
     #[inline]
-    pub(crate) fn set_header(&mut self, lane: usize, header: &Header) {
+    fn set(&mut self, lane: usize, header: &Header) {
         self.flags[lane] = header.flags;
         self.layer[lane] = header.layer;
         self.clock[lane] = header.clock;
@@ -63,80 +73,115 @@ impl EntryBlock {
     }
 
     #[inline]
-    pub(crate) fn entry(&self, lane: usize) -> LayerEntry {
-        LayerEntry { header: self.header(lane), params: from_fn(|param| self.params[param][lane]) }
-    }
-
-    #[inline]
-    pub(crate) fn set_entry(&mut self, lane: usize, value: &LayerEntry) {
-        self.set_header(lane, &value.header);
-        for (lanes, param) in self.params.iter_mut().zip(value.params) {
-            lanes[lane] = param;
-        }
-    }
-
-    /// Starts to load the headers, and the params of a clip.
-    #[inline(always)]
-    pub(crate) fn prefetch_headers(&self) {
-        (0..5).for_each(|line| prefetch(&self.flags, 16 * line));
-    }
-
-    /// Starts to load the params of a tween of this channel. With the headers and all three
-    /// channels of a transform, that makes each line of the entry block once.
-    #[inline(always)]
-    pub(crate) fn prefetch_params(&self, channel: Channel) {
-        let params: &[usize] = match channel {
-            Channel::Position => &[3, 5],
-            Channel::Scale => &[15, 17, 19],
-            Channel::Rotation | Channel::Color => &[7, 9, 11, 13],
-            Channel::Visibility | Channel::Float(_) => &[param::START, param::ORIGIN],
-        };
-        params.iter().for_each(|&param| prefetch(&self.params, param));
-    }
-
-    #[inline]
-    pub(crate) fn vacate(&mut self, lane: usize) {
-        (self.flags[lane], self.layer[lane]) = (0, Header::NO_LAYER);
-    }
-
-    #[inline]
     pub(crate) fn is_used(&self, lane: usize) -> bool {
         self.layer[lane] != Header::NO_LAYER
     }
+}
 
-    /// Whether a lane is active and carries this kind of channel.
-    #[inline]
-    pub(crate) fn is_active(&self, lane: usize, channel: Channel) -> bool {
-        let wanted = ACTIVE | u32::from(Channels::from(channel).0);
-        self.flags[lane] & wanted == wanted
+/// A block, wherever it is kept. The parameters of others may follow its own.
+#[derive(Clone, Copy)]
+pub(crate) struct Entries<'a> {
+    pub(crate) headers: &'a Headers,
+    pub(crate) params: &'a [Lanes],
+}
+
+/// A block that owns its parameters, as those of a rig instance do.
+#[derive(Clone, Debug)]
+pub(crate) struct EntryBlock {
+    pub(crate) headers: Headers,
+    params: Box<[Lanes]>,
+}
+
+impl EntryBlock {
+    pub(super) fn empty(shape: Shape) -> Self {
+        Self { headers: Headers::empty(shape), params: vec![Lanes::ZERO; shape.param_count()].into() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn entries(&self) -> Entries<'_> {
+        Entries { headers: &self.headers, params: &self.params }
     }
 
     #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.layer == [Header::NO_LAYER; LANES]
+    pub(super) fn entry_mut(&mut self, lane: usize) -> EntryMut<'_> {
+        EntryMut::InBlock(&mut self.headers, &mut self.params, lane)
     }
 }
 
-/// A lane to edit, wherever it is kept.
+/// One entry of a block.
+#[derive(Clone, Copy)]
+pub(crate) struct EntryRef<'a> {
+    pub(crate) block: Entries<'a>,
+    pub(crate) lane: usize,
+}
+
+impl EntryRef<'_> {
+    #[inline]
+    pub(crate) fn header(self) -> Header {
+        self.block.headers.get(self.lane)
+    }
+
+    #[inline]
+    pub(crate) fn whole(self) -> LayerEntry {
+        let shape = self.block.headers.shape;
+        let mut entry = LayerEntry { header: self.header(), shape, params: [0.0; param::MAX] };
+        for (param, lanes) in entry.params.iter_mut().zip(&self.block.params[..shape.param_count()]) {
+            *param = lanes[self.lane];
+        }
+        entry
+    }
+
+    /// Whether it carries a channel. A clip that has any float is taken to carry them all.
+    #[inline]
+    pub(crate) fn carries(self, channel: Channel) -> bool {
+        self.header().channels().contains(channel) && self.block.headers.shape.has(channel)
+    }
+
+    /// The floats that it carries, if it has the flag for floats.
+    #[inline]
+    pub(crate) fn each_float(self, layers: &Layers, mut visit: impl FnMut(Channel)) {
+        let shape = self.block.headers.shape;
+        if shape.kind != Kind::Clip {
+            visit(Channel::Float(shape.float));
+        } else if let Some(clip) = layers[self.header().layer].clip() {
+            let channels = clip.0.layout.channels_of(self.block.params[param::JOINT][self.lane] as usize);
+            channels.filter(|channel| channel.code() >= Channel::FIXED).for_each(visit);
+        }
+    }
+}
+
+/// An entry to edit, wherever it is kept.
 pub(crate) enum EntryMut<'a> {
-    InBlock(&'a mut EntryBlock, usize),
+    /// The headers and the parameters of its block, and its lane.
+    InBlock(&'a mut Headers, &'a mut [Lanes], usize),
     /// A clip or a group on a rig, whose one header stands for all joints.
     Bare(&'a mut Header),
 }
 
 impl EntryMut<'_> {
     #[inline]
-    pub(crate) fn whole(&self) -> Option<LayerEntry> {
+    pub(crate) fn in_block(&self) -> Option<EntryRef<'_>> {
         match self {
-            Self::InBlock(entries, lane) => Some(entries.entry(*lane)),
+            Self::InBlock(headers, params, lane) => Some(EntryRef { block: Entries { headers, params }, lane: *lane }),
             Self::Bare(_) => None,
         }
     }
 
     #[inline]
+    pub(crate) fn whole(&self) -> Option<LayerEntry> {
+        self.in_block().map(EntryRef::whole)
+    }
+
+    /// Whether it is in a block and [carries](EntryRef::carries) a channel.
+    #[inline]
+    pub(crate) fn carries(&self, channel: Channel) -> bool {
+        self.in_block().is_some_and(|entry| entry.carries(channel))
+    }
+
+    #[inline]
     pub(crate) fn header(&self) -> Header {
         match self {
-            Self::InBlock(entries, lane) => entries.header(*lane),
+            Self::InBlock(headers, _, lane) => headers.get(*lane),
             Self::Bare(header) => **header,
         }
     }
@@ -144,40 +189,36 @@ impl EntryMut<'_> {
     #[inline]
     pub(crate) fn set_weight(&mut self, weight: f32) {
         match self {
-            Self::InBlock(entries, lane) => entries.weight[*lane] = weight,
+            Self::InBlock(headers, _, lane) => headers.weight[*lane] = weight,
             Self::Bare(header) => header.weight = weight,
         }
     }
 
     #[inline]
+    pub(crate) fn set_flags(&mut self, flags: u32, on: bool) {
+        let own = match self {
+            Self::InBlock(headers, _, lane) => &mut headers.flags[*lane],
+            Self::Bare(header) => &mut header.flags,
+        };
+        *own = if on { *own | flags } else { *own & !flags };
+    }
+
+    #[inline]
     pub(crate) fn set_header(&mut self, value: &Header) {
         match self {
-            Self::InBlock(entries, lane) => entries.set_header(*lane, value),
+            Self::InBlock(headers, _, lane) => headers.set(*lane, value),
             Self::Bare(header) => **header = *value,
         }
     }
-}
 
-/// Where a new entry goes in a stack of these flags and layers, from the bottom.
-///
-/// Commits come first, in the order in which they finished. Tweens and springs go beneath everything
-/// additive, a member on top of its `group`, and the rest on top of all. A member has no place in a
-/// stack that its group does not reach.
-pub(crate) fn insertion_point(
-    new: u32,
-    group: Option<u32>,
-    mut stack: impl Iterator<Item = (u32, u32)> + Clone,
-) -> Option<usize> {
-    let depth = stack.clone().count();
-    let first_above = if let Some(group) = group {
-        let first_member = stack.position(|(_, layer)| layer == group)? + 1;
-        stack.position(|(flags, _)| flags & MEMBER == 0).map(|members| first_member + members)
-    } else if new & COMMIT != 0 {
-        stack.position(|(flags, _)| flags & COMMIT == 0)
-    } else if new & (TAKES_OVER | CAPTURES | CHAINED) != 0 {
-        stack.position(|(flags, _)| flags & (ADDITIVE | CHAINED | COMMIT | MEMBER) == ADDITIVE)
-    } else {
-        None
-    };
-    Some(first_above.unwrap_or(depth))
+    /// Replaces it by an entry of the same shape.
+    #[inline]
+    pub(crate) fn set(&mut self, value: &LayerEntry) {
+        self.set_header(&value.header);
+        if let Self::InBlock(_, params, lane) = self {
+            for (lanes, param) in params[..value.shape.param_count()].iter_mut().zip(value.params) {
+                lanes[*lane] = param;
+            }
+        }
+    }
 }

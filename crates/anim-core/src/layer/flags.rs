@@ -1,42 +1,34 @@
 //! The bits of an entry's flags.
 
-use crate::simd::{Mask, Simd, WideFlags};
-
 /// The channels that the entry carries, as in `Channels`.
 pub(crate) const CHANNELS: u32 = 63;
 
 /// What makes its value: a [`Kind`].
 pub(crate) const KIND: u32 = 15 << 6;
-/// Set in the kinds that displace one channel from an origin.
-pub(crate) const DISPLACING: u32 = 8 << 6;
 
-/// The values of [`KIND`], which is 0 for an entry that has no value.
+/// The values of [`KIND`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
+#[repr(u16)]
 pub(crate) enum Kind {
+    /// It has no value. A sequence of waits has one such entry.
+    Wait = 0,
     Tween = 1 << 6,
     Clip = 2 << 6,
     /// It stands for a layer group. The members lie right above it, and their result is its value.
     Group = 3 << 6,
     /// A spin by a given angle, with an easing.
-    Turn = DISPLACING,
+    Turn = 4 << 6,
     /// A spin without end.
-    Spin = DISPLACING | 1 << 6,
-    Wave = DISPLACING | 2 << 6,
-    Shake = DISPLACING | 3 << 6,
-    Spring = DISPLACING | 4 << 6,
+    Spin = 5 << 6,
+    Wave = 6 << 6,
+    Shake = 7 << 6,
+    Spring = 8 << 6,
 }
 
 impl Kind {
     #[inline(always)]
     pub(crate) fn is_in(self, flags: u32) -> bool {
         flags & KIND == self as u32
-    }
-
-    /// The lanes that are of this kind.
-    #[inline(always)]
-    pub(crate) fn among<S: Simd>(self, flags: WideFlags<S>) -> Mask<S> {
-        flags.are(KIND, self as u32)
     }
 }
 

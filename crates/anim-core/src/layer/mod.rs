@@ -3,22 +3,30 @@
 mod encode;
 mod entry;
 mod entry_block;
+mod entry_pool;
 mod flags;
+mod order;
 mod page_stacks;
 mod record;
 mod rig_stack;
+mod shape;
 mod timing;
+#[cfg(feature = "validate")]
+mod validate;
 mod wrap;
 
 pub(crate) use encode::{blend_of, ease_flags};
-pub(crate) use entry::{Header, LayerEntry, param};
-pub(crate) use entry_block::{EntryBlock, EntryMut, insertion_point};
+pub(crate) use entry::{Header, LayerEntry};
+pub(crate) use entry_block::{Entries, EntryBlock, EntryMut, EntryRef, Headers};
+pub(crate) use entry_pool::{Address, BlockInfo, EntryPool, ROWS};
 pub(crate) use flags::{
-    ACTIVE, ADDITIVE, CAPTURES, CHAINED, CHANNELS, COMMIT, DISPLACING, EASE_IN, EASE_OUT, FAMILY, FRESH, INCOMING,
-    KIND, Kind, MEMBER, MIX, MOVING, ON_BASE, OUTGOING, PENDING, SETTLED, TAKES_OVER, family,
+    ACTIVE, ADDITIVE, CAPTURES, CHAINED, CHANNELS, COMMIT, EASE_IN, EASE_OUT, FAMILY, FRESH, INCOMING, KIND, Kind,
+    MEMBER, MIX, MOVING, ON_BASE, OUTGOING, PENDING, SETTLED, TAKES_OVER, family,
 };
-pub(crate) use page_stacks::{BLOCKS, BlockStacks, BlockStacksMut, PageStacks};
+pub(crate) use order::insertion_point;
+pub(crate) use page_stacks::PageStacks;
 pub(crate) use record::{Details, Layer, Layers, Membership, Owner, Source, state};
 pub(crate) use rig_stack::{Body, RigEntry, RigStack};
+pub(crate) use shape::{Shape, param};
 pub(crate) use timing::Timing;
 pub(crate) use wrap::Wrap;

@@ -1,167 +1,157 @@
-//! The stacks of all the targets of a page.
+//! The stacks of all the targets of a page. Each is a linked list through the page's pool of entries.
 
 use alloc::vec::Vec;
 
 use super::entry::LayerEntry;
-use super::entry_block::{EntryBlock, insertion_point};
+use super::entry_block::{EntryMut, EntryRef};
+use super::entry_pool::{Address, EntryPool, ROWS};
+use super::order::insertion_point;
+use crate::simd::LANES;
+use crate::support::prefetch;
 
-/// How many blocks of targets share one allocation.
-pub(crate) const BLOCKS: usize = 8;
-
-/// The levels of each block, bottom first. They lie end to end, so that a pass reads one unbroken
-/// stretch of memory. Each target fills its lane from the lowest entry block up, without gaps.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct PageStacks {
-    levels: Vec<EntryBlock>,
-    /// Where the levels of each block start, and how many are in use. Empty ones may follow.
-    blocks: [(u32, u32); BLOCKS],
+    pub(crate) pool: EntryPool,
+    /// By address, as far as the last entry that has had another above it.
+    above: Vec<Address>,
+    bottom: [Address; ROWS],
+}
+
+impl Default for PageStacks {
+    fn default() -> Self {
+        Self { pool: EntryPool::default(), above: Vec::new(), bottom: [Address::NONE; ROWS] }
+    }
 }
 
 impl PageStacks {
     #[inline(always)]
-    pub(crate) fn levels(&self, block: usize) -> &[EntryBlock] {
-        let (start, depth) = self.blocks[block];
-        &self.levels[start as usize..][..depth as usize]
+    pub(crate) fn bottom(&self, row: usize) -> Option<Address> {
+        Some(self.bottom[row]).filter(|&at| at != Address::NONE)
     }
 
     #[inline(always)]
-    pub(crate) fn levels_mut(&mut self, block: usize) -> &mut [EntryBlock] {
-        let (start, depth) = self.blocks[block];
-        &mut self.levels[start as usize..][..depth as usize]
+    pub(crate) fn above(&self, at: Address) -> Option<Address> {
+        self.above.get(at.index()).copied().filter(|&at| at != Address::NONE)
     }
 
-    /// The lowest entry block of a block that has any. For the others it is any entry block, or none.
+    /// The entry above `below`, or else the bottom of the row.
     #[inline(always)]
-    pub(crate) fn lowest(&self, block: usize) -> &EntryBlock {
-        self.levels.get(self.blocks[block].0 as usize).unwrap_or(&EntryBlock::EMPTY)
+    pub(crate) fn next(&self, row: usize, below: Option<Address>) -> Option<Address> {
+        below.map_or(self.bottom(row), |below| self.above(below))
     }
 
+    /// Where the entries of a row are, from the bottom up.
     #[inline(always)]
-    pub(crate) fn all_lowest(&self) -> [&EntryBlock; BLOCKS] {
-        core::array::from_fn(|block| self.lowest(block))
+    pub(crate) fn addresses(&self, row: usize) -> impl Iterator<Item = Address> + Clone {
+        core::iter::successors(self.bottom(row), |&at| self.above(at))
     }
 
+    /// The entries of a row, from the bottom up.
     #[inline(always)]
-    pub(crate) fn depth(&self, block: usize) -> usize {
-        self.blocks[block].1 as usize
+    pub(crate) fn entries(&self, row: usize) -> impl Iterator<Item = EntryRef<'_>> + Clone {
+        self.addresses(row).map(|at| self.pool.entry(at))
     }
 
-    #[inline]
-    pub(crate) fn block(&self, block: usize) -> BlockStacks<'_> {
-        BlockStacks(self.levels(block))
-    }
-
-    #[inline]
-    pub(crate) fn block_mut(&mut self, block: usize) -> BlockStacksMut<'_> {
-        BlockStacksMut { stacks: self, block }
-    }
-
-    /// Frees the empty levels of a block, if it has several.
-    #[inline]
-    pub(crate) fn trim(&mut self, block: usize) {
-        let (used, end) = (self.blocks[block].0 as usize + self.depth(block), self.end(block));
-        if end > used + 1 {
-            self.levels.drain(used..end);
-            self.levels.shrink_to_fit();
-            self.blocks[block + 1..].iter_mut().for_each(|(start, _)| *start -= (end - used) as u32);
+    /// Edits the entries of a row, from the bottom up.
+    #[inline(always)]
+    pub(crate) fn edit_each(&mut self, row: usize, mut edit: impl FnMut(EntryMut<'_>)) {
+        let mut next = self.bottom(row);
+        while let Some(at) = next {
+            edit(self.pool.entry_mut(at));
+            next = self.above(at);
         }
     }
 
+    /// Puts an entry in its [place](insertion_point) in the stack of a row.
     #[inline]
-    fn end(&self, block: usize) -> usize {
-        self.blocks.get(block + 1).map_or(self.levels.len(), |&(start, _)| start as usize)
+    pub(crate) fn insert(&mut self, row: usize, entry: &LayerEntry, group: Option<u32>) {
+        let stack = self.entries(row).map(EntryRef::header).map(|header| (header.flags, header.layer));
+        let Some(level) = insertion_point(entry.header.flags, group, stack) else { return };
+        let below = level.checked_sub(1).and_then(|level| self.addresses(row).nth(level));
+        self.insert_above(row, below, entry);
     }
 
+    /// Gives an empty row a whole stack.
     #[inline]
-    fn grow_past(&mut self, block: usize, level: usize) {
-        if level == self.depth(block) {
-            if self.blocks[block].0 as usize + level == self.end(block) {
-                self.make_room(block);
+    pub(crate) fn fill(&mut self, row: usize, stack: &[LayerEntry]) {
+        stack.iter().fold(None, |below, entry| Some(self.insert_above(row, below, entry)));
+    }
+
+    /// The later steps of a sequence start out parked, since most have long to wait.
+    #[inline]
+    fn insert_above(&mut self, row: usize, below: Option<Address>, entry: &LayerEntry) -> Address {
+        let above = self.next(row, below);
+        let at = self.pool.add(row, entry, entry.header.step != 0);
+        self.link(row, below, Some(at));
+        self.link(row, Some(at), above);
+        at
+    }
+
+    /// Removes the entries of a row that `keep` refuses, and says whether there were any.
+    #[inline]
+    pub(crate) fn retain(&mut self, row: usize, mut keep: impl FnMut(EntryRef<'_>) -> bool) -> bool {
+        let (mut below, mut next, mut has_removed) = (None, self.bottom(row), false);
+        while let Some(at) = next {
+            next = self.above(at);
+            if keep(self.pool.entry(at)) {
+                below = Some(at);
+            } else {
+                self.pool.remove(at);
+                self.link(row, below, next);
+                has_removed = true;
             }
-            self.blocks[block].1 += 1;
+        }
+        has_removed
+    }
+
+    /// Moves an entry to a parked block, or out of one. It keeps its place above `below`.
+    #[inline(never)]
+    pub(crate) fn set_parked(&mut self, row: usize, below: Option<Address>, at: Address, is_parked: bool) -> Address {
+        let (entry, above) = (self.pool.entry(at).whole(), self.above(at));
+        self.pool.remove(at);
+        let at = self.pool.add(row, &entry, is_parked);
+        self.link(row, below, Some(at));
+        self.link(row, Some(at), above);
+        at
+    }
+
+    /// Makes `above` follow `below`, or be the bottom of the row.
+    #[inline]
+    fn link(&mut self, row: usize, below: Option<Address>, above: Option<Address>) {
+        let Some(below) = below else { return self.bottom[row] = above.unwrap_or(Address::NONE) };
+        if above.is_some() && self.above.len() <= below.index() {
+            self.above.resize(self.pool.infos().len() * LANES, Address::NONE);
+        }
+        if let Some(link) = self.above.get_mut(below.index()) {
+            *link = above.unwrap_or(Address::NONE);
+        }
+    }
+
+    /// Packs the entries anew if most blocks are empty.
+    #[inline]
+    pub(crate) fn trim(&mut self) {
+        if self.pool.is_wasteful() {
+            self.repack();
         }
     }
 
     #[cold]
-    fn make_room(&mut self, block: usize) {
-        let (added, end, len) = (self.depth(block) / 2 + 1, self.end(block), self.levels.len());
-        if len + added > self.levels.capacity() {
-            self.levels.reserve_exact(added.max(if len < BLOCKS { len.min(BLOCKS - len) } else { len / 4 }));
-        }
-        self.levels.splice(end..end, core::iter::repeat_n(EntryBlock::EMPTY, added));
-        self.blocks[block + 1..].iter_mut().for_each(|(start, _)| *start += added as u32);
-    }
-}
-
-/// The stacks of one block of targets.
-#[derive(Clone, Copy)]
-pub(crate) struct BlockStacks<'a>(pub(crate) &'a [EntryBlock]);
-
-impl<'a> BlockStacks<'a> {
-    /// The levels that hold the stack of one lane.
-    #[inline]
-    pub(crate) fn of(self, lane: usize) -> impl Iterator<Item = &'a EntryBlock> + Clone {
-        self.0.iter().take_while(move |entries| entries.is_used(lane))
-    }
-}
-
-/// The same, to edit.
-pub(crate) struct BlockStacksMut<'a> {
-    stacks: &'a mut PageStacks,
-    block: usize,
-}
-
-impl BlockStacksMut<'_> {
-    #[inline]
-    pub(crate) fn of(&self, lane: usize) -> impl Iterator<Item = &EntryBlock> + Clone {
-        self.stacks.block(self.block).of(lane)
-    }
-
-    #[inline]
-    pub(crate) fn levels(&mut self) -> &mut [EntryBlock] {
-        self.stacks.levels_mut(self.block)
-    }
-
-    #[inline]
-    pub(crate) fn insert(&mut self, lane: usize, value: &LayerEntry, group: Option<u32>) {
-        let stack = self.of(lane).map(|entries| (entries.flags[lane], entries.layer[lane]));
-        let Some(at) = insertion_point(value.header.flags, group, stack) else { return };
-        let depth = self.of(lane).count();
-        self.stacks.grow_past(self.block, depth);
-        let levels = self.levels();
-        for level in (at..depth).rev() {
-            let moved = levels[level].entry(lane);
-            levels[level + 1].set_entry(lane, &moved);
-        }
-        levels[at].set_entry(lane, value);
-    }
-
-    /// Gives an empty lane a whole stack.
-    #[inline]
-    pub(crate) fn fill(&mut self, lane: usize, stack: &[LayerEntry]) {
-        for (level, value) in stack.iter().enumerate() {
-            self.stacks.grow_past(self.block, level);
-            self.levels()[level].set_entry(lane, value);
-        }
-    }
-
-    /// Removes the entries of one lane that `keep` refuses, and says whether there were any.
-    #[inline]
-    pub(crate) fn retain(&mut self, lane: usize, mut keep: impl FnMut(&EntryBlock) -> bool) -> bool {
-        let (depth, mut kept) = (self.of(lane).count(), 0);
-        let levels = self.levels();
-        for level in 0..depth {
-            if keep(&levels[level]) {
-                if kept < level {
-                    let moved = levels[level].entry(lane);
-                    levels[kept].set_entry(lane, &moved);
-                }
-                kept += 1;
+    fn repack(&mut self) {
+        let old = core::mem::take(self);
+        for row in 0..ROWS {
+            let mut below = None;
+            for at in old.addresses(row) {
+                let new = self.pool.add(row, &old.pool.entry(at).whole(), old.pool.is_parked(at));
+                self.link(row, below, Some(new));
+                below = Some(new);
             }
         }
-        levels[kept..depth].iter_mut().for_each(|entries| entries.vacate(lane));
-        let used = levels.iter().rposition(|entries| !entries.is_empty()).map_or(0, |top| top + 1);
-        self.stacks.blocks[self.block].1 = used as u32;
-        kept < depth
+    }
+
+    /// Starts to load where the stack of a row begins.
+    #[inline(always)]
+    pub(crate) fn prefetch_bottom(&self, row: usize) {
+        prefetch(&self.bottom, row);
     }
 }

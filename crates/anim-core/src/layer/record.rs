@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::asset::{Clip, JointMask, Mark, Rig, reaches};
 use crate::motion::{Blend, End, Step, Timeline};
-use crate::support::{FOREVER, Flicks, LayerId, Slab, prefetch};
+use crate::support::{FOREVER, Flicks, LayerId, Slab};
 use crate::time::{Clocks, Fade};
 
 pub(crate) type Layers = Slab<LayerId, Layer>;
@@ -143,12 +143,6 @@ impl Layer {
     #[inline]
     pub(crate) fn clip(&self) -> Option<&Clip> {
         if let Source::Clip(clip, _) = self.source() { Some(clip) } else { None }
-    }
-
-    /// Starts to load what [`clip`](Self::clip) reads.
-    #[inline(always)]
-    pub(crate) fn prefetch_clip(&self) {
-        self.details.iter().for_each(|details| prefetch(core::slice::from_ref(&details.source), 0));
     }
 
     #[inline]

@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 
 use super::entry::{Header, LayerEntry};
-use super::entry_block::{EntryBlock, EntryMut, insertion_point};
+use super::entry_block::{EntryBlock, EntryMut};
+use super::order::insertion_point;
 use crate::asset::{Clip, JointMask};
 use crate::simd::LANES;
 
@@ -24,18 +25,18 @@ pub(crate) struct RigEntry {
 
 impl RigEntry {
     /// The same entry on each of some joints, given in order.
-    pub(crate) fn spread(lane: &LayerEntry, joints: impl Iterator<Item = usize>) -> Self {
+    pub(crate) fn spread(entry: &LayerEntry, joints: impl Iterator<Item = usize>) -> Self {
         let mut levels: Vec<(usize, EntryBlock)> = Vec::new();
         for joint in joints {
             if levels.last().is_none_or(|(block, _)| *block != joint / LANES) {
-                levels.push((joint / LANES, EntryBlock::EMPTY));
+                levels.push((joint / LANES, EntryBlock::empty(entry.shape)));
             }
             if let Some((_, entries)) = levels.last_mut() {
-                entries.set_entry(joint % LANES, lane);
+                entries.entry_mut(joint % LANES).set(entry);
             }
         }
         levels.shrink_to_fit();
-        Self { header: lane.header, body: Body::Joints(levels) }
+        Self { header: entry.header, body: Body::Joints(levels) }
     }
 
     /// The index of its entry block for a block.
@@ -51,8 +52,8 @@ impl RigEntry {
         let Body::Joints(levels) = &mut self.body else { return edit(None, EntryMut::Bare(&mut self.header)) };
         for (block, entries) in levels {
             for lane in 0..LANES {
-                if entries.is_used(lane) {
-                    edit(Some(*block * LANES + lane), EntryMut::InBlock(entries, lane));
+                if entries.headers.is_used(lane) {
+                    edit(Some(*block * LANES + lane), entries.entry_mut(lane));
                 }
             }
         }
@@ -63,7 +64,7 @@ impl RigEntry {
         let index = self.block_index(joint / LANES);
         let Body::Joints(levels) = &mut self.body else { return Some(EntryMut::Bare(&mut self.header)) };
         let entries = &mut levels[index?].1;
-        entries.is_used(joint % LANES).then_some(EntryMut::InBlock(entries, joint % LANES))
+        entries.headers.is_used(joint % LANES).then(|| entries.entry_mut(joint % LANES))
     }
 }
 

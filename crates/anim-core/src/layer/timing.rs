@@ -2,10 +2,11 @@
 
 use core::f64::consts::TAU;
 
-use super::entry::{Header, param};
+use super::entry::Header;
 use super::entry_block::EntryMut;
 use super::flags::{ACTIVE, Kind, MOVING, PENDING, SETTLED};
 use super::record::{Layer, state};
+use super::shape::param;
 use crate::motion::{End, Step, Timeline};
 use crate::support::{FOREVER, Flicks, SECOND};
 use crate::time::{Clocks, Ramp};
@@ -62,6 +63,8 @@ pub(crate) struct Timing<'a> {
     weight: f32,
     /// In elapsed time.
     until: Flicks,
+    /// How many steps of a sequence have begun. For any other layer it is 1.
+    begun_steps: usize,
     /// Its weight changes on every tick.
     pub(crate) is_fading: bool,
 }
@@ -91,13 +94,18 @@ impl<'a> Timing<'a> {
             until = until.min(ramp.nearing(start));
         }
         let is_fading = layer.fade().is_some() || is_in_tail && !layer.is(state::FROZEN);
-        Self { layer, place, elapsed, weight, until, is_fading }
+        let begun_steps = begun_at(layer, place.time);
+        if let Some(next) = layer.steps().get(begun_steps).filter(|_| place.ramp.slope > 0.0) {
+            until = until.min(place.ramp.nearing(next.start));
+        }
+        Self { layer, place, elapsed, weight, until, begun_steps, is_fading }
     }
 
     /// As if a sequence stood at the start of a step, for that step to capture what the others leave.
     pub(crate) fn at_start_of(self, step: &Step) -> Self {
         let ramp = Ramp::new(step.start, 0.0);
-        Self { place: Place { ramp, time: step.start, begun: true, settled: false, ..self.place }, ..self }
+        let place = Place { ramp, time: step.start, begun: true, settled: false, ..self.place };
+        Self { place, begun_steps: begun_at(self.layer, step.start), ..self }
     }
 
     /// The time of the layer's clock at which what was written must be written again, its weight aside.
@@ -127,19 +135,28 @@ impl<'a> Timing<'a> {
     }
 
     /// Brings one entry up to date.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, joint: Option<usize>, mut entry: EntryMut<'_>) {
+        if usize::from(entry.header().step) < self.begun_steps {
+            self.write_begun(joint, entry);
+        } else {
+            entry.set_flags(ACTIVE | MOVING | SETTLED, false);
+        }
+    }
+
+    #[inline]
+    fn write_begun(&mut self, joint: Option<usize>, mut entry: EntryMut<'_>) {
         let (layer, mut header) = (self.layer, entry.header());
-        let mut place = self.place_of(header.step);
         header.weight = layer.entry_weight(self.weight, header.step, joint);
+        let mut place = self.place_of(header.step);
         let active = place.begun && header.weight > 0.0 && !header.has(PENDING);
         header.set(ACTIVE, active);
         header.set(MOVING, active && place.ramp.slope != 0.0 && !layer.is(state::FROZEN));
         header.set(SETTLED, place.settled);
         // A clip is sampled at its exact time, straight from the layer.
-        if let (EntryMut::InBlock(entries, at), false) = (&mut entry, header.is(Kind::Clip)) {
+        if let (EntryMut::InBlock(_, params, at), false) = (&mut entry, header.is(Kind::Clip)) {
             place.ramp = place.ramp.recent(self.elapsed);
-            let rate = if header.is(Kind::Tween) { 0.0 } else { entries.params[param::RATE][*at] };
+            let rate = if has_rate(&header) { params[param::RATE][*at] } else { 0.0 };
             let cell = set_progress(&mut header, &place, rate.into());
             header.origin = (layer.anchor + place.ramp.origin).0 as i32;
             // The kernel's own sum, so that pausing does not move the value by a rounding.
@@ -151,14 +168,24 @@ impl<'a> Timing<'a> {
             }
             if header.is(Kind::Shake) {
                 let (envelope, slope) = shake_envelope(&place, rate.into());
-                entries.params[param::CELL][*at] = f32::from_bits(cell);
-                entries.params[param::ENVELOPE][*at] = envelope + frozen * slope;
-                entries.params[param::ENVELOPE_SLOPE][*at] = slope;
+                params[param::CELL][*at] = f32::from_bits(cell);
+                params[param::ENVELOPE][*at] = envelope + frozen * slope;
+                params[param::ENVELOPE_SLOPE][*at] = slope;
             }
         }
         self.until = self.until.min(place.ramp.until);
         entry.set_header(&header);
     }
+}
+
+#[inline]
+fn begun_at(layer: &Layer, time: Flicks) -> usize {
+    if layer.steps().is_empty() { 1 } else { layer.steps().partition_point(|step| step.start <= time) }
+}
+
+#[inline]
+fn has_rate(header: &Header) -> bool {
+    header.is(Kind::Spin) || header.is(Kind::Wave) || header.is(Kind::Shake)
 }
 
 /// Sets progress and span in the unit of the entry's kind: a share of the duration, cycles, or
@@ -176,11 +203,7 @@ fn set_progress(header: &mut Header, place: &Place, rate: f64) -> u32 {
     };
     let units = if flicks_per_unit == 0.0 { f64::from(place.at_end) } else { place.ramp.time / flicks_per_unit };
     // An even number, because a quaternion takes two turns to come back.
-    let whole = if header.is(Kind::Spin) || header.is(Kind::Wave) || header.is(Kind::Shake) {
-        2.0 * libm::floor(units / 2.0)
-    } else {
-        0.0
-    };
+    let whole = if has_rate(header) { 2.0 * libm::floor(units / 2.0) } else { 0.0 };
     let asleep = header.is(Kind::Spring) && place.ramp.slope == 0.0 && place.time == place.duration;
     header.progress = if asleep { f32::INFINITY } else { (units - whole) as f32 };
     header.span = if place.ramp.slope == 0.0 { f32::INFINITY } else { (flicks_per_unit / place.ramp.slope) as f32 };

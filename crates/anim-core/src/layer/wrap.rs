@@ -2,7 +2,7 @@
 //!
 //! At speed 1 every number of [`Timing`](super::Timing) is a whole one, so integers give the same bits.
 
-use super::entry_block::EntryBlock;
+use super::entry_block::Headers;
 use super::record::{Layer, state};
 use crate::support::Flicks;
 use crate::time::{Clocks, EPOCH};
@@ -48,7 +48,7 @@ impl Wrap {
 
     /// Starts the leg in the entry of a tween.
     #[inline]
-    pub(crate) fn write(self, entries: &mut EntryBlock, lane: usize) {
+    pub(crate) fn write(self, entries: &mut Headers, lane: usize) {
         let span = self.duration.to_f32();
         entries.origin[lane] = self.time.0 as i32;
         (entries.progress[lane], entries.span[lane]) = if self.mirrored { (1.0, -span) } else { (0.0, span) };

@@ -2,15 +2,12 @@
 
 use core::cmp::Reverse;
 
-use super::state::{PendingChange, Playback};
+use super::state::{BATCH, PendingChange, Playback};
 use crate::error::Result;
 use crate::layer::{Kind, Timing, Wrap, state};
 use crate::motion::End;
 use crate::support::{FOREVER, Handle};
 use crate::time::{EARLY, EventKind};
-
-/// How many layers are asked for from memory at once.
-const BATCH: usize = 16;
 
 impl Playback {
     pub(crate) fn advance(&mut self, seconds: f64) -> Result<()> {
@@ -179,6 +176,7 @@ impl Playback {
 
     /// Brings the entries of a layer to the time of its clock, and notes when that is next needed.
     pub(super) fn refresh(&mut self, slot: u32) {
+        self.refreshes.add(1);
         let layer = &self.layers[slot];
         let mut timing = Timing::new(layer, &self.clocks);
         self.stacks.edit_entries(layer.owner, slot, |place, entry| timing.write(place.map(|(_, joint)| joint), entry));

@@ -6,7 +6,7 @@ use alloc::vec;
 use super::state::Playback;
 use crate::asset::{JointMask, Rig, SignalMask, joints_reached};
 use crate::error::{Error, Result, index_below};
-use crate::layer::{Details, Layer, LayerEntry, Membership, Owner, Source, state};
+use crate::layer::{Details, Layer, LayerEntry, Membership, Owner, Shape, Source, state};
 use crate::motion::{Blend, Content, Ease, End, Motion, Part, Timeline};
 use crate::support::Flicks;
 
@@ -69,7 +69,7 @@ impl Playback {
                 Some(ease @ Ease::Bezier(..)) => (LayerEntry::of_part(&part), Source::Bezier(ease.control_points())),
                 _ => (LayerEntry::of_part(&part), Source::Entries),
             },
-            Content::Steps(steps) => (LayerEntry::new(0), Source::Sequence { steps, started: 0 }),
+            Content::Steps(steps) => (LayerEntry::new(Shape::WAIT), Source::Sequence { steps, started: 0 }),
             Content::Clip(clip) => {
                 let adds = clip.0.additive && !self.is_additive_group(group);
                 let entry = LayerEntry::of_clip(

@@ -36,17 +36,16 @@ impl Playback {
 
     pub(super) fn leave_color_group(&mut self, slot: u32) {
         if self.stacks.targets.root_of(slot).is_some() {
-            let (stacks, at) = self.stacks.targets.stacks(slot);
+            let stack = self.stacks.targets.stack(slot);
             let own: Vec<bool> =
-                stacks.of(at).map(|entries| self.stacks.is_own_entry(&self.layers, slot, &entries.entry(at))).collect();
+                stack.map(|entry| self.stacks.is_own_entry(&self.layers, slot, &entry.whole())).collect();
             self.stacks.targets.leave(slot, &own);
         }
     }
 
     fn join_color_group(&mut self, root: u32, slot: TargetId) {
         self.stacks.targets.join(root, slot);
-        let (stacks, at) = self.stacks.targets.stacks(root);
-        let entries = stacks.of(at).filter_map(|entries| entries.entry(at).for_slot());
+        let entries = self.stacks.targets.stack(root).filter_map(|entry| entry.whole().for_slot());
         let entries: Vec<LayerEntry> = entries
             .filter(|entry| {
                 self.stacks.is_own_entry(&self.layers, root, entry)

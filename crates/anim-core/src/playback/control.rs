@@ -108,9 +108,8 @@ impl Playback {
         let (slot, targets) = (self.find_layer(layer)?, &self.stacks.targets);
         let (mut masked, mut slot_takes_color) = (Channels::NONE, false);
         for Row { target, is_slot, .. } in self.stacks.rows_of(self.layers[slot].owner) {
-            let (stacks, at) = targets.stacks(target);
-            for entries in stacks.of(at).filter(|entries| entries.layer[at] == slot) {
-                let here = targets.masked(target, entries, &self.layers);
+            for entry in targets.stack(target).filter(|entry| entry.header().layer == slot) {
+                let here = targets.masked(target, entry, &self.layers);
                 slot_takes_color |= is_slot && here.is_empty();
                 masked |= if is_slot { Channels::NONE } else { here };
             }

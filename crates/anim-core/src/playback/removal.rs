@@ -1,11 +1,11 @@
 //! What becomes of layers when their subject, their signal or their base goes away.
 
 use super::stacks::StackRef;
-use super::state::Playback;
+use super::state::{BATCH, Playback};
 use crate::channel::{Channel, Channels};
 use crate::error::Result;
 use crate::layer::{COMMIT, Kind, Owner};
-use crate::support::{Handle, InstanceId, SignalId};
+use crate::support::{Handle, InstanceId, SignalId, TargetId};
 
 impl Playback {
     pub(crate) fn remove_signal(&mut self, signal: SignalId) -> Result<()> {
@@ -25,7 +25,6 @@ impl Playback {
     }
 
     pub(crate) fn remove_target(&mut self, slot: u32) {
-        self.stacks.targets.drop_direct(slot);
         self.discard_all(Owner::target(slot));
         self.leave_color_group(slot);
         while let Some(member) = self.stacks.targets.slots_of(slot).last() {
@@ -34,16 +33,27 @@ impl Playback {
         self.stacks.targets.remove(slot);
     }
 
+    /// Visits the index of each id, having asked for the memory of its stack and its lowest layer some way ahead.
+    pub(crate) fn for_each_target(&mut self, ids: &[TargetId], mut visit: impl FnMut(&mut Self, usize)) {
+        for (batch, ids) in ids.chunks(BATCH).enumerate() {
+            let (targets, mut slots) = (&self.stacks.targets, [0; BATCH]);
+            slots.iter_mut().zip(ids).for_each(|(slot, id)| *slot = id.slot());
+            targets.prefetch_stacks(&slots[..ids.len()]);
+            for entry in ids.iter().filter_map(|&id| targets.stack(targets.find(id).ok()?).next()) {
+                self.layers.prefetch(entry.header().layer);
+                self.layers.prefetch_handle(entry.header().layer);
+            }
+            (0..ids.len()).for_each(|index| visit(self, batch * BATCH + index));
+        }
+    }
+
     /// Keeps the layers that have finished since the last apply from replacing a base that is newer.
     pub(crate) fn cancel_commits(&mut self, target: u32, channel: Channel) {
         // One flag stands for all the floats of a clip, so a single one cannot be taken from it.
         let is_float = matches!(channel, Channel::Float(_));
         self.stacks.edit_stack(StackRef::Target(target), |mut entry| {
             let mut header = entry.header();
-            if header.has(COMMIT)
-                && !(is_float && header.is(Kind::Clip))
-                && entry.whole().is_some_and(|entry| entry.carries(channel))
-            {
+            if header.has(COMMIT) && !(is_float && header.is(Kind::Clip)) && entry.carries(channel) {
                 header.set(Channels::from(channel).0.into(), false);
                 entry.set_header(&header);
             }

@@ -6,7 +6,7 @@ use crate::channel::{Channel, Channels, Raw};
 use crate::eval::{Pass, Sample, spring_velocity};
 use crate::layer::{
     ACTIVE, CAPTURES, CHANNELS, COMMIT, EntryMut, FRESH, Kind, LayerEntry, ON_BASE, PENDING, Source, TAKES_OVER,
-    Timing, param, state,
+    Timing, state,
 };
 use crate::support::{FOREVER, Flicks};
 
@@ -125,16 +125,14 @@ impl Playback {
             let value = if channel.check_live(probe.value).is_ok() { probe.value } else { probe.base };
             entry.capture(channel, value);
             if entry.header.is(Kind::Spring) {
-                entry.put(param::VELOCITY, 4, self.velocity(stack, channel, &entry));
+                entry.put(entry.shape.velocity(), self.velocity(stack, channel, &entry));
             }
         }
         entry.header.set(FRESH, true);
         entry.header.set(ON_BASE, on_base);
-        self.stacks.edit_stack(stack, |other| {
-            if let EntryMut::InBlock(entries, at) = other
-                && (entries.layer[at], entries.step[at]) == (entry.header.layer, entry.header.step)
-            {
-                entries.set_entry(at, &entry);
+        self.stacks.edit_stack(stack, |mut other| {
+            if (other.header().layer, other.header().step) == (entry.header.layer, entry.header.step) {
+                other.set(&entry);
             }
         });
     }
@@ -143,9 +141,10 @@ impl Playback {
     fn velocity(&mut self, stack: StackRef, channel: Channel, new: &LayerEntry) -> Raw {
         let mut latest = None;
         self.stacks.edit_stack(stack, |entry| {
-            let moving_spring =
-                |entry: &LayerEntry| entry.header.is(Kind::Spring) && entry.header.flags & (ACTIVE | COMMIT) == ACTIVE;
-            latest = entry.whole().filter(|entry| moving_spring(entry) && entry.carries(channel)).or(latest);
+            let header = entry.header();
+            if header.is(Kind::Spring) && header.flags & (ACTIVE | COMMIT) == ACTIVE && entry.carries(channel) {
+                latest = entry.whole();
+            }
         });
         let Some(old) = latest else { return [0.0; 4] };
         let (seconds, pace) = Timing::new(&self.layers[old.header.layer], &self.clocks).pace(old.header.step);
@@ -160,7 +159,7 @@ impl Playback {
         let yields = |entry: &EntryMut<'_>| {
             let header = entry.header();
             let candidate = header.layer != slot && header.has(TAKES_OVER | CAPTURES) && !header.has(COMMIT);
-            candidate && entry.whole().is_some_and(|entry| entry.carries(channel))
+            candidate && entry.carries(channel)
         };
         self.stacks.edit_stack(stack, |entry| {
             losers.extend((yields(&entry) && entry.header().has(ACTIVE)).then(|| entry.header().layer))

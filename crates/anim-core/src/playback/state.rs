@@ -10,9 +10,12 @@ use crate::eval::{Frame, Samples};
 use crate::layer::{LayerEntry, Layers};
 use crate::report::Report;
 use crate::simd::SimdLevel;
-use crate::support::{Executor, Flicks, LayerId, Tag};
+use crate::support::{Counter, Executor, Flicks, LayerId, Tag};
 use crate::target::Targets;
 use crate::time::{Clocks, EventQueue, Schedule, Signals, Ticks};
+
+/// How many layers are asked for from memory at once.
+pub(super) const BATCH: usize = 16;
 
 /// Owns the clocks, the layers and the events. Whatever starts, changes or ends a layer goes through it.
 #[derive(Clone, Debug)]
@@ -34,6 +37,8 @@ pub(crate) struct Playback {
     pub(super) committing: Vec<LayerId>,
     /// How many of those have gone with their targets.
     pub(super) stale_commits: usize,
+    /// How often the general timing has been worked out.
+    pub(crate) refreshes: Counter,
     pub(super) scratch: Scratch,
 }
 
@@ -89,6 +94,7 @@ impl Playback {
             group_count: 0,
             committing: Vec::new(),
             stale_commits: 0,
+            refreshes: Counter::default(),
             scratch: Scratch::default(),
         }
     }

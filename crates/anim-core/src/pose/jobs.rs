@@ -182,9 +182,10 @@ impl InstanceSlot {
     fn prefetch_layers(&self, frame: &Frame<'_>) {
         for entry in self.instance.iter().flat_map(|instance| &instance.stack.0) {
             match &entry.body {
-                Body::Joints(blocks) => {
-                    blocks.iter().take(2).for_each(|(_, block)| prefetch_bytes(&block.flags, size_of_val(block)))
-                }
+                Body::Joints(blocks) => blocks.iter().take(2).for_each(|(_, block)| {
+                    prefetch_bytes(&block.headers.flags, size_of_val(block));
+                    prefetch_bytes(bytemuck::cast_slice(block.entries().params), size_of_val(block.entries().params));
+                }),
                 _ => frame.layers.prefetch(entry.header.layer),
             }
         }

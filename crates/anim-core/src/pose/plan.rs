@@ -84,7 +84,7 @@ impl Plan {
     /// Works out how far a procedural motion has come, and says whether it is active on any joint.
     #[inline(never)]
     fn measure<S: Simd>(&mut self, s: S, blocks: &[(usize, EntryBlock)], frame: &Frame<'_>) -> bool {
-        let is_active = blocks.iter().any(|(_, entries)| entries.flags.iter().any(|flags| flags & ACTIVE != 0));
+        let is_active = blocks.iter().any(|(_, entries)| entries.headers.flags.iter().any(|flags| flags & ACTIVE != 0));
         if is_active {
             let first = self.progress_len;
             self.progress_len += blocks.len();

@@ -43,3 +43,11 @@ pub(crate) fn reached<S: Simd>(s: S, times: &[u32; 64], now: u32) -> u64 {
     }
     !ahead
 }
+
+/// The lanes whose index, which is below 64, names a set bit.
+#[inline(always)]
+pub(crate) fn lanes_in_set<S: Simd>(s: S, indices: [u8; LANES], set: u64) -> u8 {
+    let indices = u32x8::load_array(s, indices.map(u32::from));
+    let words = (indices & 32).simd_eq(0).select(u32x8::splat(s, set as u32), u32x8::splat(s, (set >> 32) as u32));
+    ((words >> (indices & 31)) & 1).simd_eq(1).to_bitmask() as u8
+}

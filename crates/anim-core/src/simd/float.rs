@@ -10,7 +10,7 @@ use super::Simd;
 pub(crate) const LANES: usize = 8;
 
 /// One float of each lane, in memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(32))]
 pub(crate) struct Lanes(pub(crate) [f32; LANES]);
 

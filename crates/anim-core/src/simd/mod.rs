@@ -19,10 +19,10 @@ mod vector;
 
 pub(crate) use affine::WideAffine;
 pub(crate) use fearless_simd::Simd;
-pub(crate) use flags::{WideFlags, reached};
+pub(crate) use flags::{WideFlags, lanes_in_set, reached};
 pub(crate) use float::{F, LANES, Lanes, Mask};
 pub use level::SimdLevel;
 pub(crate) use level::{Token, dispatch, outline};
 pub(crate) use near_slerp::NearSlerp;
-pub(crate) use transpose::{Picks, Quads};
+pub(crate) use transpose::Picks;
 pub(crate) use vector::{Block, Wide};

@@ -7,6 +7,7 @@ use super::Simd;
 use super::flags::WideFlags;
 use super::float::{F, LANES, Lanes};
 use super::vector::Wide;
+use crate::support::ones;
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx2 {
@@ -136,22 +137,16 @@ impl<S: Simd, const N: usize> Wide<S, N> {
 
 /// The four floats of each lane side by side, with the lanes in the order that is cheapest to store.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Quads([Lanes; 4]);
+struct Quads([Lanes; 4]);
 
 impl Quads {
     #[inline(always)]
-    pub(crate) fn lane(&self, lane: usize) -> [f32; 4] {
+    fn lane(&self, lane: usize) -> [f32; 4] {
         self.0[lane % 4].0.as_chunks().0[lane / 4]
     }
 }
 
 impl<S: Simd> Wide<S, 4> {
-    #[inline(always)]
-    pub(crate) fn to_quads(self) -> Quads {
-        let [a, b, c, d] = transpose_halves(self.0);
-        Quads([a.store(), b.store(), c.store(), d.store()])
-    }
-
     /// Lane `i` takes the four floats of `rows[i]`.
     #[inline(always)]
     pub(crate) fn gather(s: S, rows: [&[f32; 4]; LANES]) -> Self {
@@ -180,5 +175,62 @@ impl<S: Simd> Wide<S, 4> {
         let mut rows = [[[0.0; 4]]; LANES];
         self.scatter(&mut rows, &[0, 1, 2, 3, 4, 5, 6, 7], 0);
         bytemuck::cast(rows)
+    }
+}
+
+impl<S: Simd, const N: usize> Wide<S, N> {
+    /// Lane `i` takes the `N` floats at `N * index(i)`. A value of three floats must have a fourth after it.
+    #[inline(always)]
+    pub(crate) fn gather_packed(s: S, floats: &[f32], index: impl Fn(usize) -> usize) -> Self {
+        if N == 1 {
+            let mut lanes = Lanes::ZERO;
+            for lane in 0..LANES {
+                lanes[lane] = floats[index(lane)];
+            }
+            return Self([F::load(s, &lanes); N]);
+        }
+        let mut rows = [&[0.0; 4]; LANES];
+        for (lane, row) in rows.iter_mut().enumerate() {
+            *row = floats[N * index(lane)..][..4].try_into().expect("the slice has four floats");
+        }
+        Wide::gather(s, rows).resize()
+    }
+
+    /// Stores lane `i` in `values[index(i)]`, if its bit is set.
+    #[inline(always)]
+    pub(crate) fn scatter_packed(self, lanes: u8, values: &mut [[f32; N]], index: impl Fn(usize) -> usize) {
+        if N == 1 {
+            let floats = self.0[0].store();
+            return ones(lanes).for_each(|lane| values[index(lane % LANES)][0] = floats[lane % LANES]);
+        }
+        let pairs = transpose_halves(self.resize().0);
+        if lanes == u8::MAX {
+            for (lane, pair) in pairs.into_iter().enumerate() {
+                let (low, high) = pair.0.split();
+                values[index(lane)].copy_from_slice(&low.to_array()[..N]);
+                values[index(lane + 4)].copy_from_slice(&high.to_array()[..N]);
+            }
+        } else {
+            let quads = Quads([pairs[0].store(), pairs[1].store(), pairs[2].store(), pairs[3].store()]);
+            for lane in ones(lanes) {
+                values[index(lane % LANES)].copy_from_slice(&quads.lane(lane % LANES)[..N]);
+            }
+        }
+    }
+
+    /// Stores the lanes one after another, in the first `N * LANES` floats.
+    #[inline(always)]
+    pub(crate) fn store_packed(self, floats: &mut [f32]) {
+        let floats = &mut floats[..N * LANES];
+        if N == 1 {
+            return floats.copy_from_slice(&self.0[0].store().0);
+        }
+        let [a, b, c, d] = transpose_halves(self.resize().0);
+        let (a, b, c, d) = (a.0.split(), b.0.split(), c.0.split(), d.0.split());
+        // Each store covers the spare float of the one before.
+        for (lane, row) in [a.0, b.0, c.0, d.0, a.1, b.1, c.1].into_iter().enumerate() {
+            floats[N * lane..][..4].copy_from_slice(&row.to_array());
+        }
+        floats[N * (LANES - 1)..].copy_from_slice(&d.1.to_array()[..N]);
     }
 }

@@ -79,16 +79,6 @@ impl<S: Simd, const N: usize> Wide<S, N> {
         }
     }
 
-    /// Stores the lanes whose bit is set, and leaves the others.
-    #[inline(always)]
-    pub(crate) fn store_where(self, wanted: u8, lanes: &mut [Lanes]) {
-        if wanted == u8::MAX {
-            return self.store(lanes);
-        }
-        let (s, lanes) = (self.0[0].simd(), lanes.first_chunk_mut().expect("there is a row for each axis"));
-        self.or(Mask::of(s, wanted), Self::reload(s, lanes)).store(lanes);
-    }
-
     /// Loads a value of which some lanes are about to be replaced. Seeing that the load and the store are
     /// of one place, the compiler would choose a masked store, which is very slow on AMD.
     #[inline(always)]

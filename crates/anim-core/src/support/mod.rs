@@ -1,6 +1,7 @@
 //! What every stage stands on: handles, pools, bit sets and the way to the host's threads.
 
 mod bits;
+mod counter;
 mod executor;
 mod flicks;
 mod handle;
@@ -14,6 +15,7 @@ mod subject;
 mod validate;
 
 pub(crate) use bits::ones;
+pub(crate) use counter::Counter;
 pub(crate) use executor::{ADDRESSED_JOBS, run_jobs};
 pub use executor::{Executor, Serial};
 pub(crate) use flicks::{FOREVER, Flicks, SECOND};

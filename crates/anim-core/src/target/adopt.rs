@@ -2,10 +2,9 @@
 
 use super::column::Cell;
 use super::ownership::Policy;
-use crate::channel::{Algebra, Channel, Channels, Raw, by_width};
-use crate::layer::{EntryBlock, FRESH, ON_BASE, param};
-use crate::simd::{Block, LANES, Lanes, Mask, Simd, SimdLevel, Wide, dispatch, outline};
-use crate::support::ones;
+use crate::channel::{Algebra, Channel, Raw, by_width, same_bits};
+use crate::layer::{EntryMut, EntryRef, FRESH, ON_BASE};
+use crate::simd::{Block, Mask, Simd, SimdLevel, Wide, dispatch};
 
 /// `value`, after the host has changed its own from `before` to `live`: by Follow in the lanes of
 /// `follow`, and by Adopt in the others.
@@ -38,57 +37,53 @@ fn carry<S: Simd, const N: usize>(
     result
 }
 
-/// What the host has done to one channel of a block.
-pub(super) struct HostWrites<'a> {
-    pub(super) channel: Channel,
-    /// The lanes that were driven and written to, and those that were idle and gain a drive.
-    pub(super) written: u8,
-    pub(super) gained: u8,
-    pub(super) follow: u8,
-    /// The record before, for the written lanes, and the live values.
-    pub(super) before: &'a [Raw; LANES],
-    pub(super) live: &'a [Raw; LANES],
+/// The bases once the host has changed its values from `before` to `live`, where that leaves them finite.
+#[inline(always)]
+pub(super) fn adopted<S: Simd, const N: usize>(
+    algebra: Algebra,
+    follow: Mask<S>,
+    base: Wide<S, N>,
+    before: Wide<S, N>,
+    live: Wide<S, N>,
+) -> Wide<S, N> {
+    let new = carry(algebra, follow, base, before, live);
+    new.or(new.is_finite(), base)
 }
 
-/// Moves the bases, and with them what the lanes of `unseen` have captured since the last apply.
-#[inline(never)]
-pub(super) fn adopt<S: Simd, const N: usize>(
-    s: S,
-    host_written: &HostWrites<'_>,
-    base: &mut [Lanes],
-    levels: &mut [EntryBlock],
-    unseen: u8,
-) {
-    outline!(s, {
-        let (channel, algebra) = (host_written.channel, host_written.channel.algebra());
-        let (old, live) = (Wide::<S, N>::load(s, base), Wide::from_rows(s, host_written.live).resize());
-        let (gained, moved) = (Mask::of(s, host_written.gained), host_written.written | host_written.gained);
-        // To a value that was derived from a stale base, the step to the live one is a change to follow.
-        let before = old.or(gained, Wide::from_rows(s, host_written.before).resize());
-        let follow = Mask::of(s, host_written.follow) | gained;
-        let new = carry(algebra, follow, old, before, live);
-        let new = new.or(Mask::of(s, moved) & new.is_finite(), old);
-        new.store(base);
+/// What the host has done to one channel of one row.
+#[derive(Clone, Copy)]
+pub(super) struct HostWrite {
+    pub(super) channel: Channel,
+    pub(super) follows: bool,
+    /// The channel was driven. Otherwise it was idle and gains a drive.
+    pub(super) was_driven: bool,
+    pub(super) base: Raw,
+    pub(super) before: Raw,
+    pub(super) live: Raw,
+}
 
-        for entries in levels.iter_mut().filter(|_| unseen & moved != 0) {
-            let wanted = FRESH | u32::from(Channels::from(channel).0);
-            for at in ones(unseen & moved) {
-                let float = Channel::Float(entries.params[param::FLOAT][at] as u16);
-                if entries.flags[at] & wanted != wanted || matches!(channel, Channel::Float(_)) && channel != float {
-                    continue;
-                }
-                let mut lane = entries.entry(at);
-                let captured = Wide::<S, N>::splat(s, lane.captured(channel));
-                let carried = carry(algebra, follow, captured, before, live);
-                let depends = Mask::of(s, if lane.header.has(ON_BASE) { u8::MAX } else { host_written.written });
-                let mut result = Block::<N>::ZERO;
-                new.or(captured.same_bits(old), carried.or(depends & carried.is_finite(), captured))
-                    .store(&mut result.0);
-                lane.capture(channel, result.lane(at));
-                entries.set_entry(at, &lane);
-            }
+impl HostWrite {
+    /// `value`, moved as the base is, where that leaves it finite.
+    fn carried(&self, value: Raw) -> Raw {
+        let mut result = Block::<4>::ZERO;
+        dispatch!(SimdLevel::baseline(), s => by_width!(self.channel, N => {
+            let follow = Mask::of(s, if self.follows { u8::MAX } else { 0 });
+            let (before, live) = (Wide::<_, N>::splat(s, self.before), Wide::splat(s, self.live));
+            adopted(self.channel.algebra(), follow, Wide::splat(s, value), before, live).store(&mut result.0);
+        }));
+        result.lane(0)
+    }
+
+    /// Moves what an entry has captured since the last apply along with the base.
+    pub(super) fn recapture(&self, mut entry: EntryMut<'_>) {
+        let is_fresh = entry.header().has(FRESH) && entry.carries(self.channel);
+        let Some(mut whole) = entry.in_block().filter(|_| is_fresh).map(EntryRef::whole) else { return };
+        let captured = whole.captured(self.channel);
+        if self.was_driven || whole.header.has(ON_BASE) || same_bits(&captured, &self.base, self.channel.width()) {
+            whole.capture(self.channel, self.carried(captured));
+            entry.set(&whole);
         }
-    });
+    }
 }
 
 impl Cell {
@@ -97,11 +92,7 @@ impl Cell {
         if !matches!(self.policy, Policy::Adopt | Policy::Follow) || channel.check_live(live).is_err() {
             return self.base;
         }
-        let follow = u8::from(self.policy == Policy::Follow);
-        let host_written =
-            HostWrites { channel, written: 1, gained: 0, follow, before: &[self.record; LANES], live: &[live; LANES] };
-        let mut base = Block::<4>::splat(self.base);
-        dispatch!(SimdLevel::baseline(), s => by_width!(channel, N => adopt::<_, N>(s, &host_written, &mut base.0, &mut [], 0)));
-        base.lane(0)
+        let follows = self.policy == Policy::Follow;
+        HostWrite { channel, follows, was_driven: true, base: self.base, before: self.record, live }.carried(self.base)
     }
 }

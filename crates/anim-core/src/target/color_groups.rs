@@ -1,8 +1,9 @@
-//! Colour groups. A slot is a target of its own, which gets a copy of whatever drives its group's colour.
+//! Colour groups. A slot is a target of its own, which reads its group's tint and gets a copy of its colour entries.
 
-use super::column::{Change, set_bit};
+use super::rows::{has_bit, set_bit};
 use super::store::{ColorGroup, Targets};
-use crate::channel::Channel;
+use crate::channel::{Algebra, Channel};
+use crate::layer::ACTIVE;
 use crate::support::{Handle, TargetId};
 use crate::time::UpdatePhase;
 
@@ -18,13 +19,12 @@ impl Targets {
 
     /// Whether a tint or a layer drives the colour at the next apply.
     pub(crate) fn is_color_driven(&self, slot: u32) -> bool {
-        let (stacks, lane) = self.stacks(slot);
         let (page, row) = self.place(slot);
-        page.columns.get(Channel::Color.code()).is_some_and(|column| column.change(row).is_some())
-            || stacks.of(lane).any(|entries| entries.is_active(lane, Channel::Color))
+        page.columns.get(Channel::Color.code()).is_some_and(|column| has_bit(column.changed, row))
+            || self.stack(slot).any(|entry| entry.header().has(ACTIVE) && entry.carries(Channel::Color))
     }
 
-    /// Makes a target that is in no group a slot, and hands it the group's tint. Lanes are the caller's affair.
+    /// Makes a target that is in no group a slot, and hands it the group's tint. Entries are the caller's affair.
     pub(crate) fn join(&mut self, root: u32, id: TargetId) {
         let needed = root.max(id.slot()) as usize + 1;
         if self.groups.len() < needed {
@@ -35,13 +35,20 @@ impl Targets {
         if self.phase(root) != UpdatePhase::ALWAYS {
             self.set_phase(id.slot(), self.phase(root));
         }
+        if self.tints.len() <= root as usize {
+            self.tints.resize(root as usize + 1, Algebra::Factor.identity());
+        }
+        let (page, row) = self.place_mut(id.slot());
+        page.set_root(row, root);
         if let Some(tint) = self.standing(root, Channel::Color).delta.filter(|tint| !tint.marked) {
-            self.set_tint(id.slot(), Change { marked: true, ..tint });
+            self.tints[root as usize] = tint.value;
+            let (page, row) = self.place_mut(id.slot());
+            page.inherit_tint(1 << row);
         }
     }
 
     /// Takes a slot out of its group, if it is in one, with all that it got from there. `own` says
-    /// for each of its lanes, from the bottom up, whether that stays.
+    /// for each of its entries, from the bottom up, whether that stays.
     pub(crate) fn leave(&mut self, slot: u32, own: &[bool]) {
         let Some((root, index)) = self.groups.get_mut(slot as usize).and_then(|group| group.root.take()) else {
             return;
@@ -52,11 +59,11 @@ impl Targets {
             self.groups[moved.index()].root = Some((root, index));
         }
         let mut own = own.iter();
-        self.edit_stack(slot, |stacks, lane| stacks.retain(lane, |_| own.next() == Some(&true)));
+        self.edit_stack(slot, |stacks, row| stacks.retain(row, |_| own.next() == Some(&true)));
         self.drop_phase(slot, self.phase(root));
         if self.standing(slot, Channel::Color).delta.is_some_and(|tint| tint.marked) {
             let (page, row) = self.place_mut(slot);
-            set_bit(&mut page.column_mut(Channel::Color.code()).changed, row, false);
+            set_bit(&mut page.column_mut(Channel::Color).changed, row, false);
         }
     }
 }

@@ -1,47 +1,18 @@
 //! The state of one channel for the rows of one page.
 
-use alloc::boxed::Box;
-use alloc::vec;
-
 use super::ownership::Policy;
-use super::page::ROWS;
+use super::rows::{has_bit, set_bit};
+use super::values::Values;
 use crate::channel::{Channel, Raw, by_width, same_bits};
 use crate::eval::add;
-use crate::layer::BLOCKS;
-use crate::simd::{Block, LANES, Lanes, SimdLevel, Wide, dispatch};
-use crate::support::prefetch;
-
-/// A value for each row as the host has it, so that no transposing is needed to compare or to copy it.
-#[derive(Clone, Debug)]
-#[repr(C, align(64))]
-pub(super) struct Rows(pub(super) [Raw; ROWS]);
-
-impl Rows {
-    pub(super) const ZERO: Self = Self([[0.0; 4]; ROWS]);
-
-    #[inline(always)]
-    pub(super) fn block(&self, block: usize) -> &[Raw; LANES] {
-        &self.0.as_chunks().0[block]
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, block: usize) {
-        prefetch(&self.0, block * LANES);
-        prefetch(&self.0, block * LANES + LANES / 2);
-    }
-
-    #[inline(always)]
-    pub(super) fn block_mut(&mut self, block: usize) -> &mut [Raw; LANES] {
-        &mut self.0.as_chunks_mut().0[block]
-    }
-}
+use crate::simd::{Block, SimdLevel, Wide, dispatch};
 
 /// One part of a delta.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Change {
     pub(super) value: Raw,
     /// A marked rotation is a unit axis and a number of turns, which the kernel makes a quaternion of.
-    /// A marked tint was handed down by the target's group.
+    /// A marked tint is that of the target's group, and is stored there.
     pub(super) marked: bool,
 }
 
@@ -59,18 +30,25 @@ impl Change {
             let is_angle = self.marked && channel == Channel::Rotation;
             let wide = if is_angle { Wide::about(raw.resize(), raw.0[3]) } else { raw };
             wide.store(&mut change.0);
-            by_width!(channel, N => add::<_, N>(channel.algebra(), Wide::splat(s, value), wide.resize()).store(&mut result.0));
+            by_width!(channel, N => {
+                add::<_, N>(channel.algebra(), Wide::splat(s, value), wide.resize()).store(&mut result.0);
+            });
         });
         (change.lane(0), result.lane(0))
     }
 }
 
-/// Each `u64` has a bit for each row. ColumnData comes with the first row that needs it.
+/// Each `u64` has a bit for each row.
 #[derive(Clone, Debug, Default)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(super) struct Column {
     /// The rows whose policy is not Off.
     pub(super) registered: u64,
+    /// They have a delta, and a [marked](Change::marked) one.
+    pub(super) changed: u64,
+    pub(super) marks: u64,
+    /// The deltas of the rows in `changed`.
+    pub(super) changes: Values,
     /// Those that are not Exclusive.
     pub(super) reading: u64,
     /// Those that are Adopt or Follow.
@@ -79,60 +57,25 @@ pub(super) struct Column {
     firm: u64,
     /// Driven at the latest apply, or given a base since: the next apply owes them a value.
     pub(super) latch: u64,
-    /// Carried by an active lane, and by one that is to be committed.
+    /// Carried by an active entry, and by one that is to be committed.
     pub(super) carried: u64,
     pub(super) commits: u64,
+    /// Carried by several entries, or by a member of a layer group.
+    pub(super) stacked: u64,
     /// The next value is an end value, which no epsilon may swallow.
     pub(super) exact: u64,
-    pub(super) changed: u64,
-    pub(super) marks: u64,
     /// Written by the latest apply, if the page says that the row was.
     pub(super) written: u64,
     /// Those whose record is stored. That of any other is its last applied value, so a host that
-    /// keeps what it is given costs no memory traffic for records.
+    /// keeps what it is given costs no memory for records.
     pub(super) recorded: u64,
-    /// The last applied values of each block, and then the bases. A direct row has [others](super::digest).
-    values: Box<[Lanes]>,
+    /// The last applied values. While it is empty they are the bases.
+    pub(super) last: Values,
+    pub(super) bases: Values,
     /// What the host held after our last look, for the rows in `recorded`.
-    pub(super) record: Option<Box<Rows>>,
-    /// The deltas of the rows in `changed`.
-    pub(super) changes: Option<Box<Rows>>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct ColumnData<'a> {
-    values: &'a [Lanes],
-    record: Option<&'a Rows>,
-    changes: Option<&'a Rows>,
-}
-
-impl ColumnData<'_> {
-    /// Starts to load one block of the last applied values, or from [`BLOCKS`] on, of the bases.
-    #[inline(always)]
-    pub(super) fn prefetch_values(&self, block: usize, width: usize) {
-        prefetch(self.values, block * width);
-        if width > 1 {
-            prefetch(self.values, block * width + 2);
-        }
-    }
-
-    /// Starts to load what the gate of one block needs.
-    #[inline(always)]
-    pub(super) fn prefetch_last(&self, block: usize, width: usize) {
-        self.prefetch_values(block, width);
-        if let Some(record) = self.record {
-            record.prefetch(block);
-        }
-    }
-
-    /// Starts to load the bases and the deltas of one block.
-    #[inline(always)]
-    pub(super) fn prefetch_base(&self, block: usize, width: usize) {
-        self.prefetch_values(BLOCKS + block, width);
-        if let Some(changes) = self.changes {
-            changes.prefetch(block);
-        }
-    }
+    pub(super) records: Values,
+    /// Whether its latest evaluation read the bases, and so the next is likely to.
+    pub(super) reads_bases: bool,
 }
 
 /// One row of a column.
@@ -154,16 +97,6 @@ impl Cell {
     }
 }
 
-#[inline(always)]
-pub(super) fn set_bit(bits: &mut u64, row: usize, on: bool) {
-    *bits = *bits & !(1 << row) | u64::from(on) << row;
-}
-
-#[inline(always)]
-pub(super) fn has_bit(bits: u64, row: usize) -> bool {
-    bits >> row & 1 == 1
-}
-
 impl Column {
     #[inline(always)]
     pub(super) fn holding(&self) -> u64 {
@@ -175,33 +108,31 @@ impl Column {
         self.firm & self.adopts
     }
 
-    /// The last applied values and the bases, by block.
+    /// The rows that a layer or a delta drives.
     #[inline(always)]
-    pub(super) fn blocks_mut<const N: usize>(&mut self) -> &mut [[[Lanes; N]; BLOCKS]; 2] {
-        self.values.as_chunks_mut().0.as_chunks_mut().0.first_chunk_mut().expect("a column with rows has values")
+    pub(super) fn driven(&self) -> u64 {
+        self.carried | self.changed
+    }
+
+    /// Whether an apply can pass it over.
+    #[inline(always)]
+    pub(super) fn is_idle(&self) -> bool {
+        self.driven() | self.commits | self.latch | self.holding() | self.written == 0
     }
 
     #[inline(always)]
-    fn blocks<const N: usize>(&self) -> &[[[Lanes; N]; BLOCKS]; 2] {
-        self.values.as_chunks().0.as_chunks().0.first_chunk().expect("a column with rows has values")
+    pub(super) fn last_applied(&self) -> &Values {
+        if self.last.is_empty() { &self.bases } else { &self.last }
     }
 
+    /// Stores the last applied values apart from the bases, so that either can change.
     #[inline(always)]
-    pub(super) fn last<const N: usize>(&self) -> &[[Lanes; N]; BLOCKS] {
-        &self.blocks()[0]
-    }
-
-    /// Where its storage is, for asking for it ahead of time.
-    #[inline(always)]
-    pub(super) fn storage(&self) -> ColumnData<'_> {
-        ColumnData {
-            values: &self.values,
-            record: self.record.as_deref().filter(|_| self.recorded != 0),
-            changes: self.changes.as_deref().filter(|_| self.changed != 0),
+    pub(super) fn split_last(&mut self) {
+        if self.last.is_empty() {
+            self.last = self.bases.clone();
         }
     }
 
-    /// For a direct row, `last` and `record` are just what is stored.
     #[inline]
     pub(super) fn cell(&self, row: usize, channel: Channel) -> Option<Cell> {
         let policy = match [self.registered, self.reading, self.adopts, self.firm].map(|bits| has_bit(bits, row)) {
@@ -212,18 +143,19 @@ impl Column {
             [_, _, true, false] => Policy::Adopt,
             [_, _, true, true] => Policy::Follow,
         };
-        let [last, base] = by_width!(channel, N => self.values_of::<N>(row));
-        let record = self.record.as_ref().filter(|_| has_bit(self.recorded, row)).map_or(last, |record| record.0[row]);
+        let (base, last) = (self.bases.get(row, channel), self.last_applied().get(row, channel));
+        let record = if has_bit(self.recorded, row) { self.records.get(row, channel) } else { last };
         Some(Cell { policy, base, last, record, latch: has_bit(self.latch, row), exact: has_bit(self.exact, row) })
     }
 
     #[inline]
     pub(super) fn set_cell(&mut self, row: usize, channel: Channel, cell: &Cell) {
         let width = channel.width();
-        if self.values.is_empty() {
-            self.values = vec![Lanes::ZERO; 2 * BLOCKS * width].into();
+        self.bases.set(row, channel, cell.base);
+        if !self.last.is_empty() || !same_bits(&cell.last, &cell.base, width) {
+            self.split_last();
+            self.last.set(row, channel, cell.last);
         }
-        by_width!(channel, N => self.set_values::<N>(row, cell));
         set_bit(&mut self.registered, row, true);
         set_bit(&mut self.reading, row, cell.policy != Policy::Exclusive);
         set_bit(&mut self.adopts, row, matches!(cell.policy, Policy::Adopt | Policy::Follow));
@@ -231,68 +163,42 @@ impl Column {
         set_bit(&mut self.latch, row, cell.latch);
         set_bit(&mut self.exact, row, cell.exact);
         set_bit(&mut self.recorded, row, false);
-        if has_bit(self.uses_epsilon(width), row)
-            || cell.policy != Policy::Exclusive && !same_bits(&cell.record, &cell.last, width)
-        {
-            self.set_record(row, cell.record);
-        }
-    }
-
-    /// The last applied value and the base of a row.
-    #[inline(always)]
-    fn values_of<const N: usize>(&self, row: usize) -> [Raw; 2] {
-        let [last, bases] = self.blocks::<N>();
-        let (block, lane) = (row / LANES % BLOCKS, row % LANES);
-        let value = |lanes: &[Lanes; N]| core::array::from_fn(|axis| if axis < N { lanes[axis][lane] } else { 0.0 });
-        [value(&last[block]), value(&bases[block])]
-    }
-
-    #[inline(always)]
-    fn set_values<const N: usize>(&mut self, row: usize, cell: &Cell) {
-        let [last, bases] = self.blocks_mut::<N>();
-        let (block, lane) = (row / LANES % BLOCKS, row % LANES);
-        for axis in 0..N {
-            (last[block][axis][lane], bases[block][axis][lane]) = (cell.last[axis], cell.base[axis]);
+        if cell.policy != Policy::Exclusive && !same_bits(&cell.record, &cell.last, width) {
+            self.set_record(row, channel, cell.record);
         }
     }
 
     #[inline]
-    pub(super) fn set_record(&mut self, row: usize, record: Raw) {
-        self.records_mut(1 << row).0[row] = record;
+    pub(super) fn set_record(&mut self, row: usize, channel: Channel, record: Raw) {
+        self.recorded |= 1 << row;
+        self.records.set(row, channel, record);
     }
 
-    /// The stored records, of which the caller sets those of these rows.
-    #[inline]
-    pub(super) fn records_mut(&mut self, rows: u64) -> &mut Rows {
-        self.recorded |= rows;
-        self.record.get_or_insert_with(|| Box::new(Rows::ZERO))
-    }
-
-    /// The rows that are compared within an epsilon. Their last applied value may move without a
-    /// write, so their record is always stored.
+    /// The rows that are compared within an epsilon: positions and scales under Hold and Correct.
     #[inline(always)]
     pub(super) fn uses_epsilon(&self, width: usize) -> u64 {
         if width == 3 { self.reading & !self.adopts } else { 0 }
     }
 
-    /// Forgets a row's policy and latch.
+    /// Forgets a row's policy, latch and record.
     #[inline]
     pub(super) fn clear(&mut self, row: usize) {
-        let Self { registered, reading, adopts, firm, latch, exact, .. } = self;
-        for bits in [registered, reading, adopts, firm, latch, exact] {
+        let Self { registered, reading, adopts, firm, latch, exact, recorded, .. } = self;
+        for bits in [registered, reading, adopts, firm, latch, exact, recorded] {
             set_bit(bits, row, false);
         }
     }
 
+    /// The delta of a row. That of a marked tint has no meaningful value.
     #[inline]
-    pub(super) fn change(&self, row: usize) -> Option<Change> {
-        let changes = self.changes.as_ref().filter(|_| has_bit(self.changed, row))?;
-        Some(Change { value: changes.0[row], marked: has_bit(self.marks, row) })
+    pub(super) fn change(&self, row: usize, channel: Channel) -> Option<Change> {
+        let value = || if self.changes.is_empty() { [0.0; 4] } else { self.changes.get(row, channel) };
+        has_bit(self.changed, row).then(|| Change { value: value(), marked: has_bit(self.marks, row) })
     }
 
     #[inline(always)]
-    pub(super) fn set_change(&mut self, row: usize, change: Change) {
-        self.changes.get_or_insert_with(|| Box::new(Rows::ZERO)).0[row] = change.value;
+    pub(super) fn set_change(&mut self, row: usize, channel: Channel, change: Change) {
+        self.changes.set(row, channel, change.value);
         self.changed |= 1 << row;
         set_bit(&mut self.marks, row, change.marked);
     }

@@ -103,8 +103,28 @@ impl<'a> Delta<'a> {
     }
 
     /// The error that handing it in would give, for a host that checks a batch before it hands in any.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self) -> Result<()> {
+        if self.is_plainly_good() { Ok(()) } else { self.check_each_part() }
+    }
+
+    /// Passes nearly all good deltas with one comparison: a sum is finite only if all its terms are.
+    #[inline(always)]
+    fn is_plainly_good(&self) -> bool {
+        let sum = |[x, y, z, w]: Raw| (x + y) + (z + w);
+        let (turn, has_length) = match self.turn {
+            Some(RotationDelta::About([x, y, z], radians)) => (sum([x, y, z, radians]), [x, y, z] != [0.0; 3]),
+            Some(RotationDelta::By(rotation)) => (sum(rotation), rotation != [0.0; 4]),
+            None => (0.0, true),
+        };
+        let vectors =
+            self.offset.map_or(0.0, |offset| sum(pad(offset))) + self.scale.map_or(0.0, |scale| sum(pad(scale)));
+        let tint = self.tint.map_or(0.0, |(tint, weight)| sum(tint) + weight);
+        has_length && self.floats.iter().fold(turn + vectors + tint, |sum, (_, offset)| sum + offset).is_finite()
+    }
+
+    #[cold]
+    fn check_each_part(self) -> Result<()> {
         match self.turn {
             Some(RotationDelta::About(axis, radians)) => {
                 finite("the axis or angle of a delta", &[axis[0], axis[1], axis[2], radians])?;
@@ -125,7 +145,7 @@ impl<'a> Delta<'a> {
     }
 
     /// The multiplier that a checked delta puts on the colour.
-    #[inline]
+    #[inline(always)]
     pub(super) fn color_change(&self) -> Option<Change> {
         let (tint, weight) = self.tint?;
         Some(Change::of(if weight >= 1.0 { tint } else { tint.map(|x| 1.0 + (x - 1.0) * weight.max(0.0)) }))

@@ -3,10 +3,11 @@
 //! Each segment is mirrored by a span of pages. A steady frame only compares the ids. A row that has
 //! moved is swapped into place, and whatever it displaces waits where it lands, as an absent row.
 
-use super::column::has_bit;
-use super::page::{Page, ROWS};
+use super::page::Page;
+use super::rows::has_bit;
 use super::store::{PageRun, Targets};
 use crate::error::{Result, at_most};
+use crate::layer::ROWS;
 use crate::report::{Fault, FaultKind};
 use crate::support::{Handle, MAX_HANDLES, TargetId};
 
@@ -181,6 +182,6 @@ impl Targets {
                 self.rows[row_data.id.index()] = row as u32;
             }
         }
-        [a, b].into_iter().for_each(|row| self.pages[row / ROWS].trim(row % ROWS));
+        [a, b].into_iter().for_each(|row| self.pages[row / ROWS].trim());
     }
 }

@@ -5,15 +5,20 @@ mod apply;
 mod color_groups;
 mod column;
 mod delta;
-mod digest;
+mod lookahead;
 mod mirror;
 mod operations;
 mod ownership;
 mod page;
 mod pending_deltas;
+mod register;
+mod rows;
+mod stacks;
 mod store;
+mod summary;
 #[cfg(feature = "validate")]
 mod validate;
+mod values;
 
 pub(crate) use apply::ApplyPass;
 pub use delta::Delta;

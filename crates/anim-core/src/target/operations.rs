@@ -2,8 +2,9 @@
 
 use core::array::from_fn;
 
-use super::column::{Cell, set_bit};
+use super::column::Cell;
 use super::ownership::{Ownership, Policy};
+use super::rows::set_bit;
 use super::store::Targets;
 use crate::channel::{Channel, Channels, Raw, Value, same_bits};
 use crate::error::{Error, Result};

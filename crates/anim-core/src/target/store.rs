@@ -3,17 +3,14 @@
 use alloc::vec::Vec;
 
 use super::apply::ApplyScratch;
-use super::column::{Cell, Change, set_bit};
-use super::ownership::{Ownership, Policy};
-use super::page::{Page, ROWS, RowData, each_float};
-use crate::asset::MAX_FLOATS;
+use super::column::{Cell, Change};
+use super::ownership::Policy;
+use super::page::{Page, RowData};
 use crate::channel::{Channel, Channels, Raw};
 use crate::error::{Result, at_most};
-use crate::host::{Properties, read};
-use crate::layer::{BlockStacks, BlockStacksMut, EntryBlock, EntryMut, Kind, Layers};
+use crate::layer::ROWS;
 use crate::report::Fault;
-use crate::simd::LANES;
-use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, ones, prefetch, push_tight};
+use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, ones, push_tight};
 use crate::time::UpdatePhase;
 use crate::workers::Workers;
 
@@ -64,14 +61,16 @@ pub(crate) struct Targets {
     pub(super) lent: usize,
     /// By slot, as far as the last target that is in a group.
     pub(super) groups: Vec<ColorGroup>,
+    /// By slot, as far as the last group that has had slots: its latest tint, which they read from here.
+    pub(super) tints: Vec<Raw>,
     /// The bits of the clocks that have moved since the latest apply.
     pub(crate) clocks_moved: u64,
     pub(crate) faults: Vec<Fault>,
     pub(super) row_data: [RowData; 2],
     pub(super) workers: Workers<ApplyScratch>,
-    readings: Vec<(Channel, Cell)>,
-    /// The pages of the latest delta and of the latest tint for a slot.
-    pub(super) delta_pages: [usize; 2],
+    pub(super) readings: Vec<(Channel, Cell)>,
+    /// The page of the latest delta.
+    pub(super) delta_page: usize,
     /// By slot, within an operation: lent to it, and not yet visited.
     pub(super) awaited: Vec<bool>,
 }
@@ -97,12 +96,13 @@ impl Targets {
             kept_empty: 0,
             lent: 0,
             groups: Vec::new(),
+            tints: Vec::new(),
             clocks_moved: 0,
             faults: Vec::new(),
             row_data: Default::default(),
             workers: Workers::default(),
             readings: Vec::new(),
-            delta_pages: [0; 2],
+            delta_page: 0,
             awaited: Vec::new(),
         }
     }
@@ -144,87 +144,17 @@ impl Targets {
         page.ids[row]
     }
 
-    /// The stacks of a target's block, and its lane in them.
-    #[inline]
-    pub(crate) fn stacks(&self, slot: u32) -> (BlockStacks<'_>, usize) {
-        let (page, row) = self.place(slot);
-        (page.stacks.block(row / LANES), row % LANES)
-    }
-
-    /// Edits a target's stack. `edit` says whether it has changed anything.
-    #[inline]
-    pub(crate) fn edit_stack(&mut self, slot: u32, edit: impl FnOnce(&mut BlockStacksMut<'_>, usize) -> bool) {
-        let (page, row) = self.place_mut(slot);
-        page.end_direct(1 << row);
-        if edit(&mut page.stacks.block_mut(row / LANES), row % LANES) {
-            page.touch(row);
-        }
-    }
-
-    /// Edits the timing and the flags of the lanes that one layer has in a target's stack, but not their values.
-    #[inline]
-    pub(crate) fn edit_entries(&mut self, slot: u32, layer: u32, mut edit: impl FnMut(EntryMut<'_>)) {
-        let (page, row) = self.place_mut(slot);
-        let (lane, mut changed) = (row % LANES, false);
-        for entries in page.stacks.levels_mut(row / LANES).iter_mut().filter(|entries| entries.layer[lane] == layer) {
-            let before = (entries.flags[lane], entries.weight[lane] == 1.0);
-            edit(EntryMut::InBlock(entries, lane));
-            page.dirty |= 1 << row;
-            changed |= (entries.flags[lane], entries.weight[lane] == 1.0) != before;
-        }
-        if changed {
-            page.end_direct(1 << row);
-            page.edited |= 1 << row;
-        }
-    }
-
-    /// The lane of a layer without steps, to be retimed, if it is a tween and no colour slot has a copy.
-    #[inline]
-    pub(crate) fn lone_tween(&mut self, slot: u32, layer: u32) -> Option<(&mut EntryBlock, usize)> {
-        if !self.slots_of(slot).is_empty() {
-            return None;
-        }
-        let (page, row) = self.place_mut(slot);
-        page.dirty |= 1 << row;
-        let entries =
-            page.stacks.levels_mut(row / LANES).iter_mut().find(|entries| entries.layer[row % LANES] == layer)?;
-        Kind::Tween.is_in(entries.flags[row % LANES]).then_some((entries, row % LANES))
-    }
-
-    /// Starts to load what editing the stacks of these targets will touch. Each round needs what
-    /// the one before has asked for, and waits for all its targets at once instead of one by one.
-    #[inline]
-    pub(crate) fn prefetch_stacks(&self, slots: &[u32]) {
-        slots.iter().for_each(|&slot| prefetch(&self.rows, slot as usize));
-        for (page, row) in slots.iter().map(|&slot| self.place(slot)) {
-            page.prefetch_head();
-            prefetch(&page.ids, row);
-        }
-        slots
-            .iter()
-            .map(|&slot| self.place(slot))
-            .for_each(|(page, row)| page.stacks.lowest(row / LANES).prefetch_headers());
-    }
-
     pub(crate) fn standing(&self, slot: u32, channel: Channel) -> Standing {
         let (page, row) = self.place(slot);
         let column = page.columns.get(channel.code());
         let (policy, base) = column
             .and_then(|column| column.cell(row, channel))
             .map_or((Policy::Off, channel.algebra().identity()), |cell| (cell.policy, cell.base));
-        Standing { policy, base, delta: column.and_then(|column| column.change(row)) }
-    }
-
-    /// The channels of one of a target's lanes that the target does not let through.
-    pub(crate) fn masked(&self, slot: u32, entries: &EntryBlock, layers: &Layers) -> Channels {
-        let (page, row) = self.place(slot);
-        let (carried, mut masked) = (entries.header(row % LANES).channels(), Channels::NONE);
-        let mut check = |channel| masked |= if page.has(row, channel) { Channels::NONE } else { channel.into() };
-        ones((carried & !Channels::FLOATS).0).map(Channel::of_code).for_each(&mut check);
-        if carried.contains(Channels::FLOATS) {
-            each_float(entries, row % LANES, layers, check);
+        let mut delta = column.and_then(|column| column.change(row, channel));
+        if let Some(tint) = delta.as_mut().filter(|delta| delta.marked && channel == Channel::Color) {
+            tint.value = self.tints[page.root(row) as usize];
         }
-        masked
+        Standing { policy, base, delta }
     }
 
     pub(crate) fn phase(&self, slot: u32) -> UpdatePhase {
@@ -244,60 +174,7 @@ impl Targets {
         }
     }
 
-    /// Reads and checks every channel that the host has and the ownership lets through.
-    #[inline]
-    pub(super) fn read_bases(&mut self, host: &impl Properties, ownership: Ownership) -> Result<()> {
-        self.readings.clear();
-        for channel in (0..Channel::FIXED + MAX_FLOATS).map(Channel::of_code) {
-            let policy = ownership.policy(channel);
-            match if policy == Policy::Off { None } else { read(host, channel) } {
-                Some(live) => {
-                    channel.check_live(live)?;
-                    self.readings.push((channel, Cell::at_rest(policy, live)));
-                }
-                None if channel.code() >= Channel::FIXED => break,
-                None => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// Makes what was read last the channels of a target.
-    pub(super) fn install_bases(&mut self, slot: u32) {
-        let row = self.rows[slot as usize] as usize;
-        let page = &mut self.pages[row / ROWS];
-        page.end_direct(1 << (row % ROWS));
-        page.columns.iter_mut().for_each(|column| column.clear(row % ROWS));
-        page.touch(row % ROWS);
-        self.readings.iter().rev().for_each(|(channel, cell)| page.set_cell(row % ROWS, *channel, cell));
-    }
-
-    pub(crate) fn sync_channels(&mut self, id: TargetId, host: &impl Properties, ownership: Ownership) -> Result<()> {
-        let row = self.row_of(id)?;
-        self.read_bases(host, ownership)?;
-        let (page, row) = (&mut self.pages[row / ROWS], row % ROWS);
-        for channel in (0..page.columns.len()).map(Channel::of_code) {
-            if page.cell(row, channel).is_some() && read(host, channel).is_none() {
-                page.columns[channel.code()].clear(row);
-                page.touch(row);
-            }
-        }
-        for (channel, cell) in &self.readings {
-            if page.cell(row, *channel).is_none() {
-                page.set_cell(row, *channel, cell);
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn register(&mut self, host: &impl Properties, ownership: Ownership) -> Result<TargetId> {
-        self.read_bases(host, ownership)?;
-        let id = self.admit()?;
-        self.install_bases(id.slot());
-        Ok(id)
-    }
-
-    fn admit(&mut self) -> Result<TargetId> {
+    pub(super) fn admit(&mut self) -> Result<TargetId> {
         let id = match self.free.pop() {
             Some(id) => id,
             None => {
@@ -322,19 +199,12 @@ impl Targets {
         Ok(id)
     }
 
-    /// Notes that a target is about to be removed, so that nothing is worked out for its sake.
-    #[inline]
-    pub(crate) fn drop_direct(&mut self, slot: u32) {
-        let (page, row) = self.place_mut(slot);
-        set_bit(&mut page.direct, row, false);
-    }
-
     /// Forgets a target that has no layers left and is in no group.
     pub(crate) fn remove(&mut self, slot: u32) {
         let id = self.handle(slot);
         let row = core::mem::replace(&mut self.rows[slot as usize], NO_ROW) as usize;
         self.pages[row / ROWS].vacate(row % ROWS);
-        self.pages[row / ROWS].trim(row % ROWS);
+        self.pages[row / ROWS].trim();
         self.list_vacancy(row / ROWS);
         self.len -= 1;
         if id.generation() < TargetId::LAST_GENERATION {
@@ -370,8 +240,8 @@ impl Targets {
         let pages = self.lending_order.iter().flat_map(|&span| self.spans[span].pages_in(&self.pages));
         pages.flat_map(|page| {
             let mut kinds = [0; Channel::FIXED + 1];
-            for (code, column) in page.columns.iter().enumerate().filter(|_| page.written != 0) {
-                kinds[code.min(Channel::FIXED)] |= column.written;
+            for code in page.awake_codes().filter(|_| page.written != 0) {
+                kinds[code.min(Channel::FIXED)] |= page.columns[code].written;
             }
             let channels =
                 move |row: usize| kinds.iter().rev().fold(0, |bits, rows| bits << 1 | (rows >> row & 1) as u8);

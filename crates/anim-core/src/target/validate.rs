@@ -2,13 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::column::{Column, has_bit};
-use super::page::{Page, ROWS};
+use super::column::Column;
+use super::page::Page;
+use super::rows::has_bit;
 use super::store::{NO_ROW, Targets};
 use crate::channel::Channel;
 use crate::eval::Frame;
-use crate::layer::{BLOCKS, EntryBlock};
-use crate::simd::LANES;
+use crate::layer::ROWS;
 use crate::support::{Handle, invariant, ones};
 
 fn is_subset(rows: u64, of: u64) -> bool {
@@ -44,6 +44,14 @@ impl Targets {
         self.validate_color_groups();
     }
 
+    /// The blocks sampled, the channels with a sole layer and the channels blended, since the last call.
+    pub(crate) fn take_counts(&self) -> [usize; 3] {
+        let mut sums = [0; 3];
+        self.workers
+            .each_scratch(|scratch| sums.iter_mut().zip(scratch.take_counts()).for_each(|(sum, own)| *sum += own));
+        sums
+    }
+
     fn validate_color_groups(&self) {
         for (slot, group) in self.groups.iter().enumerate() {
             let is_grouped = group.root.is_some() || !group.slots.is_empty();
@@ -57,6 +65,11 @@ impl Targets {
             }
             if let Some((root, place)) = group.root {
                 invariant!(self.slots_of(root)[place as usize].index() == slot, "a group knows its slot");
+                let (page, row) = self.place(slot as u32);
+                invariant!(
+                    page.root(row) == root && (root as usize) < self.tints.len(),
+                    "a slot can find its group's tint"
+                );
             }
         }
     }
@@ -65,24 +78,15 @@ impl Targets {
 impl Page {
     fn validate(&self, frame: &Frame<'_>) {
         let marked = self.present | self.written | self.dirty | self.watched | self.moving | self.unseen;
-        invariant!(is_subset(marked | self.sole_tweens | self.direct, self.occupied), "only occupied rows are marked");
-        invariant!(is_subset(self.direct, self.sole_tweens | self.edited), "a direct row has one whole tween");
+        invariant!(is_subset(marked, self.occupied), "only occupied rows are marked");
         for (code, column) in self.columns.iter().enumerate() {
             column.validate(self.occupied, Channel::of_code(code));
+            invariant!(self.awake_codes().contains(&code) || column.is_idle(), "a column that has work is awake");
             let to_read = column.holding() | column.latch & column.reading;
             invariant!(is_subset(to_read, self.watched | self.dirty), "a row that the host may write is read");
             invariant!(is_subset(column.changed, self.dirty), "a row with a delta is evaluated");
         }
-        for block in 0..BLOCKS {
-            let levels = self.stacks.levels(block);
-            invariant!(levels.last().is_none_or(|top| !top.is_empty()), "the top level of a block is in use");
-            for lane in 0..LANES {
-                let depth = self.stacks.block(block).of(lane).count();
-                let is_vacant = |entries: &EntryBlock| !entries.is_used(lane) && entries.flags[lane] == 0;
-                invariant!(levels[depth..].iter().all(is_vacant), "a stack has no gaps");
-                invariant!(depth == 0 || has_bit(self.occupied, block * LANES + lane), "an empty row has no stack");
-            }
-        }
+        self.stacks.validate(self.occupied);
         self.validate_summary(frame);
     }
 
@@ -90,14 +94,20 @@ impl Page {
     fn validate_summary(&self, frame: &Frame<'_>) {
         let (mut fresh, rows) = (self.clone(), self.occupied & !self.edited);
         fresh.edited = rows;
-        fresh.summarise(frame);
+        fresh.summarise(frame.layers);
+        let parked =
+            |page: &Self, row| Vec::from_iter(page.stacks.addresses(row).map(|at| page.stacks.pool.is_parked(at)));
+        invariant!(
+            ones(rows).all(|row| parked(&fresh, row) == parked(self, row)),
+            "just the steps that have no effect are parked"
+        );
         invariant!((fresh.moving ^ self.moving) & rows == 0, "a page knows its moving rows");
-        invariant!((fresh.sole_tweens ^ self.sole_tweens) & rows == 0, "a page knows its rows with one whole tween");
         invariant!(is_subset(fresh.unseen & rows, self.unseen), "a page knows its fresh captures and commits");
         invariant!(is_subset(fresh.clocks, self.clocks), "a page knows the clocks that move it");
         for (fresh, column) in fresh.columns.iter().zip(&self.columns) {
             let rows = rows & column.registered;
             invariant!((fresh.carried ^ column.carried) & rows == 0, "a column knows the rows that layers carry");
+            invariant!((fresh.stacked ^ column.stacked) & rows & column.carried == 0, "a column knows its sole layers");
             invariant!((fresh.commits ^ column.commits) & rows == 0, "a column knows the rows that commit");
         }
     }
@@ -111,9 +121,10 @@ impl Column {
             "a channel that is Off is not read or driven"
         );
         invariant!(is_subset(self.adopts | self.holding(), self.reading), "a channel that adopts or holds is read");
-        invariant!(is_subset(self.uses_epsilon(channel.width()), self.recorded), "an epsilon needs a stored record");
-        invariant!(self.recorded == 0 || self.record.is_some(), "records have storage");
-        invariant!(self.changed == 0 || self.changes.is_some(), "deltas have storage");
+        invariant!(is_subset(self.recorded, self.reading), "only a channel that is read has a stored record");
+        invariant!(self.recorded == 0 || !self.records.is_empty(), "records have storage");
+        let inherited = if channel == Channel::Color { self.marks } else { 0 };
+        invariant!(self.changed & !inherited == 0 || !self.changes.is_empty(), "deltas have storage");
         for row in ones(self.registered) {
             let base = self.cell(row, channel).map(|cell| cell.base);
             invariant!(base.is_some_and(|base| base.iter().all(|x| x.is_finite())), "a base is finite");

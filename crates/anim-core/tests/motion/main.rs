@@ -6,6 +6,7 @@ mod blending;
 mod clips;
 mod curves;
 mod fades;
+mod fast_paths;
 mod frames;
 mod groups;
 mod interplay;

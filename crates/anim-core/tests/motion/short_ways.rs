@@ -1,4 +1,5 @@
-//! Endless tweens of whole transforms take short ways through advance and apply, which nobody may notice.
+//! Endless tweens wrap by a short way through advance, and whole transforms go to the host in one piece.
+//! Nobody may notice either.
 
 use anim_core::glam::Vec3;
 use anim_core::*;

@@ -1,23 +1,36 @@
 //! Deltas, and what the host can do to the bases between frames.
 
-use anim_core::{Channels, Delta, Ownership, Value};
+use anim_core::{Channels, Delta, Value};
 use hecs::{Entity, World};
 
 use super::state::WorldAnimator;
 use crate::components::Animatable;
-use crate::error::Result;
+use crate::error::{Result, WorldError};
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
     /// Hands in an entity's changes for the next apply, registering it on first use.
     ///
-    /// The fastest way for many is to query their [`TargetId`](anim_core::TargetId)s and call [`Animator::set_delta`](anim_core::Animator::set_delta).
+    /// For many entities, [`set_each_delta`](Self::set_each_delta) is faster.
     pub fn set_delta(&mut self, world: &mut World, entity: Entity, delta: &Delta<'_>) -> Result<()> {
-        self.targets().with_target(world, entity, Ownership::default(), |core, id| core.set_delta(id, delta))
+        self.targets().set_delta(world, entity, *delta)
     }
 
     /// Hands in the changes of many registered entities: all of them, or on an error none.
     pub fn set_deltas(&mut self, world: &mut World, deltas: &[(Entity, Delta<'_>)]) -> Result<()> {
         self.targets().set_deltas(world, deltas)
+    }
+
+    /// [`set_delta`](Self::set_delta) for each of `entities`, with the delta that `delta_of` gives for its index.
+    ///
+    /// A despawned entity or a bad delta spoils only its own entry. The result lists those by index, with their errors.
+    #[must_use = "it lists the entries that were refused"]
+    pub fn set_each_delta<'a>(
+        &mut self,
+        world: &mut World,
+        entities: &[Entity],
+        delta_of: impl FnMut(usize) -> Delta<'a>,
+    ) -> Vec<(usize, WorldError)> {
+        self.targets().set_each_delta(world, entities, delta_of)
     }
 
     /// Gives a base outright, registering the entity on first use. It shows at the next apply, even

@@ -49,6 +49,32 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         Ok(())
     }
 
+    pub(crate) fn set_each_delta<'a>(
+        &mut self,
+        world: &mut World,
+        entities: &[Entity],
+        mut delta_of: impl FnMut(usize) -> Delta<'a>,
+    ) -> Vec<(usize, WorldError)> {
+        // After this, an entity that holds its own id has its channels up to date.
+        self.reconcile(world);
+        let mut refused = Vec::new();
+        for (index, &entity) in entities.iter().enumerate() {
+            let (delta, id) = (delta_of(index), world.query_one_mut::<&TargetId>(entity).ok().copied());
+            let is_own = |id: &TargetId| self.entities.entity(*id) == Some(entity);
+            if id.filter(is_own).is_none_or(|id| self.core.set_delta(id, &delta).is_err())
+                && let Err(error) = self.set_delta(world, entity, delta)
+            {
+                refused.push((index, error));
+            }
+        }
+        refused
+    }
+
+    #[inline(never)]
+    pub(crate) fn set_delta(&mut self, world: &mut World, entity: Entity, delta: Delta<'_>) -> Result<()> {
+        self.with_target(world, entity, Ownership::default(), |core, id| core.set_delta(id, &delta))
+    }
+
     pub(crate) fn set_base(&mut self, world: &mut World, entity: Entity, base: impl Into<Value>) -> Result<()> {
         let was_registered = self.registered(world, entity).is_ok();
         let id = self.with_target(world, entity, Ownership::default(), |_, id| Ok(id))?;

@@ -59,10 +59,9 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         }
         if report.absent != 0 {
             self.scratch.ids.extend(self.core.absent());
-            for id in self.scratch.ids.drain(..) {
-                self.core.forget(id).expect("an absent target is live");
-                self.entities.remove(id);
-            }
+            let refused = self.core.forget_each(&self.scratch.ids);
+            assert!(refused.is_empty(), "an absent target is live");
+            self.scratch.ids.drain(..).for_each(|id| self.entities.remove(id));
         }
     }
 

@@ -248,3 +248,21 @@ fn the_animator_can_be_shared_between_threads() {
     let text = std::thread::scope(|scope| scope.spawn(|| format!("{:?}", game.anim)).join().unwrap());
     assert!(std::thread::spawn(move || format!("{:?}", game.anim) == text).join().unwrap());
 }
+
+#[test]
+fn a_despawned_entity_spoils_only_its_own_delta() {
+    let mut game = Game::default();
+    let entities = [(); 4].map(|()| game.world.spawn((Transform::IDENTITY,)));
+    // The first three are targets, and the last is registered by the call.
+    for &entity in &entities[..3] {
+        game.anim.register(&mut game.world, entity, Ownership::SHARED).unwrap();
+    }
+    game.world.despawn(entities[1]).unwrap();
+    let offsets = [1.0, 2.0, f32::NAN, 4.0];
+    let delta_of = |index: usize| Delta::new().offset([offsets[index], 0.0, 0.0]);
+    let refused = game.anim.set_each_delta(&mut game.world, &entities, delta_of);
+    assert_eq!(Vec::from_iter(refused.iter().map(|(index, _)| *index)), [1, 2]);
+
+    game.tick(0.0);
+    assert_eq!([0, 2, 3].map(|index| game.get::<Transform>(entities[index]).position.x), [1.0, 0.0, 4.0]);
+}

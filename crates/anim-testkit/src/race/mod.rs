@@ -159,6 +159,7 @@ impl Race {
             threads: entrant.threads,
             targets: scene.targets(),
             ns_per_target: f64::NAN,
+            worst_ns_per_target: f64::NAN,
             bytes_per_target: own_bytes.map(|bytes| bytes / scene.targets() as f64),
             difference: agree(runner.engine(), expected)?,
         };
@@ -189,8 +190,9 @@ impl Lane<'_> {
     }
 
     fn finish(mut self) -> Figure {
-        let ns_per_target = median(&mut self.times).as_nanos() as f64 / self.figure.targets as f64;
-        Figure { ns_per_target, ..self.figure }
+        let per_target = |time: Duration| time.as_nanos() as f64 / self.figure.targets as f64;
+        let worst_ns_per_target = per_target(self.times.iter().copied().max().unwrap_or_default());
+        Figure { ns_per_target: per_target(median(&mut self.times)), worst_ns_per_target, ..self.figure }
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Figure {
     pub targets: usize,
     /// The median tick.
     pub ns_per_target: f64,
+    /// The slowest tick.
+    pub worst_ns_per_target: f64,
     /// The heap that it holds, for a crowd or for props. For props, a hecs world of their transforms is taken off.
     pub bytes_per_target: Option<f64>,
     /// The largest difference between its results and the plain engine's.
@@ -36,11 +38,21 @@ impl Figure {
 
 /// A line for each figure, with its speed as a multiple of the plain engine's and of its own on one thread.
 pub fn table(figures: &[Figure]) -> String {
-    let line = |[scenario, engine, threads, ns, plain, gain, bytes, difference]: [&str; 8]| {
-        format!("{scenario:15} {engine:14} {threads:>7} {ns:>10} {plain:>9} {gain:>11} {bytes:>12} {difference:>10}\n")
+    let line = |[scenario, engine, threads, ns, plain, gain, bytes, difference, worst]: [&str; 9]| {
+        let times = format!("{ns:>10} {plain:>9} {gain:>11}");
+        format!("{scenario:15} {engine:14} {threads:>7} {times} {bytes:>12} {difference:>10} {worst:>10}\n")
     };
-    let header =
-        ["scenario", "engine", "threads", "ns/target", "vs plain", "vs 1 thread", "bytes/target", "difference"];
+    let header = [
+        "scenario",
+        "engine",
+        "threads",
+        "ns/target",
+        "vs plain",
+        "vs 1 thread",
+        "bytes/target",
+        "difference",
+        "worst ns",
+    ];
     let mut table = line(header);
     for figure in figures {
         let against = |engine: &str| {
@@ -58,6 +70,7 @@ pub fn table(figures: &[Figure]) -> String {
             &against(figure.engine),
             &figure.bytes(),
             &format!("{:.0e}", figure.difference),
+            &format!("{:.2}", figure.worst_ns_per_target),
         ]);
     }
     table

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::find::Stacks;
 use crate::eval::{Frame, Samples};
-use crate::layer::{ACTIVE, BlockStacksMut, COMMIT, Header, Layer, LayerEntry, Owner};
+use crate::layer::{ACTIVE, COMMIT, EntryRef, Header, Layer, LayerEntry, Owner, PageStacks};
 use crate::motion::End;
 
 impl Stacks {
@@ -23,7 +23,7 @@ impl Stacks {
         }
         let mut moved = core::mem::take(&mut self.moved);
         self.each_row(layer.owner, |targets, row| {
-            targets.edit_stack(row.target, |stacks, at| sink(stacks, at, slot, layer, &mut moved));
+            targets.edit_stack(row.target, |stacks, row| sink(stacks, row, slot, layer, &mut moved));
         });
         self.moved = moved;
         false
@@ -32,8 +32,10 @@ impl Stacks {
     /// Whether a target has yet to take in the end value of a finished layer.
     pub(crate) fn awaits_commit(&self, owner: Owner, slot: u32) -> bool {
         self.rows_of(owner).any(|row| {
-            let (stacks, at) = self.targets.stacks(row.target);
-            stacks.of(at).any(|entries| entries.layer[at] == slot && entries.flags[at] & ACTIVE != 0)
+            self.targets
+                .stack(row.target)
+                .map(EntryRef::header)
+                .any(|header| header.layer == slot && header.has(ACTIVE))
         })
     }
 }
@@ -43,15 +45,23 @@ fn commits(layer: &Layer, header: &Header) -> bool {
 }
 
 /// Moves the entries of a finished layer down to the commits, which are made in the order in which they finished.
-fn sink(stacks: &mut BlockStacksMut<'_>, at: usize, slot: u32, layer: &Layer, moved: &mut Vec<LayerEntry>) -> bool {
-    moved.clear();
-    moved.extend(stacks.of(at).filter(|entries| entries.layer[at] == slot).map(|entries| entries.entry(at)));
-    stacks.retain(at, |entries| entries.layer[at] != slot);
-    for entry in moved.iter_mut() {
-        // An entry that does not commit stays too, inactive, so that its owner knows of the layer to the last.
-        entry.header.set(ACTIVE, commits(layer, &entry.header));
-        entry.header.set(COMMIT, true);
-        stacks.insert(at, entry, None);
+fn sink(stacks: &mut PageStacks, row: usize, slot: u32, layer: &Layer, moved: &mut Vec<LayerEntry>) -> bool {
+    let (mut is_in_place, mut is_past_others) = (true, false);
+    stacks.edit_each(row, |mut entry| {
+        let header = entry.header();
+        if header.layer == slot {
+            // An entry that does not commit stays too, inactive, so that its owner knows of the layer to the last.
+            entry.set_flags(ACTIVE, commits(layer, &header));
+            entry.set_flags(COMMIT, true);
+            is_in_place &= !is_past_others;
+        } else {
+            is_past_others |= !header.has(COMMIT);
+        }
+    });
+    if !is_in_place {
+        moved.extend(stacks.entries(row).filter(|entry| entry.header().layer == slot).map(EntryRef::whole));
+        stacks.retain(row, |entry| entry.header().layer != slot);
+        moved.drain(..).for_each(|entry| stacks.insert(row, &entry, None));
     }
-    !moved.is_empty()
+    true
 }

@@ -2,7 +2,9 @@
 
 use super::find::{Row, StackRef, Stacks};
 use crate::asset::joints_reached;
-use crate::layer::{Body, CHANNELS, EntryMut, Header, Layer, LayerEntry, Owner, RigEntry, Source, insertion_point};
+use crate::layer::{
+    Body, CHANNELS, EntryMut, EntryRef, Header, Layer, LayerEntry, Owner, RigEntry, Source, insertion_point,
+};
 
 impl Stacks {
     /// Puts one entry of a new layer into every stack that the layer reaches.
@@ -40,7 +42,10 @@ impl Stacks {
                 // A joint may be reached both as itself and as a slot of another.
                 let twice = rig.is_some()
                     && clip.is_none()
-                    && stacks.of(at).any(|other| (other.layer[at], other.step[at]) == (header.layer, header.step));
+                    && stacks
+                        .entries(at)
+                        .map(EntryRef::header)
+                        .any(|other| (other.layer, other.step) == (header.layer, header.step));
                 if !twice {
                     stacks.insert(at, &entry, layer.group());
                 }
@@ -76,12 +81,8 @@ impl Stacks {
     /// Visits the entries of all layers at one stack, from the bottom up.
     pub(crate) fn edit_stack(&mut self, stack: StackRef, mut edit: impl FnMut(EntryMut<'_>)) {
         match stack {
-            StackRef::Target(target) => self.targets.edit_stack(target, |stacks, lane| {
-                stacks
-                    .levels()
-                    .iter_mut()
-                    .take_while(|entries| entries.is_used(lane))
-                    .for_each(|entries| edit(EntryMut::InBlock(entries, lane)));
+            StackRef::Target(target) => self.targets.edit_stack(target, |stacks, row| {
+                stacks.edit_each(row, &mut edit);
                 true
             }),
             StackRef::Joint { index, joint } => {
@@ -108,7 +109,7 @@ impl Stacks {
             return self.instances.instance_mut(index).edit().0.retain(|entry| entry.header.layer != layer);
         }
         self.each_row(owner, |targets, row| {
-            targets.edit_stack(row.target, |stacks, lane| stacks.retain(lane, |entries| entries.layer[lane] != layer));
+            targets.edit_stack(row.target, |stacks, at| stacks.retain(at, |entry| entry.header().layer != layer));
         });
         if let Some(bound) = self.bound_mut(owner) {
             bound.layers.retain(|other| other.layer != layer);

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::asset::Rig;
 use crate::channel::Channel;
 use crate::error::{Error, Result, index_below};
-use crate::layer::{Header, Kind, LayerEntry, Layers, Owner, param};
+use crate::layer::{EntryRef, Header, Kind, LayerEntry, Layers, Owner, param};
 use crate::pose::{Bound, Instances, Storage};
 use crate::support::{Handle, Subject, Tag, TargetId};
 use crate::target::Targets;
@@ -72,10 +72,7 @@ impl Stacks {
 
     pub(crate) fn header_at(&self, stack: StackRef, level: usize) -> Header {
         match stack {
-            StackRef::Target(target) => {
-                let (stacks, lane) = self.targets.stacks(target);
-                stacks.0[level].header(lane)
-            }
+            StackRef::Target(target) => self.targets.stack(target).nth(level).map_or(Header::EMPTY, EntryRef::header),
             StackRef::Joint { index, .. } => self.instances.instance(index).stack.0[level].header,
         }
     }
@@ -164,9 +161,7 @@ impl Stacks {
             Some(Storage::Bound(bound)) => (&[][..], &bound.layers[..]),
             None => (&[][..], &[][..]),
         };
-        let stacks = (!owner.is_instance()).then(|| self.targets.stacks(owner.slot()));
-        let lanes =
-            stacks.into_iter().flat_map(|(stacks, lane)| stacks.of(lane).map(move |entries| entries.header(lane)));
-        lanes.chain(entries.iter().map(|entry| entry.header)).chain(bound.iter().copied())
+        let of_target = (!owner.is_instance()).then(|| self.targets.stack(owner.slot())).into_iter().flatten();
+        of_target.map(EntryRef::header).chain(entries.iter().map(|entry| entry.header)).chain(bound.iter().copied())
     }
 }

@@ -2,8 +2,8 @@
 
 use super::find::{StackRef, Stacks};
 use crate::channel::{Channel, Raw, by_width};
-use crate::eval::{Frame, Pass, Progress, Sample, Samples, blend, commit, sample_entries, sample_joints};
-use crate::layer::Kind;
+use crate::eval::{Frame, Pass, Sample, Samples, blend, commit, sample_joints, sample_stack};
+use crate::layer::{EntryRef, Kind};
 use crate::simd::{Block, LANES, dispatch};
 
 /// One channel at one stack.
@@ -29,18 +29,17 @@ impl Stacks {
         dispatch!(frame.level, s => {
             let (mut base, lane) = match stack {
                 StackRef::Target(target) => {
-                    let (stacks, lane) = self.targets.stacks(target);
-                    let mut progress = Progress::NONE;
-                    samples.reset(stacks.0.len());
-                    for (level, entries) in stacks.of(lane).enumerate().filter(|(_, entries)| entries.is_active(lane, channel) || Kind::Group.is_in(entries.flags[lane])) {
-                        progress.measure(s, entries, frame);
-                        by_width!(channel, N => sample_entries::<_, N>(s, level, entries, &progress, channel, frame, samples));
-                    }
-                    (Block::<4>::splat(self.targets.standing(target, channel).base), lane)
+                    let stack = self.targets.stack(target);
+                    // An explanation lists every layer. A capture needs none of those beneath an opaque one.
+                    let hidden = if pass == Pass::Current { hidden_levels(stack.clone(), channel) } else { 0 };
+                    by_width!(channel, N => sample_stack::<_, N>(s, stack, hidden, channel, frame, samples));
+                    (Block::<4>::splat(self.targets.standing(target, channel).base), 0)
                 }
                 StackRef::Joint { index, joint } => {
                     let (instance, block) = (self.instances.instance(index), joint / LANES);
-                    by_width!(channel, N => sample_joints::<_, N>(s, &instance.stack, |_| true, block, channel, frame, samples));
+                    by_width!(channel, N => {
+                        sample_joints::<_, N>(s, &instance.stack, |_| true, block, channel, frame, samples);
+                    });
                     let mut base = Block::ZERO;
                     base.0[..channel.width()].copy_from_slice(instance.base().rows(channel, block..block + 1));
                     (base, joint % LANES)
@@ -53,4 +52,11 @@ impl Stacks {
             Probe { samples, lane, base: base.lane(lane), value: result.lane(lane) }
         })
     }
+}
+
+/// How many entries lie beneath the topmost procedural one that replaces a channel outright.
+fn hidden_levels<'a>(stack: impl Iterator<Item = EntryRef<'a>>, channel: Channel) -> usize {
+    let hides =
+        |entry: EntryRef<'_>| entry.header().is_opaque() && !entry.header().is(Kind::Clip) && entry.carries(channel);
+    stack.enumerate().filter(|&(_, entry)| hides(entry)).last().map_or(0, |(level, _)| level)
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::find::Stacks;
 use crate::channel::Channels;
 use crate::eval::Frame;
-use crate::layer::{ACTIVE, COMMIT, Header, Kind, Layer, Layers, MEMBER, MOVING, Owner, PENDING, state};
+use crate::layer::{ACTIVE, COMMIT, EntryRef, Header, Kind, Layer, Layers, MEMBER, MOVING, Owner, PENDING, state};
 use crate::pose::Storage;
 use crate::support::invariant;
 
@@ -15,8 +15,7 @@ impl Stacks {
         self.instances.validate();
         for id in self.targets.ids() {
             let target = id.index() as u32;
-            let (stacks, lane) = self.targets.stacks(target);
-            let entries: Vec<_> = stacks.of(lane).map(|entries| entries.entry(lane)).collect();
+            let entries: Vec<_> = self.targets.stack(target).map(EntryRef::whole).collect();
             validate_stack(entries.iter().map(|entry| entry.header).collect(), frame);
             for entry in entries.iter().filter(|entry| !self.is_own_entry(frame.layers, target, entry)) {
                 invariant!(self.targets.root_of(target).is_some(), "only a colour slot has entries of others");

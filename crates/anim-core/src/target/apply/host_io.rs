@@ -1,30 +1,31 @@
 //! Reading and writing the host's rows: the only loops of a frame that are generic over its types.
 
-use super::direct::DirectWrite;
 use super::task::Task;
-use crate::channel::{Channel, Raw, same_bits};
+use crate::channel::{Channel, same_bits};
 use crate::host::{Columns, Properties, read, write};
-use crate::layer::BLOCKS;
+use crate::layer::ROWS;
 use crate::simd::LANES;
 use crate::support::ones;
 use crate::target::column::Column;
-use crate::target::page::{Page, ROWS, lanes_of};
+use crate::target::lookahead::FEW_ROWS;
+use crate::target::rows::eighth_of;
+use crate::target::values::padded;
 
-/// Runs the body for each row of a set, by counting if it has them all. `between` runs for each block,
-/// in that case ahead of its rows.
+/// Runs the body for each row of a set, by counting if it has them all. Meanwhile the host may
+/// be asked for the rows of the next page.
 macro_rules! each_row {
-    ($row:ident in $rows:expr => $body:expr $(, $block:ident between $between:expr)?) => {
+    ($row:ident in $rows:expr => $body:expr $(, $host:ident asks for $next:expr)?) => {
         match $rows {
             u64::MAX => {
-                for block in 0..BLOCKS {
-                    $(let $block = block; $between;)?
-                    for $row in block * LANES..(block + 1) * LANES {
+                for eighth in 0..ROWS / LANES {
+                    $($host.prefetch($next, eighth);)?
+                    for $row in eighth * LANES..(eighth + 1) * LANES {
                         $body
                     }
                 }
             }
             rows => {
-                $((0..BLOCKS).for_each(|$block| $between);)?
+                $(if $next.wanted != 0 { $host.prefetch_all($next); })?
                 for row in ones(rows) {
                     let $row = row % ROWS;
                     $body
@@ -36,33 +37,48 @@ macro_rules! each_row {
 
 /// Whether the host has this value.
 #[inline(always)]
-fn holds(host: &impl Properties, channel: Channel, value: &Raw) -> bool {
-    read(host, channel).is_some_and(|live| same_bits(&live, value, channel.width()))
+fn holds<const N: usize>(host: &impl Properties, channel: Channel, value: &[f32; N]) -> bool {
+    read(host, channel).is_some_and(|live| same_bits(&live, &padded(value), N))
 }
 
-#[inline(always)]
-fn holds_transform(host: &impl Properties, [position, rotation, scale]: &[Raw; 3]) -> bool {
-    holds(host, Channel::Position, position)
-        & holds(host, Channel::Rotation, rotation)
-        & holds(host, Channel::Scale, scale)
+/// The last applied positions, rotations and scales of a page. Taking them together visits each of the
+/// host's structs once.
+#[derive(Clone, Copy)]
+struct LastTransforms<'a>(&'a [[f32; 3]; ROWS], &'a [[f32; 4]; ROWS], &'a [[f32; 3]; ROWS]);
+
+impl<'a> LastTransforms<'a> {
+    #[inline(always)]
+    fn of([position, rotation, scale]: &'a [Column; 3]) -> Self {
+        Self(position.last_applied().rows(), rotation.last_applied().rows(), scale.last_applied().rows())
+    }
+
+    #[inline(always)]
+    fn is_held_by(self, host: &impl Properties, row: usize) -> bool {
+        holds(host, Channel::Position, &self.0[row])
+            & holds(host, Channel::Rotation, &self.1[row])
+            & holds(host, Channel::Scale, &self.2[row])
+    }
+
+    /// With `check`, says whether the host then has what it was given. For a host that stores its values
+    /// as they come, the compiler sees that this cannot fail.
+    #[inline(always)]
+    fn write_to(self, host: &mut impl Properties, row: usize, check: bool) -> bool {
+        let (position, rotation, scale) = (self.0[row], self.1[row], self.2[row]);
+        host.set_position(position);
+        host.set_rotation(rotation);
+        host.set_scale(scale);
+        check
+            && holds(host, Channel::Position, &position)
+                & holds(host, Channel::Rotation, &rotation)
+                & holds(host, Channel::Scale, &scale)
+    }
 }
 
-#[inline(always)]
-fn write_transform(host: &mut impl Properties, [position, rotation, scale]: &[Raw; 3]) {
-    write(host, Channel::Position, position);
-    write(host, Channel::Rotation, rotation);
-    write(host, Channel::Scale, scale);
-}
-
-#[inline(always)]
-fn transform_at(tasks: &[Task; 3], row: usize) -> [Raw; 3] {
-    [tasks[0].values.0[row], tasks[1].values.0[row], tasks[2].values.0[row]]
-}
-
-/// The tasks of position, rotation and scale, if there are all three.
-#[inline(always)]
-fn transform_tasks(tasks: &[Task]) -> Option<&[Task; 3]> {
-    tasks.first_chunk::<3>().filter(|[.., scale]| scale.code == Channel::Scale.code())
+/// The rows of the next page that has work.
+#[derive(Clone, Copy, Default)]
+pub(super) struct NextRows {
+    pub(super) page: u32,
+    pub(super) wanted: u64,
 }
 
 /// The host's rows, seen a page at a time. The loops borrow the whole of it, so that the compiler
@@ -79,100 +95,102 @@ impl<C: Columns> Host<C> {
         self.columns.row(self.page as usize * ROWS + row)
     }
 
-    /// Tells the host of one block of the next page, if that has any of the `wanted` rows.
+    /// Tells the host of an eighth of the next page, if that has any wanted rows.
     #[inline(always)]
-    fn prefetch(&self, wanted: u64, block: usize) {
-        if lanes_of(wanted, block) != 0 {
-            let start = (self.page as usize + 1) * ROWS + block * LANES;
+    fn prefetch(&self, next: NextRows, eighth: usize) {
+        if eighth_of(next.wanted, eighth) != 0 {
+            let start = next.page as usize * ROWS + eighth * LANES;
             self.columns.prefetch(start..start + LANES);
         }
     }
 
-    /// Reads the rows whose whole transform is wanted and is there, which visits each of the host's
-    /// structs once. Gives those rows.
+    /// Tells the host of the wanted rows of the next page: one by one if they are few.
     #[inline(never)]
-    pub(super) fn read_transforms(&mut self, tasks: &mut [Task]) -> u64 {
-        let [position, rotation, scale, ..] = tasks else { return 0 };
-        let mut whole =
-            if scale.code == Channel::Scale.code() { position.read & rotation.read & scale.read } else { 0 };
-        each_row!(row in whole => {
-            let host = self.row(row);
-            match (read(&host, Channel::Position), read(&host, Channel::Rotation), read(&host, Channel::Scale)) {
-                (Some(p), Some(r), Some(s)) => (position.values.0[row], rotation.values.0[row], scale.values.0[row]) = (p, r, s),
-                _ => whole &= !(1 << row),
-            }
-        });
-        whole
+    pub(super) fn prefetch_all(&self, next: NextRows) {
+        if next.wanted.count_ones() > FEW_ROWS {
+            return (0..ROWS / LANES).for_each(|eighth| self.prefetch(next, eighth));
+        }
+        for row in ones(next.wanted).map(|row| next.page as usize * ROWS + row) {
+            self.columns.prefetch(row..row + 1);
+        }
     }
 
-    /// Reads some rows of one channel.
+    /// Those of some rows whose whole transform is still the last applied one.
     #[inline(never)]
-    pub(super) fn read<const CODE: usize>(&mut self, task: &mut Task, rows: u64) {
-        let channel = task.channel::<CODE>();
+    pub(super) fn unchanged_transforms(&mut self, columns: &[Column; 3], rows: u64) -> u64 {
+        let (last, mut unchanged) = (LastTransforms::of(columns), rows);
+        each_row!(row in rows => if !last.is_held_by(&self.row(row), row) {
+            unchanged &= !(1 << row);
+        });
+        unchanged
+    }
+
+    /// Holds some rows of one channel against their records.
+    #[inline(never)]
+    pub(super) fn detect<const KIND: usize, const N: usize>(
+        &mut self,
+        task: &mut Task,
+        records: &[[f32; N]; ROWS],
+        rows: u64,
+    ) {
+        let channel = task.channel::<KIND>();
         each_row!(row in rows => match read(&self.row(row), channel) {
-            Some(live) => task.values.0[row] = live,
+            Some(live) if same_bits(&live, &padded(&records[row]), N) => {}
+            Some(live) => (task.values[row], task.host_written) = (live, task.host_written | 1 << row),
             None => task.unusable |= 1 << row,
         });
     }
 
-    /// Writes the rows that get a whole transform, and meanwhile asks for the `next` page's rows.
-    /// Gives the rows written, and the ones among them that have been read back and found as written.
+    /// Writes whole transforms, and meanwhile asks for the `next` page's rows. With `check`, gives the
+    /// rows that were found as written.
     #[inline(never)]
-    pub(super) fn write_transforms(&mut self, page: &Page, tasks: &[Task], next: u64) -> (u64, u64) {
-        let (Some(transforms), [p, r, s, ..]) = (transform_tasks(tasks), &page.columns[..]) else {
-            (0..BLOCKS).for_each(|block| self.prefetch(next, block));
-            return (0, 0);
-        };
-        let whole = p.written & r.written & s.written;
-        if tasks.len() > 3 || whole & !(p.adopts & r.adopts & s.adopts) != 0 {
-            each_row!(row in whole => write_transform(&mut self.row(row), &transform_at(transforms, row)),
-                block between self.prefetch(next, block));
-            return (whole, 0);
+    pub(super) fn write_transforms(&mut self, columns: &[Column; 3], rows: u64, check: bool, next: NextRows) -> u64 {
+        let (last, mut kept) = (LastTransforms::of(columns), rows);
+        if !check {
+            each_row!(row in rows => _ = last.write_to(&mut self.row(row), row, false),
+                self asks for next);
+            return 0;
         }
-        let mut kept = whole;
-        each_row!(row in whole => {
-            let (mut host, values) = (self.row(row), transform_at(transforms, row));
-            write_transform(&mut host, &values);
-            // For a host that stores what it is given, the compiler sees that the check cannot fail.
-            if !holds_transform(&host, &values) {
-                kept &= !(1 << row);
+        each_row!(row in rows => if !last.write_to(&mut self.row(row), row, true) {
+            kept &= !(1 << row);
+        }, self asks for next);
+        kept
+    }
+
+    /// Writes some rows of one channel. A `checked` row that is not found as written is left to be read back.
+    #[inline(never)]
+    pub(super) fn write<const KIND: usize, const N: usize>(
+        &mut self,
+        task: &mut Task,
+        values: &[[f32; N]; ROWS],
+        rows: u64,
+        checked: u64,
+        next: NextRows,
+    ) {
+        let channel = task.channel::<KIND>();
+        if checked == 0 {
+            each_row!(row in rows => write(&mut self.row(row), channel, &padded(&values[row])), self asks for next);
+            return;
+        }
+        ones(rows & !checked).for_each(|row| write(&mut self.row(row), channel, &padded(&values[row % ROWS])));
+        each_row!(row in checked => {
+            let (mut host, value) = (self.row(row), values[row]);
+            write(&mut host, channel, &padded(&value));
+            if !holds(&host, channel, &value) {
+                task.unchecked |= 1 << row;
             }
-        }, block between self.prefetch(next, block));
-        (whole, kept)
+        }, self asks for next);
     }
 
-    /// Writes the rows that coast, and meanwhile asks for the `next` page's rows.
+    /// Records what the host has made of our writes, where that is another value.
     #[inline(never)]
-    pub(super) fn write_direct(&mut self, direct: &DirectWrite, next: u64) {
-        let [positions, rotations, scales] = direct.written;
-        let whole = positions & rotations & scales;
-        each_row!(row in whole => write_transform(&mut self.row(row), &direct.transform(row)),
-            block between self.prefetch(next, block));
-        each_row!(row in positions & !whole => write(&mut self.row(row), Channel::Position, &direct.transform(row)[0]));
-        each_row!(row in rotations & !whole => write(&mut self.row(row), Channel::Rotation, &direct.transform(row)[1]));
-        each_row!(row in scales & !whole => write(&mut self.row(row), Channel::Scale, &direct.transform(row)[2]));
-    }
-
-    #[inline(never)]
-    pub(super) fn write<const CODE: usize>(&mut self, task: &Task, rows: u64) {
-        let channel = task.channel::<CODE>();
-        each_row!(row in rows => write(&mut self.row(row), channel, &task.values.0[row]));
-    }
-
-    /// Records what the host has made of our writes.
-    #[inline(never)]
-    pub(super) fn read_back<const CODE: usize>(&mut self, column: &mut Column, task: &Task, rows: u64) {
-        let channel = task.channel::<CODE>();
-        let uses_epsilon = rows & column.uses_epsilon(channel.width());
-        let mut stored = uses_epsilon;
-        each_row!(row in rows & !uses_epsilon => {
-            if !holds(&self.row(row), channel, &task.values.0[row]) {
-                stored |= 1 << row;
+    pub(super) fn read_back<const KIND: usize, const N: usize>(&mut self, task: &Task, column: &mut Column) {
+        let channel = task.channel::<KIND>();
+        for row in ones(task.unchecked).map(|row| row % ROWS) {
+            let written = padded(&column.last.rows::<N>()[row]);
+            if let Some(live) = read(&self.row(row), channel).filter(|live| !same_bits(live, &written, N)) {
+                column.set_record(row, channel, live);
             }
-        });
-        if stored != 0 {
-            let records = column.records_mut(stored);
-            each_row!(row in stored => records.0[row] = read(&self.row(row), channel).unwrap_or(task.values.0[row]));
         }
     }
 }

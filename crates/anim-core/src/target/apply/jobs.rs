@@ -1,11 +1,13 @@
 //! One apply: cutting the lent rows into jobs.
 
-use super::steps::{ApplyPass, work};
+use super::kernel::ApplyPass;
+use super::steps::ApplyJob;
 use crate::error::Result;
 use crate::host::{Columns, Segment, SplitColumns};
+use crate::layer::ROWS;
 use crate::report::Report;
 use crate::support::{ADDRESSED_JOBS, Executor, run_jobs};
-use crate::target::page::{Page, ROWS};
+use crate::target::page::Page;
 use crate::target::store::{PageRun, Targets};
 
 /// A job takes at least some ten microseconds.
@@ -36,8 +38,8 @@ impl Targets {
                 Some((pages.0, columns.0))
             })
         });
-        let workers = &self.workers;
-        run_jobs(executor, count, jobs, |(pages, columns)| work(workers, pages, columns, &pass));
+        let job = ApplyJob { workers: &self.workers, tints: &self.tints, pass };
+        run_jobs(executor, count, jobs, |(pages, columns)| job.work(pages, columns));
         Ok(self.conclude())
     }
 
@@ -47,8 +49,9 @@ impl Targets {
         pass: ApplyPass<'_>,
     ) -> Result<Report> {
         self.prepare(segments)?;
+        let job = ApplyJob { workers: &self.workers, tints: &self.tints, pass };
         for (pages, columns) in lent_pages(&mut self.pages, &self.spans, segments) {
-            work(&self.workers, pages, columns, &pass);
+            job.work(pages, columns);
         }
         Ok(self.conclude())
     }

@@ -1,35 +1,48 @@
-//! One page from its live values to the values to write: adopt, commit, resolve, gate.
+//! One page from its live values to the values to write: adopt, sample, blend, gate.
 //!
 //! Nothing here is generic over the host, so it is compiled once, with the wide instructions,
 //! whatever the user's crate inlines.
 
 use alloc::vec::Vec;
 
-use super::detect::{differing, take_note};
-use super::direct::DirectWrite;
-use super::gate::Gate;
-use super::resolve::{PageLayers, PageSampler, Values};
-use super::task::{ANY_CODE, Task};
-use super::tweens::{Phase, tween_transforms};
-use crate::channel::{Channel, by_width};
+use super::detect::{adopt, take_note};
+use super::gate::decide;
+use super::resolve::{StackBlender, resolve};
+use super::sample::PageSampler;
+use super::task::{Task, by_channel};
+use super::view::PageView;
+use crate::channel::{Channel, Raw, by_width};
 use crate::eval::Frame;
-use crate::layer::{BLOCKS, PageStacks};
-use crate::report::Fault;
-use crate::simd::{Mask, Simd, Wide, dispatch, outline};
-use crate::support::ones;
-use crate::target::adopt::{HostWrites, adopt};
-use crate::target::column::{Column, ColumnData, Rows};
-use crate::target::page::{Page, blocks_of, each_block, lanes_of};
+use crate::report::{Fault, FaultKind};
+use crate::simd::{Simd, dispatch};
+use crate::support::{Counter, ones};
+use crate::target::column::Column;
+use crate::target::lookahead::Lookahead;
+use crate::target::page::{Page, wake_column};
+use crate::time::Ticks;
+use crate::workers::Worker;
+
+/// One apply.
+#[derive(Clone, Copy)]
+pub(crate) struct ApplyPass<'a> {
+    pub(crate) frame: Frame<'a>,
+    pub(crate) ticks: Ticks,
+}
 
 /// What a thread needs to work on pages.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ApplyScratch {
     tasks: Vec<Task>,
     task_count: usize,
+    layers: LayerScratch,
+}
+
+#[derive(Clone, Debug, Default)]
+struct LayerScratch {
     sampler: PageSampler,
-    values: Values,
-    phases: [Phase; BLOCKS],
-    pub(super) direct: DirectWrite,
+    blender: StackBlender,
+    sole_rows: Counter,
+    blended_rows: Counter,
 }
 
 impl ApplyScratch {
@@ -38,124 +51,152 @@ impl ApplyScratch {
         &mut self.tasks[..self.task_count]
     }
 
-    /// Lists what each channel of a summarised page needs on this turn.
-    pub(super) fn plan(&mut self, page: &mut Page, due: u64) {
-        if self.tasks.len() < page.columns.len() {
-            let blank =
-                Task { values: Rows::ZERO, code: 0, read: 0, rows: 0, host_written: 0, unusable: 0, non_finite: 0 };
-            self.tasks.resize(page.columns.len(), blank);
-        }
-        self.task_count = 0;
-        for (code, column) in page.columns.iter_mut().enumerate() {
-            column.written = 0;
-            let wanted = (column.carried | column.changed | column.commits | column.latch) & column.registered & due;
-            let read = wanted & column.reading | column.holding() & due;
-            if wanted & page.dirty | read != 0 {
-                let task = &mut self.tasks[self.task_count];
-                (task.code, task.read, task.rows) = (code, read, wanted & page.dirty);
-                (task.host_written, task.unusable, task.non_finite) = (0, 0, 0);
-                self.task_count += 1;
-            }
-        }
+    #[cfg(feature = "validate")]
+    pub(crate) fn take_counts(&mut self) -> [usize; 3] {
+        let LayerScratch { sampler, sole_rows, blended_rows, .. } = &mut self.layers;
+        [sampler.blocks_measured.take(), sole_rows.take(), blended_rows.take()]
     }
 
-    /// Leaves the values to write in the tasks, and the rows to write in the columns. Meanwhile it
-    /// asks for the memory of the page that comes `next`.
+    /// Lists what each channel of a summarised page needs on this turn. There is a task for each column that is awake.
+    #[inline]
+    pub(super) fn plan(&mut self, page: &Page, due: u64) {
+        self.task_count = page.awake.len();
+        if self.tasks.len() < self.task_count {
+            self.tasks.resize(self.task_count, Task::BLANK);
+        }
+        for ((code, column), task) in page.awake_codes().zip(&page.columns[page.awake_codes()]).zip(&mut self.tasks) {
+            let wanted = (column.driven() | column.commits | column.latch) & column.registered & due;
+            (task.code, task.rows) = (code, wanted & page.dirty);
+            task.read = wanted & column.reading | column.holding() & due;
+            (task.host_written, task.unusable, task.non_finite, task.unmoved, task.unchecked) = (0, 0, 0, 0, 0);
+        }
+    }
+}
+
+impl Worker<ApplyScratch> {
+    /// Leaves the values and the rows to write in the columns. Meanwhile it asks for the memory of the page that
+    /// comes `next`.
     pub(super) fn evaluate(
         &mut self,
         page: &mut Page,
         next: Option<&Page>,
+        due: u64,
+        tints: &[Raw],
         frame: &Frame<'_>,
-        faults: &mut Vec<Fault>,
     ) {
-        let mut rows = 0;
-        for task in self.tasks() {
-            let column = &mut page.columns[task.code];
-            if task.read != 0 {
-                let differing = dispatch!(frame.level, s => by_width!(task.channel::<ANY_CODE>(), N => differing::<_, N>(s, column, task)));
-                if differing != 0 {
-                    take_note(differing, column, task, &page.ids, faults);
-                }
-            }
-            task.rows |= task.host_written;
-            rows |= task.rows;
-            let adopting = task.usable() & column.adopts & (task.host_written | !column.latch);
-            if adopting != 0 {
-                let stacks = (&mut page.stacks, page.unseen);
-                dispatch!(frame.level, s => by_width!(task.channel::<ANY_CODE>(), N => {
-                    take_host_writes::<_, N>(s, adopting, column, task, stacks);
-                }));
-            }
-        }
-        page.end_direct(rows);
-        let room = (&mut self.tasks[..self.task_count], &mut self.phases);
-        if rows != 0 && !dispatch!(frame.level, s => tween_transforms(s, page, room, next, frame)) {
-            dispatch!(frame.level, s => self.evaluate_rows(s, page, blocks_of(rows), next, frame));
-        }
+        dispatch!(frame.level, s => self.evaluate_with(s, page, next, due, tints, frame));
     }
 
     #[inline(always)]
-    fn evaluate_rows<S: Simd>(&mut self, s: S, page: &mut Page, blocks: u8, next: Option<&Page>, frame: &Frame<'_>) {
-        let mut layers = self.sampler.measure(s, page, blocks, next, frame);
-        for task in self.tasks[..self.task_count].iter_mut().filter(|task| task.rows != 0) {
-            let column = &mut page.columns[task.code];
-            let ahead = next.and_then(|next| next.columns.get(task.code)).map(Column::storage).unwrap_or_default();
-            let (stacks, values) = (&page.stacks, &mut self.values);
-            match Channel::of_code(task.code) {
-                Channel::Position => run::<S, 3, 0>(s, column, ahead, task, stacks, &mut layers, values),
-                Channel::Rotation => run::<S, 4, 1>(s, column, ahead, task, stacks, &mut layers, values),
-                Channel::Scale => run::<S, 3, 2>(s, column, ahead, task, stacks, &mut layers, values),
-                Channel::Color => run::<S, 4, 3>(s, column, ahead, task, stacks, &mut layers, values),
-                _ => run::<S, 1, ANY_CODE>(s, column, ahead, task, stacks, &mut layers, values),
+    fn evaluate_with<S: Simd>(
+        &mut self,
+        s: S,
+        page: &mut Page,
+        next: Option<&Page>,
+        due: u64,
+        tints: &[Raw],
+        frame: &Frame<'_>,
+    ) {
+        let (ApplyScratch { tasks, task_count, layers }, codes) = (&mut self.scratch, page.awake_codes());
+        let (tasks, columns, mut layered) = (&mut tasks[..*task_count], &mut page.columns[codes], 0);
+        for (task, column) in tasks.iter_mut().zip(&mut *columns) {
+            if task.host_written != 0 {
+                take_note(column, task, &page.ids, &mut self.faults);
+            }
+            if task.rows != 0 {
+                column.split_last();
+            }
+            if task.usable() & column.adopts & (task.host_written | !column.latch) != 0 {
+                let channel = Channel::of_code(task.code);
+                by_width!(channel, N => adopt::<S, N>(s, column, task, &mut page.stacks, page.unseen));
+            }
+            layered |= layers.choose_routes(task, column);
+        }
+
+        let roots = page.roots.as_deref();
+        let mut view = PageView { stacks: &page.stacks, roots, tints, frame, ahead: Lookahead::default() };
+        if let Some(next) = next {
+            view.ahead.plan(next);
+        }
+        if layered != 0 {
+            layers.sampler.measure(s, &page.stacks.pool, layered, &mut view.ahead, frame);
+            layers.sampler.sample(s, tasks, columns, &mut view);
+        }
+
+        let evaluated = page.dirty & due;
+        page.dirty &= !due;
+        for (task, column) in tasks.iter_mut().zip(columns) {
+            view.ahead.fetch();
+            if task.usable() != task.sole || task.sole != 0 && layers.sampler.has_clips {
+                by_channel!(task.code, KIND, N => layers.finish_channel::<S, KIND, N>(s, task, column, &mut view));
+            }
+            decide(s, task, column);
+            page.written |= column.written;
+            page.dirty |= task.unusable;
+            self.report.written += column.written.count_ones() as usize;
+            self.report.skipped += (task.rows & !column.written).count_ones() as usize;
+            for row in ones(task.non_finite) {
+                let (subject, channel) = (page.ids[row].into(), Some(Channel::of_code(task.code)));
+                self.faults.push(Fault { kind: FaultKind::NotFinite, subject, channel });
             }
         }
-        layers.prefetch_layers();
+        view.ahead.finish();
+        page.close(evaluated);
     }
 }
 
-/// Takes one channel through the stages. Each stage is a short loop over the blocks, whose rounds
-/// the processor can overlap; taking each block through all stages would leave it waiting.
-#[inline(never)]
-fn run<S: Simd, const N: usize, const CODE: usize>(
-    s: S,
-    column: &mut Column,
-    ahead: ColumnData<'_>,
-    task: &mut Task,
-    stacks: &PageStacks,
-    layers: &mut PageLayers<'_>,
-    values: &mut Values,
-) {
-    outline!(s, {
-        layers.resolve::<S, N>(s, task.channel::<CODE>(), task.rows, (column, ahead), stacks, values);
-        let (mut gate, usable, [last, _]) = (Gate::default(), task.usable(), column.blocks_mut::<N>());
-        for block in each_block(blocks_of(usable)) {
-            ahead.prefetch_last(block, N);
-            let (usable, value) = (Mask::of(s, lanes_of(usable, block)), Wide::load(s, &values[block].0));
-            gate.admit(s, block, usable, value, &mut last[block], &mut task.values);
+impl LayerScratch {
+    /// Sorts the rows that have layers into those with a sole one and those to be blended, and gives them all.
+    #[inline(always)]
+    fn choose_routes(&mut self, task: &mut Task, column: &mut Column) -> u64 {
+        let layered = task.usable() & (column.carried | column.commits);
+        task.sole = layered & !(column.stacked | column.commits | column.changed);
+        task.blended = layered & !task.sole;
+        column.reads_bases = false;
+        self.sole_rows.add(task.sole.count_ones() as usize);
+        self.blended_rows.add(task.blended.count_ones() as usize);
+        layered
+    }
+
+    /// Takes to the gate what is left of one channel once the procedural blocks are sampled.
+    #[inline(always)]
+    fn finish_channel<S: Simd, const KIND: usize, const N: usize>(
+        &mut self,
+        s: S,
+        task: &mut Task,
+        column: &mut Column,
+        page: &mut PageView<'_, '_>,
+    ) {
+        let layered = task.sole | task.blended;
+        if layered != 0 && self.sampler.has_clips {
+            self.sampler.sample_clips::<S, KIND, N>(s, task, column, page);
         }
-        gate.decide::<S, N>(s, column, task);
-    });
+        if task.blended != 0 {
+            resolve::<S, KIND, N>(s, task, task.blended, Some((&mut self.blender, &self.sampler)), column, page);
+        }
+        if task.usable() != layered {
+            resolve::<S, KIND, N>(s, task, task.usable() & !layered, None, column, page);
+        }
+    }
 }
 
-#[inline(never)]
-fn take_host_writes<S: Simd, const N: usize>(
-    s: S,
-    rows: u64,
-    column: &mut Column,
-    task: &Task,
-    (stacks, unseen): (&mut PageStacks, u64),
-) {
-    let channel = task.channel::<ANY_CODE>();
-    for block in each_block(blocks_of(rows)) {
-        let mut live = *task.values.block(block);
-        if let Some(record) = &column.record {
-            ones(lanes_of(task.host_written, block)).for_each(|lane| live[lane] = record.block(block)[lane]);
+impl Page {
+    /// Uses up the deltas, and notes which rows and columns the next apply must look at.
+    #[inline(always)]
+    fn close(&mut self, evaluated: u64) {
+        if self.unseen & evaluated != 0 {
+            self.mark_seen(evaluated);
         }
-        let (written, gained) = (lanes_of(rows & column.latch, block), lanes_of(rows & !column.latch, block));
-        let follow = lanes_of(column.following(), block);
-        let host_written =
-            HostWrites { channel, written, gained, follow, before: task.values.block(block), live: &live };
-        let [_, bases] = column.blocks_mut::<N>();
-        adopt::<S, N>(s, &host_written, &mut bases[block], stacks.levels_mut(block), lanes_of(unseen, block));
+        let codes = self.awake_codes();
+        (self.watched, self.awake) = (0, 0..0);
+        for code in codes {
+            let column = &mut self.columns[code];
+            self.dirty |= column.changed & self.present;
+            column.changed &= !self.present;
+            self.watched |= column.holding() | column.latch & column.reading;
+            if !column.is_idle() {
+                wake_column(&mut self.awake, code);
+            }
+        }
     }
 }

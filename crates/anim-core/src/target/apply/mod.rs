@@ -1,16 +1,15 @@
-//! One apply: each page goes through read, detect, adopt, sample, blend, gate and write while it is in
-//! the first-level cache. Rows that can be [written directly](direct) go first, and need only be sampled.
+//! One apply: each page goes through detect, adopt, sample, blend, gate and write while it is in the first-level cache.
 
 mod detect;
-mod direct;
 mod gate;
 mod host_io;
 mod jobs;
 mod kernel;
 mod resolve;
+mod sample;
+mod sampled_block;
 mod steps;
 mod task;
-mod tweens;
+mod view;
 
-pub(crate) use kernel::ApplyScratch;
-pub(crate) use steps::ApplyPass;
+pub(crate) use kernel::{ApplyPass, ApplyScratch};

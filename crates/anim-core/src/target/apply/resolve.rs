@@ -1,198 +1,133 @@
-//! From the bases of a page to its values: the stacks, and then the deltas.
+//! The rows that have more than a sole layer, or none: from the base through the stack and then the delta.
 
-use alloc::vec::Vec;
+use super::gate::admit;
+use super::sample::PageSampler;
+use super::sampled_block::part_of;
+use super::task::Task;
+use super::view::PageView;
+use crate::channel::Channel;
+use crate::eval::{GatheredStacks, Pass, Samples, add, blend, commit};
+use crate::layer::{ACTIVE, Kind, PageStacks};
+use crate::simd::{Block, LANES, Mask, Simd, Wide, outline};
+use crate::support::ones;
+use crate::target::column::Column;
+use crate::target::rows::RowBatch;
 
-use crate::channel::{Algebra, Channel};
-use crate::eval::{
-    Frame, LatestLayer, Pass, Progress, Samples, add, blend, commit, sample_entries, tween, tween_weights,
-};
-use crate::layer::{BLOCKS, EntryBlock, Kind, PageStacks};
-use crate::simd::{Block, LANES, Lanes, Mask, Simd, Wide, outline};
-use crate::target::column::{Column, ColumnData};
-use crate::target::page::{Page, blocks_of, each_block, lanes_of};
-
-/// The value of one channel for each block of a page.
-pub(super) type Values = [Block<4>; BLOCKS];
-
+/// Blends the entries that wait in the sampler.
 #[derive(Clone, Debug, Default)]
-pub(super) struct PageSampler {
-    /// Level by level, and within each level block by block.
-    progress: Vec<[Progress; BLOCKS]>,
+pub(super) struct StackBlender {
+    gathered: GatheredStacks,
     samples: Samples,
 }
 
-/// The stacks of a page, ready to be sampled.
-pub(super) struct PageLayers<'a> {
-    /// The blocks whose one entry block holds only tweens that replace the value outright, and only such clips.
-    tweens: u8,
-    clips: u8,
-    sampler: &'a mut PageSampler,
-    /// The lowest levels of the next page, where it has work.
-    ahead: [&'a EntryBlock; BLOCKS],
-    frame: &'a Frame<'a>,
-}
-
-impl PageSampler {
-    /// Works out how far the levels of some blocks have come.
-    #[inline(always)]
-    pub(super) fn measure<'a, S: Simd>(
-        &'a mut self,
-        s: S,
-        page: &Page,
-        blocks: u8,
-        next: Option<&'a Page>,
-        frame: &'a Frame<'a>,
-    ) -> PageLayers<'a> {
-        for entries in each_block(blocks)
-            .map(|block| page.stacks.lowest(block))
-            .filter(|entries| Kind::Clip.is_in(entries.flags[0]))
-        {
-            frame.layers[entries.layer[0]].prefetch_clip();
-        }
-        self.samples.packets.clear();
-        let mut ahead = [&EntryBlock::EMPTY; BLOCKS];
-        for block in each_block(next.map_or(0, |next| blocks_of(next.dirty))) {
-            let Some(entries) = next.and_then(|next| next.stacks.levels(block).first()) else { continue };
-            ahead[block] = entries;
-            // The loops below ask for the others, a few lines at a time.
-            if blocks >> block & 1 == 0 {
-                entries.prefetch_headers();
-                entries.prefetch_params(Channel::Visibility);
-            }
-        }
-
-        let (mut level, mut tweens, mut clips, mut latest) = (0, 0, 0, LatestLayer::default());
-        let mut left =
-            each_block(blocks).fold(0, |left, block| left | u8::from(page.stacks.depth(block) != 0) << block);
-        while left != 0 {
-            if self.progress.len() == level {
-                self.progress.push([Progress::NONE; BLOCKS]);
-            }
-            let (progress, mut deeper) = (&mut self.progress[level], 0);
-            for block in each_block(left) {
-                let levels = page.stacks.levels(block);
-                progress[block].time(s, &levels[level], &mut latest, frame);
-                deeper |= u8::from(levels.len() > level + 1) << block;
-                tweens |= u8::from(levels.len() == 1 && progress[block].plain) << block;
-                clips |= u8::from(levels.len() == 1 && progress[block].plain_clips) << block;
-            }
-            for block in each_block(left) {
-                ahead[block].prefetch_headers();
-                progress[block].shape(s, &page.stacks.levels(block)[level], frame);
-            }
-            (level, left) = (level + 1, deeper);
-        }
-        PageLayers { tweens, clips, sampler: self, ahead, frame }
-    }
-}
-
-impl PageLayers<'_> {
-    /// Where this page plays clips, starts to load the layers of the next, whose headers have come by now.
-    #[inline(always)]
-    pub(super) fn prefetch_layers(&self) {
-        each_block(self.clips).for_each(|block| self.frame.layers.prefetch(self.ahead[block].layer[0]));
-    }
-
-    /// Commits, and then sets the `values` of the blocks that have any of `rows`.
-    #[inline(always)]
-    pub(super) fn resolve<S: Simd, const N: usize>(
-        &mut self,
-        s: S,
-        channel: Channel,
-        rows: u64,
-        (column, ahead): (&mut Column, ColumnData<'_>),
-        stacks: &PageStacks,
-        values: &mut Values,
-    ) {
-        let (algebra, carried, commits) = (channel.algebra(), column.carried & rows, column.commits & rows);
-        let layered = blocks_of(carried | commits);
-        let plain = if algebra == Algebra::Switch { 0 } else { layered & (self.tweens | self.clips) };
-        if let (Some(progress), true) = (self.sampler.progress.first(), plain != 0) {
-            for block in each_block(plain & self.clips) {
-                progress[block].sample_clips::<S, N>(
-                    s,
-                    lanes_of(carried, block),
-                    channel,
-                    self.frame,
-                    &mut self.sampler.samples.packets,
-                    &mut values[block],
-                );
-            }
-            if algebra == Algebra::Rotation {
-                for block in each_block(plain & self.tweens) {
-                    tween_weights(s, stacks.lowest(block), &progress[block].eased).store(&mut values[block].0);
-                }
-            }
-            for block in each_block(plain & self.tweens) {
-                self.ahead[block].prefetch_params(channel);
-                let weights = Wide::load(s, &values[block].0);
-                tween::<S, N>(s, stacks.lowest(block), &progress[block].eased, weights, channel)
-                    .store(&mut values[block].0);
-            }
-        }
-
-        // The base stays out of the cache where one layer replaces it.
-        let [_, bases] = column.blocks_mut::<N>();
-        for block in each_block(plain & blocks_of(rows & !carried)) {
-            Wide::<S, N>::load(s, &bases[block]).store_where(lanes_of(!carried, block), &mut values[block].0);
-        }
-        for block in each_block(blocks_of(rows) & !layered) {
-            ahead.prefetch_base(block, N);
-            Wide::<S, N>::load(s, &bases[block]).store(&mut values[block].0);
-        }
-        for block in each_block(layered & !plain) {
-            ahead.prefetch_base(block, N);
-            self.ahead[block].prefetch_params(channel);
-            self.blend::<S, N>(
-                s,
-                channel,
-                (block, stacks.levels(block)),
-                lanes_of(commits, block),
-                &mut bases[block],
-                &mut values[block].0,
-            );
-        }
-
-        let (changed, Some(changes)) = (column.changed & rows, &column.changes) else { return };
-        for block in each_block(blocks_of(changed)) {
-            let mut change = Wide::from_rows(s, changes.block(block));
-            let angles = lanes_of(column.marks & changed, block);
-            if algebra == Algebra::Rotation && angles != 0 {
-                change = Wide::about(change.resize(), change.0[3]).or(Mask::of(s, angles), change);
-            }
-            let value = Wide::<S, N>::load(s, &values[block].0);
-            add(algebra, value, change.resize())
-                .or(Mask::of(s, lanes_of(changed, block)), value)
-                .store(&mut values[block].0);
-        }
-    }
-
+impl StackBlender {
+    /// Commits to the bases of a batch, and then gives the results of its stacks.
     #[inline(never)]
     fn blend<S: Simd, const N: usize>(
         &mut self,
         s: S,
         channel: Channel,
-        (block, levels): (usize, &[EntryBlock]),
-        commits: u8,
-        base: &mut [Lanes; N],
-        value: &mut [Lanes; 4],
-    ) {
-        let PageSampler { progress, samples } = &mut *self.sampler;
-        samples.reset(levels.len());
-        for (level, (entries, progress)) in levels.iter().zip(&*progress).enumerate() {
-            sample_entries::<S, N>(s, level, entries, &progress[block], channel, self.frame, samples);
+        batch: RowBatch,
+        column: &mut Column,
+        stacks: &PageStacks,
+        sampler: &PageSampler,
+    ) -> Block<N> {
+        outline!(s, {
+            let algebra = channel.algebra();
+            for lane in ones(batch.lanes).map(|lane| lane % LANES) {
+                let mut level = 0;
+                for at in stacks.addresses(batch.row(lane)) {
+                    let info = &stacks.pool.infos()[at.block()];
+                    if info.is_parked {
+                        continue;
+                    }
+                    let (entry, sampled) = (stacks.pool.entry(at), sampler.sampled(at.block()));
+                    let is_group = info.shape.kind == Kind::Group && entry.header().has(ACTIVE);
+                    let part = part_of(info.shape, channel);
+                    if is_group || info.shape.has(channel) && sampled.waiting[part] >> at.lane() & 1 == 1 {
+                        self.gathered.put(level, lane, entry, sampled.values[part].lane(at.lane()));
+                        level += 1;
+                    }
+                }
+            }
+            self.gathered.drain_into(s, &mut self.samples);
+
+            let (mut base, mut result) = (Block::<N>::ZERO, Block::<N>::ZERO);
+            column.bases.gather::<S, N>(s, batch).store(&mut base.0);
+            let commits = batch.lanes_in(s, column.commits);
+            if commits != 0 {
+                commit::<S, N>(s, algebra, self.samples.as_slice(), commits, &mut base.0);
+                column.bases.scatter(batch, commits, Wide::<S, N>::load(s, &base.0));
+            }
+            blend::<S, N>(s, algebra, self.samples.as_slice(), Pass::Result, &base.0, &mut result.0);
+            result
+        })
+    }
+}
+
+/// Takes some rows through the gate, eight at a time. They have `layers` to blend, or else they have none.
+#[inline(never)]
+pub(super) fn resolve<S: Simd, const KIND: usize, const N: usize>(
+    s: S,
+    task: &mut Task,
+    mut rows: u64,
+    mut layers: Option<(&mut StackBlender, &PageSampler)>,
+    column: &mut Column,
+    page: &mut PageView<'_, '_>,
+) {
+    column.reads_bases = true;
+    outline!(s, {
+        let channel = task.channel::<KIND>();
+        while let Some(batch) = RowBatch::take(&mut rows) {
+            page.ahead.fetch();
+            page.ahead.fetch();
+            let mut value = match &mut layers {
+                Some((blender, sampler)) => {
+                    Wide::load(s, &blender.blend::<S, N>(s, channel, batch, column, page.stacks, sampler).0)
+                }
+                None => column.bases.gather::<S, N>(s, batch),
+            };
+            if batch.set & column.changed != 0 {
+                let changed = add(channel.algebra(), value, deltas(s, channel, batch, column, page));
+                let is_whole = batch.set & !column.changed == 0;
+                value =
+                    if is_whole { changed } else { changed.or(Mask::of(s, batch.lanes_in(s, column.changed)), value) };
+            }
+            admit(s, task, column, &batch, batch.lanes, value);
         }
-        if let ([only], 0) = (samples.as_slice(), commits)
-            && only.lanes == u8::MAX
-            && only.roles.additive == 0
-            && only.weight == Lanes([1.0; LANES])
-            && channel.algebra() != Algebra::Switch
-        {
-            return outline!(s, Wide::<S, N>::load(s, &only.value.0).store(value));
+    });
+}
+
+/// The deltas of those rows of a batch that have one, as values of their channel.
+#[inline(always)]
+fn deltas<S: Simd, const N: usize>(
+    s: S,
+    channel: Channel,
+    batch: RowBatch,
+    column: &Column,
+    page: &PageView<'_, '_>,
+) -> Wide<S, N> {
+    let changed = batch.set & column.changed;
+    let marked = if N == 4 { changed & column.marks } else { 0 };
+    if marked == 0 {
+        return column.changes.gather(s, batch);
+    }
+    let resolved = match page.roots {
+        Some(roots) if channel == Channel::Color => {
+            let mut tints = [&[1.0; 4]; LANES];
+            for (lane, tint) in tints.iter_mut().enumerate() {
+                *tint = page.tints.get(roots[batch.row(lane)] as usize).unwrap_or(tint);
+            }
+            Wide::gather(s, tints).resize()
         }
-        if commits != 0 {
-            commit::<S, N>(s, channel.algebra(), samples.as_slice(), commits, base);
+        _ => {
+            let axis_and_turns = column.changes.gather::<S, N>(s, batch).resize::<4>();
+            Wide::about(axis_and_turns.resize(), axis_and_turns.0[3]).resize()
         }
-        blend::<S, N>(s, channel.algebra(), samples.as_slice(), Pass::Result, base, value);
+    };
+    if marked == changed {
+        resolved
+    } else {
+        resolved.or(Mask::of(s, batch.lanes_in(s, marked)), column.changes.gather(s, batch))
     }
 }

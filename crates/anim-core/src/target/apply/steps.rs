@@ -1,143 +1,119 @@
 //! One job of an apply: taking each page through its steps.
 
-use super::host_io::Host;
-use super::kernel::ApplyScratch;
-use super::task::by_channel;
-use crate::channel::Channel;
-use crate::eval::Frame;
+use super::host_io::{Host, NextRows};
+use super::kernel::{ApplyPass, ApplyScratch};
+use super::task::{Task, by_channel};
+use crate::channel::{Channel, Raw};
 use crate::host::Columns;
-use crate::report::{Fault, FaultKind};
-use crate::simd::dispatch;
-use crate::support::ones;
 use crate::target::page::Page;
-use crate::time::Ticks;
-use crate::workers::{Worker, Workers};
+use crate::workers::Workers;
 
-/// One apply.
-#[derive(Clone, Copy)]
-pub(crate) struct ApplyPass<'a> {
-    pub(crate) frame: Frame<'a>,
-    pub(crate) ticks: Ticks,
+/// What all the jobs of one apply share.
+pub(super) struct ApplyJob<'a> {
+    pub(super) workers: &'a Workers<ApplyScratch>,
+    pub(super) tints: &'a [Raw],
+    pub(super) pass: ApplyPass<'a>,
 }
 
-pub(super) fn work<C: Columns>(workers: &Workers<ApplyScratch>, pages: &mut [Page], columns: C, pass: &ApplyPass<'_>) {
-    let (mut host, mut worker) = (Host { columns, page: 0 }, None);
-    for index in 0..pages.len() {
-        let [page, rest @ ..] = &mut pages[index..] else { break };
-        if let Some(later) = rest.get(2) {
-            later.prefetch_head();
+impl ApplyJob<'_> {
+    pub(super) fn work<C: Columns>(&self, pages: &mut [Page], columns: C) {
+        let (mut host, mut worker) = (Host { columns, page: 0 }, None);
+        let mut rest = pages
+            .iter_mut()
+            .inspect(|page| page.prefetch_later_masks())
+            .enumerate()
+            .filter(|(_, page)| page.is_busy())
+            .fuse();
+        // Each page needs what was asked for when it was one place further back in this queue.
+        let mut queue = [rest.next(), rest.next(), rest.next()];
+        while let Some((index, page)) = queue[0].take() {
+            queue = [queue[1].take(), queue[2].take(), rest.next()];
+            if let Some((_, later)) = &queue[2] {
+                later.prefetch_head();
+            }
+            if let Some((_, later)) = &queue[1] {
+                later.prefetch_index();
+            }
+            let worker = &mut **worker.get_or_insert_with(|| self.workers.take());
+            let (next, due) = (queue[0].as_ref().map(|(index, page)| (*index, &**page)), page.due(self.pass.ticks));
+            host.page = index as u32;
+            if page.edited != 0 {
+                page.summarise(self.pass.frame.layers);
+            }
+            worker.scratch.plan(page, due);
+            host.detect_all(page, worker.scratch.tasks());
+            worker.evaluate(page, next.map(|(_, page)| page), due, self.tints, &self.pass.frame);
+            let next = next.map(|(index, page)| NextRows { page: index as u32, wanted: page.wanted() });
+            host.write_all(page, worker.scratch.tasks(), next.unwrap_or_default());
         }
-        if let Some(later) = rest.get(1).filter(|later| later.is_busy()) {
-            later.prefetch_index();
+        if let Some(worker) = worker {
+            self.workers.put_back(worker);
         }
-        if !page.is_busy() {
-            continue;
-        }
-        let worker = &mut **worker.get_or_insert_with(|| workers.take());
-        let (due, next) = (page.due(pass.ticks), rest.first().filter(|next| next.is_busy()));
-        host.page = index as u32;
-        if page.edited != 0 {
-            page.summarise(&pass.frame);
-        }
-        let has_direct = page.direct & page.dirty & due != 0;
-        if has_direct {
-            worker.scratch.direct.evaluate(page, next, due, &pass.frame, &mut worker.report);
-            // Whichever write comes last asks for the next page.
-            host.write_direct(&worker.scratch.direct, next.filter(|_| !page.is_busy()).map_or(0, Page::wanted));
-        }
-        if page.is_busy() {
-            worker.take_through(&mut host, (page, next), due, &pass.frame);
-        } else {
-            page.columns.iter_mut().for_each(|column| column.written = 0);
-        }
-        if has_direct {
-            page.columns
-                .iter_mut()
-                .zip(worker.scratch.direct.written)
-                .for_each(|(column, rows)| column.written |= rows);
-        }
-    }
-    if let Some(worker) = worker {
-        workers.put_back(worker);
     }
 }
 
-impl Worker<ApplyScratch> {
-    /// The general way: read, evaluate, write, read back.
-    fn take_through<C: Columns>(
-        &mut self,
-        host: &mut Host<C>,
-        (page, next): (&mut Page, Option<&Page>),
-        due: u64,
-        frame: &Frame<'_>,
-    ) {
-        self.scratch.plan(page, due);
-        let whole = host.read_transforms(self.scratch.tasks());
-        for task in self.scratch.tasks() {
-            let left = task.read & task.besides_transforms(whole);
-            if left != 0 {
-                by_channel!(task.code, host.read(task, left));
-            }
-        }
-        self.scratch.evaluate(page, next, frame, &mut self.faults);
-        let (whole, kept) = host.write_transforms(page, self.scratch.tasks(), next.map_or(0, Page::wanted));
-        for task in self.scratch.tasks() {
-            let column = &mut page.columns[task.code];
-            let left = column.written & task.besides_transforms(whole);
-            if left != 0 {
-                by_channel!(task.code, host.write(task, left));
-            }
-        }
-        // One channel's setter may touch another's value, so nothing is read back before all is written.
-        for task in self.scratch.tasks() {
-            let column = &mut page.columns[task.code];
-            column.recorded &= !column.written;
-            let unchecked = column.written & column.reading & !kept;
-            if unchecked != 0 {
-                by_channel!(task.code, host.read_back(column, task, unchecked));
-            }
-        }
-        self.finish(page, due, frame);
-    }
-
-    /// Counts the writes, uses up the deltas, and notes which rows the next apply must look at.
-    fn finish(&mut self, page: &mut Page, due: u64, frame: &Frame<'_>) {
-        let mut tweens = page.sole_tweens & page.dirty & due;
-        if tweens != 0 {
-            tweens &= self.scratch.tasks().iter().fold(page.can_go_direct(), |rows, task| rows & !task.non_finite);
-        }
-        if tweens != 0 {
-            page.digest(tweens, frame);
-        }
-        // The wide level brings an instruction that counts bits.
-        dispatch!(frame.level, s => self.close(page, due));
-    }
-
+impl<C: Columns> Host<C> {
+    /// Finds the rows that the host has written.
     #[inline(always)]
-    fn close(&mut self, page: &mut Page, due: u64) {
-        let evaluated = page.dirty & due;
-        page.dirty &= !due;
-        for task in self.scratch.tasks() {
-            let written = page.columns[task.code].written;
-            page.written |= written;
-            page.dirty |= task.unusable;
-            self.report.written += written.count_ones() as usize;
-            self.report.skipped += (task.rows & !written).count_ones() as usize;
-            let channel = Some(Channel::of_code(task.code));
-            self.faults.extend(ones(task.non_finite).map(|row| Fault {
-                kind: FaultKind::NotFinite,
-                subject: page.ids[row].into(),
-                channel,
-            }));
+    fn detect_all(&mut self, page: &Page, tasks: &mut [Task]) {
+        let mut unchanged = 0;
+        if let (Some(transform), [p, r, s, ..]) = (page.columns.first_chunk::<3>(), &*tasks)
+            && s.code == Channel::Scale.code()
+        {
+            let whole = transform.iter().fold(p.read & r.read & s.read, |rows, column| rows & !column.recorded);
+            unchanged = if whole == 0 { 0 } else { self.unchanged_transforms(transform, whole) };
         }
-        page.watched = 0;
-        for column in &mut page.columns {
-            page.dirty |= column.changed & page.present;
-            column.changed &= !page.present;
-            page.watched |= column.holding() | column.latch & column.reading;
+        for task in tasks.iter_mut().filter(|task| task.read != 0) {
+            let column = &page.columns[task.code];
+            let rows = if task.code <= Channel::Scale.code() { task.read & !unchanged } else { task.read };
+            for (rows, records) in
+                [(rows & !column.recorded, column.last_applied()), (rows & column.recorded, &column.records)]
+            {
+                if rows != 0 {
+                    by_channel!(task.code, KIND, N => self.detect::<KIND, N>(task, records.rows(), rows));
+                }
+            }
         }
-        if page.unseen & evaluated != 0 {
-            page.mark_seen(evaluated);
+    }
+
+    /// Writes what has passed the gates, and records what the host makes of it. Meanwhile it asks for the
+    /// `next` rows.
+    ///
+    /// One channel's setter may touch another's value, so a row is read back only after its last write.
+    #[inline(always)]
+    fn write_all(&mut self, page: &mut Page, tasks: &mut [Task], mut next: NextRows) {
+        let whole = match &*tasks {
+            [_, _, third, ..] if third.code == Channel::Scale.code() => {
+                page.columns[..3].iter().fold(u64::MAX, |rows, column| rows & column.written)
+            }
+            _ => 0,
+        };
+        let mut written_later = 0;
+        for task in tasks.iter_mut().rev() {
+            let column = &page.columns[task.code];
+            task.unchecked = column.written & column.reading & written_later;
+            written_later |= if task.code <= Channel::Scale.code() { column.written & !whole } else { column.written };
+        }
+        if let Some(transform) = page.columns.first_chunk::<3>().filter(|_| whole != 0) {
+            let checked = transform.iter().fold(whole & !written_later, |rows, column| rows & column.reading);
+            let kept = self.write_transforms(transform, whole, checked == whole, core::mem::take(&mut next));
+            for (task, column) in tasks.iter_mut().zip(transform) {
+                task.unchecked |= whole & column.reading & !kept;
+            }
+        }
+        for task in tasks.iter_mut() {
+            let column = &page.columns[task.code];
+            let rows = if task.code <= Channel::Scale.code() { column.written & !whole } else { column.written };
+            if rows != 0 {
+                let (checked, next) = (rows & column.reading & !task.unchecked, core::mem::take(&mut next));
+                by_channel!(task.code, KIND, N => self.write::<KIND, N>(task, column.last.rows(), rows, checked, next));
+            }
+        }
+        if next.wanted != 0 {
+            self.prefetch_all(next);
+        }
+        for task in tasks.iter().filter(|task| task.unchecked != 0) {
+            by_channel!(task.code, KIND, N => self.read_back::<KIND, N>(task, &mut page.columns[task.code]));
         }
     }
 }
