@@ -27,7 +27,7 @@ pub(crate) struct Bound {
     pub(crate) rig: Rig,
     /// One for each joint. Those that have been unregistered are passed over.
     pub(crate) targets: Vec<TargetId>,
-    /// The first header of each of its layers, as it was when that was played.
+    /// The header of each entry of its layers, as it was when that was played.
     pub(crate) layers: Vec<Header>,
     /// The phase that it last gave its targets.
     pub(crate) phase: UpdatePhase,

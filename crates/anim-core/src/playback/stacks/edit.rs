@@ -22,9 +22,7 @@ impl Stacks {
         }
         let rig = self.bound_mut(layer.owner).map(|bound| {
             let stack = bound.layers.iter().map(|other| (other.flags, other.layer));
-            if stack.clone().all(|(_, other)| other != header.layer)
-                && let Some(at) = insertion_point(header.flags, layer.group(), stack)
-            {
+            if let Some(at) = insertion_point(header.flags, layer.group(), stack) {
                 bound.layers.insert(at, header);
             }
             bound.rig.clone()
