@@ -2,7 +2,8 @@
 
 use core::ops::Mul;
 
-use super::Simd;
+use fearless_simd::Simd;
+
 use super::float::{F, Lanes, Mask};
 use super::vector::Wide;
 

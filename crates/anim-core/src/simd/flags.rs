@@ -3,7 +3,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u32x8};
 
-use super::Simd;
 use super::float::{LANES, Mask};
 
 /// A word of flags for each lane.

@@ -5,8 +5,6 @@ use core::ops::{Add, BitAnd, BitOr, Div, Index, IndexMut, Mul, Neg, Not, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8, u32x8};
 
-use super::Simd;
-
 pub(crate) const LANES: usize = 8;
 
 /// One float of each lane, in memory.

@@ -5,7 +5,8 @@
 
 use fearless_simd::u32x8;
 
-use super::Simd;
+use fearless_simd::Simd;
+
 use super::float::F;
 
 /// `sin(πx) / x` in `x²`, for `|x| ≤ 1/2`.

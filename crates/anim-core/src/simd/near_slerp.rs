@@ -4,7 +4,8 @@
 //! is the one before times `y (n² - t²) / (n (2n + 1))`. That needs no angle, root or division, and its
 //! coefficients depend on `t` alone.
 
-use super::Simd;
+use fearless_simd::Simd;
+
 use super::float::{F, Mask};
 use super::vector::Wide;
 

@@ -3,7 +3,6 @@
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::Simd;
 use super::flags::WideFlags;
 use super::float::{F, LANES, Lanes};
 use super::vector::Wide;

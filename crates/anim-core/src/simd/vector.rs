@@ -3,7 +3,8 @@
 use core::f32::consts::TAU;
 use core::ops::{Add, Mul, Sub};
 
-use super::Simd;
+use fearless_simd::Simd;
+
 use super::float::{F, LANES, Lanes, Mask};
 
 /// One value of `N` floats for each lane, in memory.
