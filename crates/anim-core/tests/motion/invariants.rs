@@ -166,12 +166,7 @@ fn spawned_and_bound_rigs_give_the_same_values() -> Outcome {
                     [matrix.to_rows().as_flattened(), &color.to_array(), floats].concat()
                 };
                 let spawned = numbers(world, anim.joint_color(id, joint)?, anim.joint_floats(id, joint)?);
-                let bound = numbers(body.local.into(), body.color, &body.floats);
-                // The start that a tween captures may differ in its last bits.
-                assert!(
-                    spawned.iter().zip(&bound).all(|(a, b)| (a - b).abs() <= 1e-5 * b.abs().max(1.0)),
-                    "{context}: {spawned:?}, {bound:?}"
-                );
+                assert_eq!(spawned, numbers(body.local.into(), body.color, &body.floats), "{context}");
                 assert_eq!(anim.joint_visible(id, joint)?, body.visible, "{context}");
             }
         }
