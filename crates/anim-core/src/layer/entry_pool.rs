@@ -39,14 +39,12 @@ impl Address {
 /// What a tick needs to know of a block to pass it over, or to ask for its memory.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BlockInfo {
-    /// The rows of its entries, or none if it is parked.
+    /// The rows of its entries.
     pub(crate) rows: u64,
     pub(crate) first_param: u32,
     pub(crate) shape: Shape,
     /// The lanes that hold an entry.
     pub(crate) used: u8,
-    /// It holds entries that have no effect for now, and no tick looks at it.
-    pub(crate) is_parked: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,19 +52,12 @@ pub(crate) struct EntryPool {
     infos: Vec<BlockInfo>,
     headers: Vec<Headers>,
     params: Vec<Lanes>,
-    /// Whether any block has ever been parked.
-    pub(crate) has_parked: bool,
 }
 
 impl EntryPool {
     #[inline(always)]
     pub(crate) fn infos(&self) -> &[BlockInfo] {
         &self.infos
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_parked(&self, at: Address) -> bool {
-        self.infos[at.block()].is_parked
     }
 
     #[inline(always)]
@@ -83,22 +74,19 @@ impl EntryPool {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, row: usize, entry: &LayerEntry, is_parked: bool) -> Address {
-        let has_room = |info: &BlockInfo| {
-            info.used != u8::MAX && info.used != 0 && (info.shape, info.is_parked) == (entry.shape, is_parked)
-        };
+    pub(super) fn add(&mut self, row: usize, entry: &LayerEntry) -> Address {
+        let has_room = |info: &BlockInfo| info.used != u8::MAX && info.used != 0 && info.shape == entry.shape;
         // Where all rows play one shape, this keeps their entries in their order as they come and go.
         let at =
             if self.infos.get(row / LANES).is_some_and(|info| has_room(info) && info.used >> (row % LANES) & 1 == 0) {
                 Address(row as u32)
             } else {
-                let block =
-                    self.infos.iter().rposition(has_room).unwrap_or_else(|| self.open_block(entry.shape, is_parked));
+                let block = self.infos.iter().rposition(has_room).unwrap_or_else(|| self.open_block(entry.shape));
                 Address((block * LANES) as u32 + self.infos[block].used.trailing_ones())
             };
         let (block, info) = (at.block(), &mut self.infos[at.block()]);
         info.used |= 1 << at.lane();
-        info.rows |= u64::from(!is_parked) << row;
+        info.rows |= 1 << row;
         self.headers[block].rows[at.lane()] = row as u8;
         self.entry_mut(at).set(entry);
         at
@@ -109,20 +97,18 @@ impl EntryPool {
         let (info, headers) = (&mut self.infos[at.block()], &mut self.headers[at.block()]);
         (headers.flags[at.lane()], headers.layer[at.lane()]) = (0, Header::NO_LAYER);
         info.used &= !(1 << at.lane());
-        if !info.is_parked {
-            // The row may have another entry here.
-            info.rows = (0..LANES).fold(0, |rows, lane| rows | u64::from(info.used >> lane & 1) << headers.rows[lane]);
-        }
+
+        // The row may have another entry here.
+        info.rows = (0..LANES).fold(0, |rows, lane| rows | u64::from(info.used >> lane & 1) << headers.rows[lane]);
     }
 
     /// Gives an empty block to a shape: one that has the right size, or else a new one.
     #[inline(never)]
-    fn open_block(&mut self, shape: Shape, is_parked: bool) -> usize {
+    fn open_block(&mut self, shape: Shape) -> usize {
         let count = shape.param_count();
-        self.has_parked |= is_parked;
+
         if let Some(block) = self.infos.iter().position(|info| info.used == 0 && info.shape.param_count() == count) {
-            (self.infos[block].shape, self.infos[block].is_parked, self.headers[block].shape) =
-                (shape, is_parked, shape);
+            (self.infos[block].shape, self.headers[block].shape) = (shape, shape);
             return block;
         }
         let (block, first_param) = (self.infos.len(), self.params.len() as u32);
@@ -135,7 +121,7 @@ impl EntryPool {
         if self.params.len() + count > self.params.capacity() {
             self.params.reserve_exact(count * (self.headers.capacity() - block));
         }
-        self.infos.push(BlockInfo { rows: 0, first_param, shape, used: 0, is_parked });
+        self.infos.push(BlockInfo { rows: 0, first_param, shape, used: 0 });
         self.headers.push(Headers { first_param, ..Headers::empty(shape) });
         self.params.resize(self.params.len() + count, Lanes::ZERO);
         block

@@ -78,11 +78,10 @@ impl PageStacks {
         stack.iter().fold(None, |below, entry| Some(self.insert_above(row, below, entry)));
     }
 
-    /// The later steps of a sequence start out parked, since most have long to wait.
     #[inline]
     fn insert_above(&mut self, row: usize, below: Option<Address>, entry: &LayerEntry) -> Address {
         let above = self.next(row, below);
-        let at = self.pool.add(row, entry, entry.header.step != 0);
+        let at = self.pool.add(row, entry);
         self.link(row, below, Some(at));
         self.link(row, Some(at), above);
         at
@@ -103,17 +102,6 @@ impl PageStacks {
             }
         }
         has_removed
-    }
-
-    /// Moves an entry to a parked block, or out of one. It keeps its place above `below`.
-    #[inline(never)]
-    pub(crate) fn set_parked(&mut self, row: usize, below: Option<Address>, at: Address, is_parked: bool) -> Address {
-        let (entry, above) = (self.pool.entry(at).whole(), self.above(at));
-        self.pool.remove(at);
-        let at = self.pool.add(row, &entry, is_parked);
-        self.link(row, below, Some(at));
-        self.link(row, Some(at), above);
-        at
     }
 
     /// Makes `above` follow `below`, or be the bottom of the row.
@@ -142,7 +130,7 @@ impl PageStacks {
         for row in 0..ROWS {
             let mut below = None;
             for at in old.addresses(row) {
-                let new = self.pool.add(row, &old.pool.entry(at).whole(), old.pool.is_parked(at));
+                let new = self.pool.add(row, &old.pool.entry(at).whole());
                 self.link(row, below, Some(new));
                 below = Some(new);
             }

@@ -27,7 +27,7 @@ impl PageStacks {
         for (block, info) in infos.iter().enumerate() {
             let headers = &self.pool.columns().0[block];
             invariant!(info.used == linked[block], "just the entries of stacks take up lanes");
-            invariant!(info.rows == if info.is_parked { 0 } else { rows[block] }, "a block knows its rows");
+            invariant!(info.rows == rows[block], "a block knows its rows");
             invariant!(info.shape == headers.shape, "the list of blocks has their shapes");
             for (is_used, header) in (0..LANES).map(|lane| (info.used >> lane & 1 == 1, headers.get(lane))) {
                 invariant!(is_used == (header.layer != Header::NO_LAYER), "just the used lanes have a layer");

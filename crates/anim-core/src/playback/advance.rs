@@ -6,7 +6,7 @@ use super::state::{BATCH, PendingChange, Playback};
 use crate::error::Result;
 use crate::layer::{Kind, Timing, Wrap, state};
 use crate::motion::End;
-use crate::support::{FOREVER, Handle};
+use crate::support::FOREVER;
 use crate::time::{EARLY, EventKind};
 
 impl Playback {
@@ -68,27 +68,9 @@ impl Playback {
         self.refresh(slot);
     }
 
-    /// A lamp moves toward the mask at the end of the tick, for the whole of the tick.
-    fn switch_lamps(&mut self) {
-        let mut switches = core::mem::take(&mut self.scratch.switches);
-        self.signals.advance(self.level, &self.clocks, |lamp, on| switches.push((lamp, on)));
-        switches.iter().for_each(|(lamp, _)| self.layers.prefetch(lamp.slot()));
-        for (index, &(lamp, on)) in switches.iter().enumerate() {
-            self.prefetch_entries(&switches, index, |(lamp, _)| lamp.slot());
-            if let Ok(slot) = self.layers.find(lamp) {
-                let layer = &mut self.layers[slot];
-                let before = self.clocks[layer.clock].before;
-                layer.restart(before, layer.position_at(before), if on { 1.0 } else { -1.0 });
-                self.refresh(slot);
-            }
-        }
-        switches.clear();
-        self.scratch.switches = switches;
-    }
-
     /// Asks for the memory of a list of layers, a batch ahead of a walk over it that has come to `index`.
     #[inline]
-    fn prefetch_entries<T>(&self, layers: &[T], index: usize, slot_of: impl Fn(&T) -> u32) {
+    pub(super) fn prefetch_entries<T>(&self, layers: &[T], index: usize, slot_of: impl Fn(&T) -> u32) {
         if index.is_multiple_of(BATCH) {
             let (mut targets, mut count) = ([0; BATCH], 0);
             for slot in layers.iter().skip(index + BATCH).take(BATCH).map(slot_of) {

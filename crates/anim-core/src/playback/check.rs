@@ -101,9 +101,7 @@ impl Playback {
         layer.set(state::PING_PONG, pace.timeline.ping_pong);
         layer.freeze(now, state::HALTED, pace.speed == 0.0);
         if let Some((signal, mask)) = lamp {
-            let on = self.signals.slab[signal].shown.intersects(mask);
-            layer.set(state::LAMP, true);
-            layer.restart(now, if on { duration } else { Flicks::ZERO }, if on { 1.0 } else { -1.0 });
+            self.start_lamp(&mut layer, signal, mask);
         }
         Ok(Checked { layer, entry, tag: options.tag, fade_in, unless_playing: options.unless_playing, lamp })
     }

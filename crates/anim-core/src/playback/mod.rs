@@ -6,6 +6,7 @@ mod color_groups;
 mod control;
 mod ending;
 mod explain;
+mod lamps;
 mod layer_groups;
 mod play;
 mod removal;

@@ -85,7 +85,7 @@ impl<'a> Lookahead<'a> {
         if let Some(roots) = &page.roots {
             prefetch_all(&roots[..]);
         }
-        if is_sparse || pool.has_parked {
+        if is_sparse {
             for (block, _) in pool.infos().iter().enumerate().filter(|(_, info)| info.rows & page.dirty != 0) {
                 prefetch_tick_headers(&pool.columns().0[block]);
                 prefetch_floats(bytemuck::cast_slice(pool.params_of(block)));

@@ -3,41 +3,9 @@
 use super::page::{Page, wake_column};
 use super::rows::{has_bit, set_bit};
 use crate::channel::Channels;
-use crate::layer::{ACTIVE, Address, COMMIT, EntryRef, FRESH, Kind, Layers, MEMBER, MOVING, ROWS, SETTLED};
+use crate::layer::{ACTIVE, COMMIT, FRESH, Layers, MEMBER, MOVING, ROWS, SETTLED};
 use crate::support::ones;
 use crate::time::Clocks;
-
-/// For each channel by its code, the level of the topmost opaque entry of one stack. Those beneath it are hidden.
-/// The floats that have no place here are never taken to be hidden.
-struct Occluders([u32; 16]);
-
-impl Occluders {
-    fn of<'a>(stack: impl Iterator<Item = EntryRef<'a>>) -> Self {
-        let mut levels = [0; 16];
-        for (level, entry) in stack.enumerate().filter(|(_, entry)| entry.header().is_opaque()) {
-            for code in procedural_codes(entry) {
-                if let Some(own) = levels.get_mut(code) {
-                    *own = level as u32;
-                }
-            }
-        }
-        Self(levels)
-    }
-
-    /// Whether an entry at a level may have an effect. Only procedural entries are ever taken to have none.
-    #[inline(always)]
-    fn shows(&self, level: usize, entry: EntryRef<'_>) -> bool {
-        let (header, is_on_top) =
-            (entry.header(), |code: usize| self.0.get(code).is_none_or(|&top| top as usize <= level));
-        let must_stay = header.has(COMMIT) || header.is(Kind::Clip) || header.is(Kind::Group);
-        must_stay || header.has(ACTIVE) && procedural_codes(entry).any(is_on_top)
-    }
-}
-
-/// The codes of the channels that an entry carries, or none for a clip.
-fn procedural_codes(entry: EntryRef<'_>) -> impl Iterator<Item = usize> {
-    entry.block.headers.shape.procedural_codes(entry.header().channels())
-}
 
 impl Page {
     /// Works out again what the stacks of the edited rows carry.
@@ -55,11 +23,6 @@ impl Page {
             column.stacked &= !edited;
         }
         for row in ones(edited).map(|row| row % ROWS) {
-            let pool = &self.stacks.pool;
-            let is_step = |at: Address| pool.is_parked(at) || pool.entry(at).header().step != 0;
-            if pool.has_parked && self.stacks.addresses(row).any(is_step) {
-                self.park_steps(row);
-            }
             self.summarise_row(row, layers);
         }
     }
@@ -68,7 +31,7 @@ impl Page {
     fn summarise_row(&mut self, row: usize, layers: &Layers) {
         let (bit, pool) = (1 << row, &self.stacks.pool);
         for at in self.stacks.addresses(row) {
-            let (entry, is_parked) = (pool.entry(at), pool.is_parked(at));
+            let entry = pool.entry(at);
             let header = entry.header();
             if header.has(FRESH) || header.has(COMMIT) && header.has(ACTIVE) {
                 self.unseen |= bit;
@@ -76,7 +39,7 @@ impl Page {
             if !header.has(ACTIVE) {
                 continue;
             }
-            if header.has(MOVING) && !is_parked {
+            if header.has(MOVING) {
                 self.moving |= bit;
                 self.clocks |= Clocks::bit(header.clock);
             }
@@ -86,7 +49,7 @@ impl Page {
                 column.exact |= u64::from(header.has(SETTLED)) << row;
                 if header.has(COMMIT) {
                     column.commits |= bit;
-                } else if !is_parked {
+                } else {
                     set_bit(&mut column.stacked, row, has_bit(column.carried, row) || header.has(MEMBER));
                     column.carried |= bit;
                 }
@@ -95,30 +58,6 @@ impl Page {
             if header.channels().contains(Channels::FLOATS) {
                 entry.each_float(layers, |channel| carry(channel.code()));
             }
-        }
-    }
-
-    /// Parks the steps of sequences that have not begun, have let go or are hidden, and brings back the others.
-    /// So a tick evaluates only the current steps.
-    #[inline(never)]
-    fn park_steps(&mut self, row: usize) {
-        let occluders = Occluders::of(self.stacks.entries(row));
-        // Parking comes first, so that a step can take the lane of the one before it.
-        let (mut below, mut level, mut first_to_wake, mut to_wake) = (None, 0, None, 0);
-        while let Some(at) = self.stacks.next(row, below) {
-            let (shows, is_parked) =
-                (occluders.shows(level, self.stacks.pool.entry(at)), self.stacks.pool.is_parked(at));
-            if shows && is_parked {
-                (first_to_wake, to_wake) = (first_to_wake.or(Some((below, level))), to_wake + 1);
-            }
-            below = Some(if shows || is_parked { at } else { self.stacks.set_parked(row, below, at, true) });
-            level += 1;
-        }
-        let Some((mut below, mut level)) = first_to_wake else { return };
-        while let Some(at) = self.stacks.next(row, below).filter(|_| to_wake != 0) {
-            let wakes = self.stacks.pool.is_parked(at) && occluders.shows(level, self.stacks.pool.entry(at));
-            below = Some(if wakes { self.stacks.set_parked(row, below, at, false) } else { at });
-            (level, to_wake) = (level + 1, to_wake - usize::from(wakes));
         }
     }
 

@@ -95,12 +95,6 @@ impl Page {
         let (mut fresh, rows) = (self.clone(), self.occupied & !self.edited);
         fresh.edited = rows;
         fresh.summarise(frame.layers);
-        let parked =
-            |page: &Self, row| Vec::from_iter(page.stacks.addresses(row).map(|at| page.stacks.pool.is_parked(at)));
-        invariant!(
-            ones(rows).all(|row| parked(&fresh, row) == parked(self, row)),
-            "just the steps that have no effect are parked"
-        );
         invariant!((fresh.moving ^ self.moving) & rows == 0, "a page knows its moving rows");
         invariant!(is_subset(fresh.unseen & rows, self.unseen), "a page knows its fresh captures and commits");
         invariant!(is_subset(fresh.clocks, self.clocks), "a page knows the clocks that move it");

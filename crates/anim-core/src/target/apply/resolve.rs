@@ -38,9 +38,7 @@ impl StackBlender {
                 let mut level = 0;
                 for at in stacks.addresses(batch.row(lane)) {
                     let info = &stacks.pool.infos()[at.block()];
-                    if info.is_parked {
-                        continue;
-                    }
+
                     let (entry, sampled) = (stacks.pool.entry(at), sampler.sampled(at.block()));
                     let is_group = info.shape.kind == Kind::Group && entry.header().has(ACTIVE);
                     let part = part_of(info.shape, channel);
