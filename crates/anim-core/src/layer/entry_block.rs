@@ -143,7 +143,7 @@ impl EntryRef<'_> {
         let shape = self.block.headers.shape;
         if shape.kind != Kind::Clip {
             visit(Channel::Float(shape.float));
-        } else if let Some(clip) = layers[self.header().layer].clip() {
+        } else if let Some(clip) = layers[self.header().layer].clip_of(self.header().step) {
             let channels = clip.0.layout.channels_of(self.block.params[param::JOINT][self.lane] as usize);
             channels.filter(|channel| channel.code() >= Channel::FIXED).for_each(visit);
         }

@@ -145,6 +145,24 @@ impl Layer {
         if let Source::Clip(clip, _) = self.source() { Some(clip) } else { None }
     }
 
+    /// The clip that one of its entries plays.
+    #[inline]
+    pub(crate) fn clip_of(&self, _step: u16) -> Option<&Clip> {
+        self.clip()
+    }
+
+    /// The time at which one of its entries samples its clip.
+    #[inline(always)]
+    pub(crate) fn clip_time(&self, _step: u16, clocks: &Clocks) -> Flicks {
+        self.time(clocks)
+    }
+
+    /// Whether the end value of one of its entries becomes the base when the layer commits.
+    #[inline]
+    pub(crate) fn commits(&self, step: u16) -> bool {
+        self.steps().get(usize::from(step)).is_none_or(|step| step.part.end != End::Release)
+    }
+
     #[inline]
     pub(crate) fn steps(&self) -> &[Step] {
         if let Source::Sequence { steps, .. } = self.source() { steps } else { &[] }

@@ -65,7 +65,7 @@ impl Plan {
                 _ if !header.has(ACTIVE) => continue,
                 Body::Clip(clip, _) => {
                     (layer.first, layer.time) =
-                        (self.spans.len() as u32, frame.layers[header.layer].time(frame.clocks));
+                        (self.spans.len() as u32, frame.layers[header.layer].clip_time(header.step, frame.clocks));
                     layer.may_fault = clip.0.layout.has_closures;
                     if header.flags & (ADDITIVE | MEMBER) == ADDITIVE {
                         layer.flags &= !u32::from(clip.0.layout.unchanging.0);

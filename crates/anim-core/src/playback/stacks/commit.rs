@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use super::find::Stacks;
 use crate::eval::{Frame, Samples};
 use crate::layer::{ACTIVE, COMMIT, EntryRef, Header, Layer, LayerEntry, Owner, PageStacks};
-use crate::motion::End;
 
 impl Stacks {
     /// Commits a layer, and says whether that is done. The base of a target must first take in what
@@ -41,7 +40,7 @@ impl Stacks {
 }
 
 fn commits(layer: &Layer, header: &Header) -> bool {
-    header.has(ACTIVE) && layer.steps().get(usize::from(header.step)).is_none_or(|step| step.part.end != End::Release)
+    header.has(ACTIVE) && layer.commits(header.step)
 }
 
 /// Moves the entries of a finished layer down to the commits, which are made in the order in which they finished.
