@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use anim_core::Executor;
 pub use rayon;
-use rayon::{Scope, ThreadPool};
+use rayon::{Scope, ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-/// The rayon batch applier, on the global pool or the host's.
+/// The rayon batch applier, on a pool of its own, the global one or the host's.
 ///
 /// The calling thread takes the place of one of the pool's threads. It starts at once, while the
 /// others wake up, and a pool of one thread is never entered.
@@ -20,6 +20,7 @@ use rayon::{Scope, ThreadPool};
 /// ```
 /// use anim_batch::{Batch, rayon::ThreadPoolBuilder};
 ///
+/// let on_its_own_pool = Batch::dedicated(4)?;
 /// let on_the_global_pool = Batch::global();
 /// let on_our_own = Batch::on(ThreadPoolBuilder::new().num_threads(2).build()?);
 /// assert_eq!(on_our_own.threads(), 2);
@@ -31,7 +32,16 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// Runs on a new pool that nothing else uses, with this many threads at work, or for 0 one for each core.
+    ///
+    /// Clones share the pool, and its threads end with the last of them. It fails if they cannot be started.
+    pub fn dedicated(threads: usize) -> Result<Self, ThreadPoolBuildError> {
+        ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("anim {index}")).build().map(Self::on)
+    }
+
     /// Runs on rayon's global pool, or on the pool that the calling thread belongs to.
+    ///
+    /// While long jobs of yours fill that pool, a frame waits for them. A [`dedicated`](Self::dedicated) one does not.
     pub fn global() -> Self {
         Self::default()
     }
