@@ -13,6 +13,8 @@ struct Run {
     tree: Hierarchy,
     model: Tree<NodeId>,
     nodes: Vec<NodeId>,
+    /// The changes of the passes since they were last marked as read.
+    unread: BTreeSet<NodeId>,
 }
 
 impl Run {
@@ -64,6 +66,9 @@ impl Run {
             }
         }
         self.nodes.retain(|&node| self.tree.contains(node));
+        if self.rng.chance(0.1) {
+            self.tree.shrink_to_fit();
+        }
     }
 
     fn edit_locals(&mut self, share: f32, setup: Setup) {
@@ -97,6 +102,17 @@ impl Run {
         assert_eq!(self.tree.faults().next(), None);
     }
 
+    fn check_unread(&mut self) {
+        self.unread.extend(self.tree.changes().map(|(node, _)| node));
+        self.unread.retain(|&node| self.tree.contains(node));
+        assert_eq!(self.tree.unread_changes().map(|(node, _)| node).collect::<BTreeSet<_>>(), self.unread);
+        assert!(self.tree.unread_changes().all(|(node, world)| self.tree.world(node) == Ok(*world)));
+        if self.rng.chance(0.5) {
+            self.tree.mark_changes_read();
+            self.unread.clear();
+        }
+    }
+
     fn check_copies(&mut self) {
         let untouched = GlobalTransform::from_rows([[7.0; 4]; 3]);
         let (first, len) = (self.rng.below(self.nodes.len() + 1), self.rng.below(300));
@@ -115,7 +131,13 @@ impl Run {
 }
 
 fn run(setup: Setup) -> Log {
-    let mut run = Run { rng: Rng::new(setup.seed), tree: Hierarchy::new(), model: Tree::default(), nodes: Vec::new() };
+    let mut run = Run {
+        rng: Rng::new(setup.seed),
+        tree: Hierarchy::new(),
+        model: Tree::default(),
+        nodes: Vec::new(),
+        unread: BTreeSet::new(),
+    };
     run.tree.set_simd_level(setup.level);
     (0..setup.count).for_each(|_| run.insert());
     let (mut judge, mut log) = (Judge::new(), Log::new());
@@ -123,6 +145,7 @@ fn run(setup: Setup) -> Log {
         run.tree.propagate(setup.executor);
         run.tree.validate();
         run.check_copies();
+        run.check_unread();
         log.extend(run.tree.changes().map(|(node, world)| (node.index(), world.as_bytes().to_vec())));
         if setup.is_checked {
             let listed: Vec<_> = run.tree.changes().map(|(node, _)| node).collect();

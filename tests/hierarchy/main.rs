@@ -2,6 +2,7 @@
 
 mod cases;
 mod core_model;
+mod core_past;
 mod core_rules;
 mod hecs_model;
 mod hecs_rules;

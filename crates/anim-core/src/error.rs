@@ -19,6 +19,12 @@ pub enum Error {
         /// The kind of handle.
         what: &'static str,
     },
+    /// The bits of one kind of handle were given as another kind.
+    #[non_exhaustive]
+    WrongKindOfHandle {
+        /// The kind of handle that is needed.
+        what: &'static str,
+    },
     /// A number is NaN or infinite.
     #[non_exhaustive]
     NotFinite {
@@ -112,6 +118,7 @@ impl fmt::Display for Error {
         match self {
             Self::StaleHandle { what } => write!(f, "the {what} handle is stale: it names nothing that exists"),
             Self::ForeignHandle { what } => write!(f, "the {what} handle belongs to another animator or hierarchy"),
+            Self::WrongKindOfHandle { what } => write!(f, "the {what} handle has the bits of another kind of handle"),
             Self::NotFinite { what } => write!(f, "{what} is not finite"),
             Self::OutOfRange { what, allowed } => write!(f, "{what} must be {allowed}"),
             Self::ZeroRotation { what } => write!(f, "{what} has zero length, so it is no rotation"),

@@ -2,8 +2,9 @@
 
 use super::facade::Animator;
 use crate::asset::Rig;
-use crate::error::{Result, finite, index_below};
+use crate::error::{Result, index_below};
 use crate::math::{Color, GlobalTransform};
+use crate::pose::Changes;
 use crate::support::{InstanceId, Subject, TargetId};
 
 impl Animator {
@@ -59,10 +60,17 @@ impl Animator {
 
     /// Sets where an instance stands: the parent of its root joints.
     pub fn set_placement(&mut self, id: InstanceId, placement: impl Into<GlobalTransform>) -> Result<()> {
-        let (index, placement) = (self.playback.stacks.instances.spawned(id)?, placement.into());
-        finite("a placement", placement.rows().as_flattened())?;
-        let instance = self.playback.stacks.instances.instance_mut(index);
-        instance.dirty |= core::mem::replace(&mut instance.placement, placement) != placement;
+        let instances = &mut self.playback.stacks.instances;
+        instances.set_placement(instances.spawned(id)?, &placement.into())
+    }
+
+    /// Gives an instance one extra turn at any [update rate](Self::set_update_rate), as after a teleport.
+    ///
+    /// The turn starts with the next [`pose`](Self::pose), and lasts until the advance after that. A new instance
+    /// has one.
+    pub fn force_update(&mut self, id: InstanceId) -> Result<()> {
+        let instances = &mut self.playback.stacks.instances;
+        instances.instance_mut(instances.spawned(id)?).forced = true;
         Ok(())
     }
 
@@ -77,28 +85,63 @@ impl Animator {
     }
 
     /// Where a [`palette`](Self::palette) lies in [`palettes`](Self::palettes), counted in matrices.
-    /// It stays there for as long as the instance lives.
+    /// It stays there for as long as the instance lives, unless you call [`shrink_to_fit`](Self::shrink_to_fit).
     pub fn palette_range(&self, id: InstanceId, skin: usize) -> Result<core::ops::Range<usize>> {
         let index = self.playback.stacks.instances.spawned(id)?;
         index_below("skin", skin, self.playback.stacks.instances.instance(index).rig.skins().len())?;
         Ok(self.playback.stacks.instances.palette_range(index, skin))
     }
 
-    /// The palettes of all instances, as one buffer for the GPU. Only a spawn makes it longer.
+    /// The palettes of all instances, as one buffer for the GPU. Only a spawn makes it longer. It gets shorter
+    /// when a despawn leaves most of it unused at the end.
     pub fn palettes(&self) -> &[GlobalTransform] {
         &self.playback.stacks.instances.palettes
     }
 
     /// The parts of [`palettes`](Self::palettes) that belong to [changed instances](Self::changed_instances),
     /// each with its offset in bytes. Neighbours are merged, so a crowd in motion is one upload.
+    ///
+    /// If you may advance more than once for each upload, use [`unread_palettes`](Self::unread_palettes).
     pub fn changed_palettes(&self) -> impl Iterator<Item = (u64, &[GlobalTransform])> {
-        let ranges = self.playback.stacks.instances.changed_palettes(self.ticks);
-        ranges.map(|range| (range.start as u64 * size_of::<GlobalTransform>() as u64, &self.palettes()[range]))
+        self.playback.stacks.instances.changed_palettes(Changes::OnTick(self.ticks))
     }
 
     /// The instances whose matrices, colours, visibility or floats have changed since the latest advance.
     pub fn changed_instances(&self) -> impl Iterator<Item = InstanceId> {
-        self.playback.stacks.instances.changed(self.ticks)
+        self.playback.stacks.instances.changed(Changes::OnTick(self.ticks))
+    }
+
+    /// [`changed_palettes`](Self::changed_palettes) for the [unread instances](Self::unread_instances), so that
+    /// any number of ticks may pass between two uploads.
+    ///
+    /// ```
+    /// use anim_core::{Animator, GlobalTransform, Joint, Rig, Serial, Skin};
+    ///
+    /// let rig = Rig::builder().joint(Joint::new("root")).skin(Skin::new([0], [GlobalTransform::IDENTITY])).build()?;
+    /// let mut anim = Animator::new();
+    /// anim.spawn(&rig)?;
+    /// anim.tick(0.01, &Serial)?;
+    /// anim.tick(0.01, &Serial)?;
+    /// assert_eq!((anim.changed_palettes().count(), anim.unread_palettes().count()), (0, 1));
+    ///
+    /// anim.mark_instances_read();
+    /// assert_eq!(anim.unread_palettes().count(), 0);
+    /// # Ok::<(), anim_core::Error>(())
+    /// ```
+    pub fn unread_palettes(&self) -> impl Iterator<Item = (u64, &[GlobalTransform])> {
+        self.playback.stacks.instances.changed_palettes(Changes::Unread)
+    }
+
+    /// The instances whose matrices, colours, visibility or floats have changed since the last
+    /// [`mark_instances_read`](Self::mark_instances_read). From a [`resync`](Self::resync) to the next pose, that is all.
+    pub fn unread_instances(&self) -> impl Iterator<Item = InstanceId> {
+        self.playback.stacks.instances.changed(Changes::Unread)
+    }
+
+    /// Empties [`unread_instances`](Self::unread_instances) and [`unread_palettes`](Self::unread_palettes).
+    /// Call it after each upload.
+    pub fn mark_instances_read(&mut self) {
+        self.playback.stacks.instances.mark_read();
     }
 
     /// The colour of a joint.

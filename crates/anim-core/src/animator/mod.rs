@@ -5,6 +5,8 @@ mod frame;
 mod instances;
 mod layer_groups;
 mod layers;
+mod memory;
+mod some_channels;
 mod targets;
 mod time;
 

@@ -1,12 +1,13 @@
 //! Per-joint weights of a layer.
 
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::limits::MAX_JOINTS;
 use super::rig::Rig;
-use crate::error::{Result, at_most, in_range, index_below};
+use crate::error::{Error, Result, at_most, in_range, index_below};
 use crate::simd::{LANES, Lanes};
 
 /// A weight from 0 to 1 for each joint of a rig, which confines a layer to part of the body.
@@ -61,14 +62,12 @@ impl JointMask {
 
     /// Every joint that has one of these names, without what is under it.
     pub fn named(rig: &Rig, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let mut weights = vec![0.0; rig.joint_count()];
+        let mut by_name: BTreeMap<&str, f32> = rig.joints().iter().map(|joint| (joint.name(), 0.0)).collect();
         for name in names {
-            let first = rig.find_joint(name.as_ref())?;
-            for (weight, joint) in weights.iter_mut().zip(rig.joints()).skip(first) {
-                *weight = if joint.name() == name.as_ref() { 1.0 } else { *weight };
-            }
+            let unknown = || Error::NoSuchName { what: "joint", name: name.as_ref().into() };
+            *by_name.get_mut(name.as_ref()).ok_or_else(unknown)? = 1.0;
         }
-        Ok(Self::pack(&weights))
+        Ok(Self::pack(&rig.joints().iter().map(|joint| by_name[joint.name()]).collect::<Vec<_>>()))
     }
 
     /// The mask that has `1 - weight` for each joint.

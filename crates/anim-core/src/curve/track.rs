@@ -88,17 +88,13 @@ impl Track {
         Ok(Self::Keys(Arc::new(Keys { interpolation, times, values: values.into(), tangents: tangents.into() })))
     }
 
-    /// A closure, with its rotations normalised. One that has no length comes out as NaN.
+    /// A closure, with its values [`normalized`].
     pub(crate) fn from_fn(
         channel: Channel,
         (start, end): (f32, f32),
         function: impl Fn(f32) -> Raw + Send + Sync + 'static,
     ) -> Self {
-        let function = Arc::new(move |time| match channel {
-            Channel::Rotation => quat::normalize(function(time)).unwrap_or([f32::NAN; 4]),
-            _ => function(time),
-        });
-        Self::Function { start, end, function }
+        Self::Function { start, end, function: Arc::new(move |time| normalized(channel, function(time))) }
     }
 
     /// The first and last time, in seconds.
@@ -227,6 +223,14 @@ impl Piece {
     fn by_axis(&self, formula: impl Fn(f64, f64, f64, f64) -> f64) -> Raw {
         let ([a, b], [out, into]) = (self.ends, self.slopes);
         from_fn(|axis| formula(a[axis].into(), b[axis].into(), out[axis].into(), into[axis].into()) as f32)
+    }
+}
+
+/// A value from a closure. A rotation gets unit length, and one that has no length comes out as NaN.
+pub(super) fn normalized(channel: Channel, value: Raw) -> Raw {
+    match channel {
+        Channel::Rotation => quat::normalize(value).unwrap_or([f32::NAN; 4]),
+        _ => value,
     }
 }
 

@@ -2,12 +2,14 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::fmt;
 use core::marker::PhantomData;
 use core::ops::RangeInclusive;
 
 use super::bake::bake;
 use super::keyable::Keyable;
-use super::track::{Interpolation, Track};
+use super::track::{Interpolation, Track, normalized};
+use crate::channel::Raw;
 use crate::error::{Error, Result, in_range};
 use crate::support::{FOREVER, Flicks};
 
@@ -30,7 +32,19 @@ use crate::support::{FOREVER, Flicks};
 pub struct Curve<T> {
     /// One for each part of `T`.
     pub(crate) tracks: Vec<Track>,
+    /// For a closure, all parts from one call. The tracks would each make a call, and so would theirs under a `map`.
+    whole: Option<WholeFunction>,
     of: PhantomData<T>,
+}
+
+/// Gives the parts of a value at a time. A `Transform` has the most.
+#[derive(Clone)]
+struct WholeFunction(Arc<dyn Fn(f32) -> [Raw; 3] + Send + Sync>);
+
+impl fmt::Debug for WholeFunction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a function")
+    }
 }
 
 impl<T: Keyable> Curve<T> {
@@ -78,7 +92,12 @@ impl<T: Keyable> Curve<T> {
     /// The value at a time in seconds. NaN counts as the start.
     pub fn sample(&self, seconds: impl Into<f64>) -> T {
         let seconds = seconds.into();
-        T::assemble(|part| self.tracks[part].sample(T::CHANNELS[part], seconds))
+        let Some(WholeFunction(function)) = &self.whole else {
+            return T::assemble(|part| self.tracks[part].sample(T::CHANNELS[part], seconds));
+        };
+        let (start, end) = self.tracks[0].domain();
+        let parts = function((seconds as f32).max(start).min(end));
+        T::assemble(|part| normalized(T::CHANNELS[part], parts[part]))
     }
 
     /// From the first key to the last, or the interval of the closure.
@@ -101,7 +120,7 @@ impl<T: Keyable> Curve<T> {
         in_range("the tolerance", tolerance.into(), tolerance > 0.0, "above 0")?;
         let tracks =
             self.tracks.iter().zip(T::CHANNELS).map(|(track, &channel)| bake(track, channel, tolerance.into()));
-        Ok(Self { tracks: tracks.collect::<Result<_>>()?, of: PhantomData })
+        Ok(Self { tracks: tracks.collect::<Result<_>>()?, whole: None, of: PhantomData })
     }
 
     fn over(domain: (f32, f32), function: impl Fn(f32) -> T::Input + Send + Sync + 'static) -> Self {
@@ -110,7 +129,12 @@ impl<T: Keyable> Curve<T> {
             let function = function.clone();
             Track::from_fn(channel, domain, move |time| T::part(&function(time), part))
         });
-        Self { tracks: tracks.collect(), of: PhantomData }
+        let tracks = tracks.collect();
+        let whole = move |time| {
+            let value = function(time);
+            core::array::from_fn(|part| if part < T::CHANNELS.len() { T::part(&value, part) } else { Raw::default() })
+        };
+        Self { tracks, whole: Some(WholeFunction(Arc::new(whole))), of: PhantomData }
     }
 
     fn from_keys(
@@ -124,7 +148,7 @@ impl<T: Keyable> Curve<T> {
             let tangents = keys.iter().filter_map(|key| Some(key.2.as_ref()?.each_ref().map(|x| T::part(x, part))));
             Track::from_keys(channel, interpolation, times, values.collect(), tangents.collect())
         });
-        Ok(Self { tracks: tracks.collect::<Result<_>>()?, of: PhantomData })
+        Ok(Self { tracks: tracks.collect::<Result<_>>()?, whole: None, of: PhantomData })
     }
 }
 

@@ -30,6 +30,23 @@ impl Hierarchy {
         self.change_count
     }
 
+    /// The [`changes`](Self::changes) of all passes since the last [`mark_changes_read`](Self::mark_changes_read),
+    /// each node once. For a host that may propagate more than once for each upload.
+    pub fn unread_changes(&self) -> impl Iterator<Item = (NodeId, &GlobalTransform)> {
+        positions(&self.unread, |&bits| bits).map(|slot| (self.id(slot as u32), self.placed_world(slot)))
+    }
+
+    /// Empties [`unread_changes`](Self::unread_changes).
+    pub fn mark_changes_read(&mut self) {
+        self.unread.fill(0);
+    }
+
+    /// Has the next [`propagate`](Self::propagate) list every node as changed. Call it after going back to a
+    /// clone, since your copies of the world transforms are then from another time.
+    pub fn mark_all_changed(&mut self) {
+        self.republish = true;
+    }
+
     /// Copies the [`changes`](Self::changes) into an array of the host's, where `worlds[i]` stands for
     /// the node with index `first + i`. Other entries are not touched.
     ///
@@ -162,6 +179,14 @@ impl Hierarchy {
                 }
             }
             level.flags.iter_mut().for_each(|flags| flags.changed = 0);
+        }
+        if core::mem::take(&mut self.republish) {
+            self.changed.iter_mut().zip(self.locals.live_words()).for_each(|(changed, live)| *changed = live);
+            self.change_count = self.len();
+        }
+        self.unread.resize(self.changed.len(), 0);
+        if self.change_count != 0 {
+            self.unread.iter_mut().zip(&self.changed).for_each(|(unread, changed)| *unread |= changed);
         }
     }
 }

@@ -124,6 +124,7 @@ impl Hierarchy {
         if let Some(bits) = self.changed.get_mut(slot as usize / WORD) {
             self.change_count -= (*bits >> (slot as usize % WORD) & 1) as usize;
             *bits &= !(1 << (slot as usize % WORD));
+            self.unread[slot as usize / WORD] &= !(1 << (slot as usize % WORD));
         }
         if let Some((depth, row)) = core::mem::replace(&mut self.places[slot as usize], Place::NOWHERE).get() {
             self.levels[depth].remove(row);

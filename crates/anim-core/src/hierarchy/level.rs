@@ -113,6 +113,13 @@ impl Level {
         self.flags.resize(rows.div_ceil(WORD), RowBits::default());
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.groups.shrink_to_fit();
+        self.worlds.shrink_to_fit();
+        self.broods.shrink_to_fit();
+        self.flags.shrink_to_fit();
+    }
+
     /// Notes that `row` has a child in this row of the level below.
     pub(super) fn add_child(&mut self, row: usize, child: u32) {
         let brood = &mut self.broods[row];

@@ -8,11 +8,15 @@ use crate::support::{Slab, Tag, handle};
 handle!(
     /// A node of a [`Hierarchy`](crate::Hierarchy).
     NodeId,
-    "node"
+    "node",
+    5
 );
 
 /// Stands for no slot or index.
 pub(super) const NONE: u32 = u32::MAX;
+
+/// How far the list of moved slots may outgrow a small tree.
+const SPARE_MOVES: usize = 64;
 
 #[inline]
 fn link(slot: u32) -> Option<u32> {
@@ -114,7 +118,18 @@ impl Links {
         }
         if core::mem::replace(&mut self.nodes[slot].standing, Standing::Moved) == Standing::Placed {
             self.moved.push(slot);
+            // Nodes may come and go for ever without a pass.
+            if self.moved.len() > 2 * self.nodes.len() + SPARE_MOVES {
+                self.prune_moved();
+            }
         }
+    }
+
+    /// Drops the slots that have been removed from the list of moved ones, and those that are listed twice.
+    pub(super) fn prune_moved(&mut self) {
+        self.moved.retain(|&slot| self.nodes.get(slot).is_some_and(|node| node.standing == Standing::Moved));
+        self.moved.sort_unstable();
+        self.moved.dedup();
     }
 
     /// Takes `slot` out of its parent's list of children.

@@ -64,10 +64,10 @@ impl Local {
         [Vec4::new(x, y, z, w), Vec4::new(px, py, pz, sx), Vec4::new(sy, sz, 0.0, 0.0)]
     }
 
+    /// By bits, or the sign of a zero in a world transform would depend on what the local was before.
     #[inline(always)]
     fn equals(&self, other: &Self) -> bool {
-        let ([a, b, c], [x, y, z]) = (self.vectors(), other.vectors());
-        (a.cmpeq(x) & b.cmpeq(y) & c.cmpeq(z)).all()
+        self.0.iter().zip(&other.0).fold(0, |differences, (a, b)| differences | (a.to_bits() ^ b.to_bits())) == 0
     }
 
     #[inline(always)]
@@ -114,12 +114,12 @@ pub(super) struct Locals {
 }
 
 impl Locals {
-    /// Fills a slot that was free, or the one after the last.
+    /// Fills a slot that was free, or one past the end.
     pub(super) fn insert(&mut self, slot: u32, local: Local) {
-        match self.values.get_mut(slot as usize) {
-            Some(value) => *value = local,
-            None => push_tight(&mut self.values, local),
+        while self.values.len() <= slot as usize {
+            push_tight(&mut self.values, local);
         }
+        self.values[slot as usize] = local;
         self.flags.resize(self.values.len().div_ceil(WORD), SlotBits::default());
         let (flags, bit) = self.flags_of(slot);
         flags.live |= bit;
@@ -130,6 +130,15 @@ impl Locals {
         for bits in [live, edited, not_finite, zero_rotation] {
             *bits &= !bit;
         }
+    }
+
+    /// Drops the slots after the last live one.
+    pub(super) fn shrink_to_fit(&mut self) {
+        let len = self.live_slots().last().map_or(0, |slot| slot as usize + 1);
+        self.values.truncate(len);
+        self.values.shrink_to_fit();
+        self.flags.truncate(len.div_ceil(WORD));
+        self.flags.shrink_to_fit();
     }
 
     pub(super) fn get(&self, slot: u32) -> Transform {

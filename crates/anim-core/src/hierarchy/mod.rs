@@ -12,6 +12,7 @@ mod level;
 mod level_rows;
 mod links;
 mod locals;
+mod memory;
 mod offsets;
 mod pass;
 mod sizes;

@@ -19,9 +19,18 @@ impl Offsets {
         self.matrices.get(*self.indices.get(slot as usize)? as usize)
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        let old = core::mem::take(self);
+        for slot in 0..old.indices.len() as u32 {
+            self.set(slot, old.get(slot).copied());
+        }
+        self.indices.shrink_to_fit();
+        self.matrices.shrink_to_fit();
+    }
+
     /// Returns whether that is a change.
     pub(super) fn set(&mut self, slot: u32, matrix: Option<GlobalTransform>) -> bool {
-        if self.get(slot) == matrix.as_ref() {
+        if self.get(slot).map(GlobalTransform::as_bytes) == matrix.as_ref().map(GlobalTransform::as_bytes) {
             return false;
         }
         self.indices.resize(self.indices.len().max(slot as usize + 1), NONE);

@@ -65,6 +65,10 @@ pub struct Hierarchy {
     /// One bit for each slot that the last pass changed.
     pub(super) changed: Vec<u64>,
     pub(super) change_count: usize,
+    /// One bit for each slot that a pass has changed since the host last marked them as read.
+    pub(super) unread: Vec<u64>,
+    /// The next pass lists every node.
+    pub(super) republish: bool,
     pub(super) simd_level: SimdLevel,
 }
 
@@ -81,6 +85,8 @@ impl Hierarchy {
             changed_depths: Vec::new(),
             changed: Vec::new(),
             change_count: 0,
+            unread: Vec::new(),
+            republish: false,
             simd_level: SimdLevel::best(),
         }
     }

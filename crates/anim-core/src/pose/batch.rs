@@ -84,9 +84,18 @@ impl Stages {
             for (channel, _) in Channel::TRANSFORM.into_iter().zip(finite).filter(|(_, finite)| !finite) {
                 faults.push(not_finite(instance, Some(channel)));
             }
+            if !instance.held_pose.is_empty() {
+                instance.held_pose.copy_from_slice(self.locals.rows_of(lane));
+            }
             let is_driven = instance.attributes.as_ref().is_some_and(|attributes| !attributes.driven.is_empty());
             is_driven && self.evaluate_attributes(s, instance, layers, faults)
         })
+    }
+
+    /// Gives a lane the local pose that its instance had at its last turn.
+    #[inline(always)]
+    pub(super) fn reuse_pose(&mut self, instance: &Instance, lane: usize) {
+        self.locals.rows_of(lane).copy_from_slice(&instance.held_pose);
     }
 
     #[inline(never)]

@@ -1,50 +1,104 @@
 //! Whether a slot is to be evaluated.
 
+use alloc::boxed::Box;
 use core::mem::take;
 
+use super::local::empty_pose;
 use super::slot::InstanceSlot;
 use crate::time::{Ticks, UpdatePhase};
+
+/// What the pose in hand does with a slot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Due {
+    Nothing,
+    /// Puts the pose that it holds under its new placement.
+    Placement,
+    Everything,
+}
+
+/// What is the same for all slots in one pose.
+#[derive(Clone, Copy)]
+pub(super) struct PosePass {
+    pub(super) ticks: Ticks,
+    /// The bits of the clocks that have moved since the pose before.
+    pub(super) clocks_moved: u64,
+    /// The pose before was in the same tick.
+    pub(super) is_repeat: bool,
+}
 
 /// All that a pose needs of a slot to cut its jobs. The jobs never write here, so the calling thread
 /// does not have to fetch the slots from the caches of the others.
 #[derive(Clone, Debug)]
 pub(super) struct DirtyState {
-    /// The [bits](crate::advance::Clocks::bit) of the clocks of its moving layers.
+    /// The [bits](crate::time::Clocks::bit) of the clocks of its moving layers.
     clocks: u64,
     phase: UpdatePhase,
     pub(super) joints: u32,
     /// The slot may have changed since the latest pose.
     pub(super) touched: bool,
+    /// Its local pose is out of date.
     dirty: bool,
-    /// Whether the pose in hand evaluates it.
-    pub(super) due: bool,
+    /// Its matrices are not under its placement.
+    moved: bool,
+    /// It has a turn in every pose of this tick, so that a placement that takes several poses to settle shows.
+    forced: bool,
+    holds_pose: bool,
+    pub(super) due: Due,
 }
 
 impl DirtyState {
+    pub(super) const EMPTY: Self = Self {
+        clocks: 0,
+        phase: UpdatePhase::ALWAYS,
+        joints: 0,
+        touched: false,
+        dirty: false,
+        moved: false,
+        forced: false,
+        holds_pose: false,
+        due: Due::Nothing,
+    };
+
     pub(super) fn new(joints: usize) -> Self {
-        Self { clocks: 0, phase: UpdatePhase::ALWAYS, joints: joints as u32, touched: true, dirty: false, due: false }
+        Self { joints: joints as u32, touched: true, ..Self::EMPTY }
     }
 
-    /// Sets `due`, given the clocks that have moved.
+    /// Sets `due`.
     #[inline]
-    pub(super) fn decide(&mut self, slot: &mut InstanceSlot, ticks: Ticks, clocks_moved: u64) {
-        let new = take(&mut self.touched) && self.catch_up(slot);
-        self.dirty |= self.clocks & clocks_moved != 0;
-        self.due = new || self.dirty && self.phase.includes(ticks);
-        self.dirty &= !self.due;
+    pub(super) fn decide(&mut self, slot: &mut InstanceSlot, pass: PosePass) {
+        self.forced &= pass.is_repeat;
+        if take(&mut self.touched) {
+            self.catch_up(slot);
+        }
+        self.dirty |= self.clocks & pass.clocks_moved != 0;
+        self.due = if !self.dirty && !self.moved {
+            Due::Nothing
+        } else if self.forced || self.phase.includes(pass.ticks) {
+            Due::Everything
+        } else if self.moved && self.phase.follows_placement {
+            if self.holds_pose { Due::Placement } else { Due::Everything }
+        } else {
+            Due::Nothing
+        };
+        match self.due {
+            Due::Nothing => {}
+            Due::Placement => self.moved = false,
+            Due::Everything => (self.dirty, self.moved, self.holds_pose) = (false, false, self.phase.follows_placement),
+        }
     }
 
-    /// Says whether the slot has an instance that has never been evaluated.
-    fn catch_up(&mut self, slot: &mut InstanceSlot) -> bool {
-        let Some(instance) = &mut slot.instance else {
-            (self.clocks, self.dirty) = (0, false);
-            return false;
-        };
+    fn catch_up(&mut self, slot: &mut InstanceSlot) {
+        let Some(instance) = &mut slot.instance else { return };
         if take(&mut instance.edited) {
-            self.clocks = instance.moving_clocks();
+            (self.clocks, self.dirty) = (instance.moving_clocks(), true);
         }
-        self.dirty |= take(&mut instance.dirty);
+        self.moved |= take(&mut instance.moved);
+        self.forced |= take(&mut instance.forced);
+        let follows = instance.phase.follows_placement;
+        if follows != self.phase.follows_placement {
+            instance.held_pose = if follows { empty_pose(instance.rig.0.rest.len()) } else { Box::default() };
+            self.holds_pose = false;
+        }
         self.phase = instance.phase;
-        instance.new
     }
 }

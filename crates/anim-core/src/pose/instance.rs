@@ -8,7 +8,7 @@ use crate::channel::{Channels, by_width};
 use crate::eval::{Frame, Samples, commit, sample_joints};
 use crate::layer::{Header, MOVING, RigStack};
 use crate::math::{Color, GlobalTransform};
-use crate::simd::dispatch;
+use crate::simd::{Lanes, dispatch};
 use crate::support::InstanceId;
 use crate::time::{Clocks, UpdatePhase};
 
@@ -17,20 +17,26 @@ pub(crate) struct Instance {
     pub(super) id: InstanceId,
     pub(crate) rig: Rig,
     pub(crate) stack: RigStack,
-    pub(crate) placement: GlobalTransform,
+    pub(super) placement: GlobalTransform,
     pub(crate) phase: UpdatePhase,
     /// Its own bases, once a layer has committed to them. Until then they are the rig's rest pose.
     pub(super) base: Option<Box<JointBlocks>>,
     /// What it shows beside matrices, once a layer has carried any of it.
     pub(super) attributes: Option<Box<JointAttributes>>,
+    /// The local pose of its last turn, at a rate that follows the placement between turns. Otherwise empty.
+    pub(super) held_pose: Box<[Lanes]>,
     /// Its stack has changed since the latest pose.
     pub(super) edited: bool,
-    /// So has something that its output depends on.
-    pub(crate) dirty: bool,
+    /// So has its placement.
+    pub(super) moved: bool,
+    /// It is owed a turn, whatever its rate.
+    pub(crate) forced: bool,
     /// It has never been evaluated.
     pub(super) new: bool,
     /// The tick on which its output last changed.
     pub(super) changed_on: Option<u64>,
+    /// Its output has changed since the host last marked it as read.
+    pub(super) unread: bool,
 }
 
 impl Instance {
@@ -43,10 +49,13 @@ impl Instance {
             phase: UpdatePhase::ALWAYS,
             base: None,
             attributes: None,
+            held_pose: Box::default(),
             edited: true,
-            dirty: true,
+            moved: false,
+            forced: true,
             new: true,
             changed_on: None,
+            unread: false,
         }
     }
 
@@ -58,8 +67,13 @@ impl Instance {
     /// Its stack, to change.
     #[inline]
     pub(crate) fn edit(&mut self) -> &mut RigStack {
-        (self.edited, self.dirty) = (true, true);
+        self.edited = true;
         &mut self.stack
+    }
+
+    #[inline]
+    pub(super) fn note_change(&mut self, tick: u64) {
+        (self.changed_on, self.unread) = (Some(tick), true);
     }
 
     /// Makes room for the output of a layer that carries these channels.

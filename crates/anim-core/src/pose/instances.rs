@@ -1,25 +1,22 @@
 //! The store of all instances, and the two buffers that hold their output.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::batch::PoseScratch;
 use super::dirty::DirtyState;
+use super::gaps::Gaps;
 use super::instance::Instance;
 use super::slot::InstanceSlot;
 use crate::asset::Rig;
-use crate::error::{Error, Result, at_most};
+use crate::error::{Error, Result, finite};
 use crate::layer::Header;
 use crate::math::GlobalTransform;
 use crate::report::Fault;
-use crate::support::{Handle, InstanceId, Slab, Tag, TargetId, push_tight};
+use crate::support::{Handle, InstanceId, Slab, Tag, TargetId};
 use crate::time::UpdatePhase;
 use crate::workers::Workers;
-
-/// The most matrices in each of the two buffers: 3 GiB.
-const MAX_MATRICES: usize = 1 << 26;
 
 /// An instance whose joints are targets of the host's.
 #[derive(Clone, Debug)]
@@ -44,12 +41,13 @@ pub(crate) struct Instances {
     pub(crate) storages: Slab<InstanceId, Storage>,
     pub(super) slots: Vec<InstanceSlot>,
     pub(super) states: Vec<DirtyState>,
-    /// The empty slots, by their sizes in the two buffers.
-    pub(super) empty: BTreeMap<(usize, usize), Vec<u32>>,
+    pub(super) gaps: Gaps,
     pub(super) world: Vec<GlobalTransform>,
     pub(crate) palettes: Vec<GlobalTransform>,
     /// The bits of the clocks that have moved since the latest pose.
     pub(crate) clocks_moved: u64,
+    /// The tick of the latest pose.
+    pub(super) posed_on: u64,
     /// The host's copy of the output is from another time, so the next pose lists everything.
     pub(crate) republish: bool,
     pub(crate) faults: Vec<Fault>,
@@ -58,63 +56,21 @@ pub(crate) struct Instances {
     pub(super) workers: Workers<PoseScratch>,
 }
 
-fn extend_tight(buffer: &mut Vec<GlobalTransform>, by: usize) -> Range<usize> {
-    let start = buffer.len();
-    if buffer.capacity() - start < by {
-        buffer.reserve_exact(by + start / 8);
-    }
-    buffer.resize(start + by, GlobalTransform::IDENTITY);
-    start..start + by
-}
-
 impl Instances {
     pub(crate) fn new(tag: Tag) -> Self {
         Self {
             storages: Slab::new(tag),
             slots: Vec::new(),
             states: Vec::new(),
-            empty: BTreeMap::new(),
+            gaps: Gaps::default(),
             world: Vec::new(),
             palettes: Vec::new(),
             clocks_moved: 0,
+            posed_on: 0,
             republish: false,
             faults: Vec::new(),
             cuts: Vec::new(),
             workers: Workers::default(),
-        }
-    }
-
-    pub(crate) fn spawn(&mut self, rig: &Rig) -> Result<InstanceId> {
-        self.storages.check_room()?;
-        let sizes = (rig.joint_count(), rig.0.palette_len());
-        let index = match self.empty.get_mut(&sizes).and_then(Vec::pop) {
-            Some(index) => index,
-            None => {
-                at_most("joints of all instances", self.world.len() + sizes.0, MAX_MATRICES)?;
-                at_most("palette entries of all instances", self.palettes.len() + sizes.1, MAX_MATRICES)?;
-                let (world, palette) =
-                    (extend_tight(&mut self.world, sizes.0), extend_tight(&mut self.palettes, sizes.1));
-                push_tight(&mut self.slots, InstanceSlot { instance: None, world, palette });
-                push_tight(&mut self.states, DirtyState::new(sizes.0));
-                self.slots.len() as u32 - 1
-            }
-        };
-        let id = self.storages.insert(Storage::Spawned(index))?;
-        self.states[index as usize].touched = true;
-        let slot = &mut self.slots[index as usize];
-        slot.instance = Some(Instance::new(id, rig));
-        self.world[slot.world.clone()].fill(GlobalTransform::IDENTITY);
-        self.palettes[slot.palette.clone()].fill(GlobalTransform::IDENTITY);
-        Ok(id)
-    }
-
-    /// Forgets an instance that has no layers left.
-    pub(crate) fn remove(&mut self, slot: u32) {
-        if let Some(Storage::Spawned(index)) = self.storages.remove(slot) {
-            self.states[index as usize].touched = true;
-            let freed = &mut self.slots[index as usize];
-            freed.instance = None;
-            self.empty.entry((freed.world.len(), freed.palette.len())).or_default().push(index);
         }
     }
 
@@ -160,25 +116,13 @@ impl Instances {
         first + starts[skin]..first + starts[skin + 1]
     }
 
-    fn changed_slots(&self, tick: u64) -> impl Iterator<Item = (&InstanceSlot, &Instance)> {
-        let seated = self.slots.iter().filter_map(|slot| Some((slot, slot.instance.as_ref()?)));
-        seated.filter(move |(_, instance)| self.republish || instance.changed_on == Some(tick))
-    }
-
-    pub(crate) fn changed(&self, tick: u64) -> impl Iterator<Item = InstanceId> {
-        self.changed_slots(tick).map(|(_, instance)| instance.id)
-    }
-
-    /// The stretches of the palette buffer that have changed, with neighbours merged.
-    pub(crate) fn changed_palettes(&self, tick: u64) -> impl Iterator<Item = Range<usize>> {
-        let ranges = self.changed_slots(tick).map(|(slot, _)| slot.palette.clone());
-        let mut ranges = ranges.filter(|range| !range.is_empty()).peekable();
-        core::iter::from_fn(move || {
-            let mut merged = ranges.next()?;
-            while let Some(next) = ranges.next_if(|next| next.start == merged.end) {
-                merged.end = next.end;
-            }
-            Some(merged)
-        })
+    #[inline]
+    pub(crate) fn set_placement(&mut self, index: u32, placement: &GlobalTransform) -> Result<()> {
+        if self.instance(index).placement.as_bytes() != placement.as_bytes() {
+            finite("a placement", placement.rows().as_flattened())?;
+            let instance = self.instance_mut(index);
+            (instance.placement, instance.moved) = (*placement, true);
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,12 @@
 //! Cutting a pose into jobs, and a job into batches of one rig.
 
 use alloc::sync::Arc;
+use core::mem::{replace, take};
 
 use bytemuck::cast_slice;
 
 use super::batch::{PoseScratch, not_finite};
-use super::dirty::DirtyState;
+use super::dirty::{DirtyState, Due, PosePass};
 use super::instances::Instances;
 use super::output::{Destinations, Outcome, write_palettes, write_world};
 use super::slot::InstanceSlot;
@@ -29,6 +30,9 @@ struct Job<'a> {
     states: &'a [DirtyState],
     world: &'a mut [GlobalTransform],
     palettes: &'a mut [GlobalTransform],
+    /// Where those parts start.
+    world_start: usize,
+    palette_start: usize,
 }
 
 impl Instances {
@@ -36,13 +40,14 @@ impl Instances {
     pub(crate) fn pose(&mut self, frame: &Frame<'_>, ticks: Ticks, executor: &dyn Executor) -> Report {
         let count = if self.cut(ticks) < MIN_PARALLEL_JOINTS { 1 } else { self.cuts.len() };
         let (mut slots, mut world, mut palettes) = (&mut self.slots[..], &mut self.world[..], &mut self.palettes[..]);
-        let mut states = &self.states[..];
+        let (mut states, mut ends) = (&self.states[..], (0, 0));
         let jobs = self.cuts.iter().filter_map(|&count| {
             let slots = slots.split_off_mut(..count)?;
-            let (first, last) = (slots.first()?, slots.last()?);
-            let world = world.split_off_mut(..last.world.end - first.world.start)?;
-            let palettes = palettes.split_off_mut(..last.palette.end - first.palette.start)?;
-            Some(Job { slots, states: states.split_off(..count)?, world, palettes })
+            let last = slots.last()?;
+            let (world_start, palette_start) = replace(&mut ends, (last.world.end, last.palette.end));
+            let world = world.split_off_mut(..last.world.end - world_start)?;
+            let palettes = palettes.split_off_mut(..last.palette.end - palette_start)?;
+            Some(Job { slots, states: states.split_off(..count)?, world, palettes, world_start, palette_start })
         });
         let workers = &self.workers;
         run_jobs(executor, count, jobs, |job| {
@@ -54,28 +59,29 @@ impl Instances {
         self.workers.collect(&mut self.faults)
     }
 
-    /// Marks the due slots, and notes how many slots each job takes. Gives the number of due joints.
+    /// Marks the due slots, and notes how many slots each job takes, of which the last is due. Gives the number of due joints.
     fn cut(&mut self, ticks: Ticks) -> usize {
-        let (moved, republish) = (core::mem::take(&mut self.clocks_moved), core::mem::take(&mut self.republish));
-        self.cuts.clear();
-        let (mut slots, mut due, mut joints, mut total) = (0, 0, 0, 0);
-        let size = JOINTS_PER_JOB.max(self.world.len() / (ADDRESSED_JOBS / 2)).min(8 * MIN_PARALLEL_JOINTS);
-        for instance in self.slots.iter_mut().take_while(|_| republish).filter_map(|slot| slot.instance.as_mut()) {
-            instance.changed_on = Some(ticks.last);
+        let is_repeat = replace(&mut self.posed_on, ticks.last) == ticks.last;
+        let pass = PosePass { ticks, clocks_moved: take(&mut self.clocks_moved), is_repeat };
+        if take(&mut self.republish) {
+            let instances = self.slots.iter_mut().filter_map(|slot| slot.instance.as_mut());
+            instances.for_each(|instance| instance.note_change(ticks.last));
         }
-        for (state, slot) in self.states.iter_mut().zip(&mut self.slots) {
-            state.decide(slot, ticks, moved);
-            slots += 1;
-            if state.due {
-                (due, joints) = (due + 1, joints + state.joints as usize + 1);
+        self.cuts.clear();
+        let (mut start, mut end, mut due, mut joints, mut total) = (0, 0, 0, 0, 0);
+        let size = JOINTS_PER_JOB.max(self.world.len() / (ADDRESSED_JOBS / 2)).min(8 * MIN_PARALLEL_JOINTS);
+        for (index, (state, slot)) in self.states.iter_mut().zip(&mut self.slots).enumerate() {
+            state.decide(slot, pass);
+            if state.due != Due::Nothing {
+                (end, due, joints) = (index + 1, due + 1, joints + state.joints as usize + 1);
                 if joints >= size && due % LANES == 0 {
-                    self.cuts.push(slots);
-                    (slots, due, joints, total) = (0, 0, 0, total + joints);
+                    self.cuts.push(end - start);
+                    (start, due, joints, total) = (end, 0, 0, total + joints);
                 }
             }
         }
         if due != 0 {
-            self.cuts.push(slots);
+            self.cuts.push(end - start);
         }
         total + joints
     }
@@ -83,9 +89,9 @@ impl Instances {
 
 impl Worker<PoseScratch> {
     fn run(&mut self, mut job: Job<'_>, frame: &Frame<'_>, tick: u64) {
-        let mut order = core::mem::take(&mut self.scratch.order);
+        let mut order = take(&mut self.scratch.order);
         order.clear();
-        let due = job.slots.iter().enumerate().filter(|&(index, _)| job.states[index].due);
+        let due = job.slots.iter().enumerate().filter(|&(index, _)| job.states[index].due != Due::Nothing);
         // Each batch asks for those after it, and this for the first ones.
         due.clone().take(2 * LANES).for_each(|(_, slot)| slot.prefetch_stack());
         order.extend(due.filter_map(|(index, slot)| Some((Arc::as_ptr(&slot.instance.as_ref()?.rig.0).addr(), index))));
@@ -108,19 +114,25 @@ impl Worker<PoseScratch> {
         tick: u64,
     ) {
         let (stages, mut layers) = (&mut self.scratch.stages, [const { 0..0 }; LANES]);
-        let (world_start, palette_start) = (job.slots[0].world.start, job.slots[0].palette.start);
+        let (world_start, palette_start) = (job.world_start, job.palette_start);
         for (lane, &(_, index)) in members.iter().enumerate() {
             let Some(instance) = &job.slots[index].instance else { continue };
             if lane == 0 {
                 stages.begin(&instance.rig.0);
             }
-            layers[lane] = stages.plan(s, instance, frame);
+            if job.states[index].due == Due::Everything {
+                layers[lane] = stages.plan(s, instance, frame);
+            }
         }
         // Spare lanes have nothing to report.
         let mut outcome = Outcome { changed: (0xFF00u16 >> (LANES - members.len())) as u8, non_finite: 0 };
         for (lane, (&(_, index), layers)) in members.iter().zip(layers).enumerate() {
             job.prefetch(index, frame);
             let Some(instance) = &mut job.slots[index].instance else { continue };
+            if job.states[index].due == Due::Placement {
+                stages.reuse_pose(instance, lane);
+                continue;
+            }
             let is_changed = stages.evaluate(s, instance, lane, layers, &mut self.faults);
             outcome.changed |= u8::from(is_changed || instance.new) << lane;
         }
@@ -140,7 +152,7 @@ impl Worker<PoseScratch> {
             let Some(instance) = &mut job.slots[index].instance else { continue };
             instance.new = false;
             if outcome.changed >> lane & 1 == 1 {
-                instance.changed_on = Some(tick);
+                instance.note_change(tick);
                 self.report.written += joints;
             } else {
                 self.report.skipped += joints;
@@ -156,10 +168,10 @@ impl Job<'_> {
     /// Asks for the output of one slot, and for the layers of the next two batches.
     #[inline(always)]
     fn prefetch(&self, index: usize, frame: &Frame<'_>) {
-        let (first, InstanceSlot { world, palette, .. }) = (&self.slots[0], &self.slots[index]);
+        let InstanceSlot { world, palette, .. } = &self.slots[index];
         // The matrices are stored in eight streams at once, which the processor does not foresee.
         for (buffer, start, own) in
-            [(&self.world, first.world.start, world), (&self.palettes, first.palette.start, palette)]
+            [(&self.world, self.world_start, world), (&self.palettes, self.palette_start, palette)]
         {
             prefetch_bytes(cast_slice(&buffer[own.start - start..]), own.len() * size_of::<GlobalTransform>());
         }

@@ -1,5 +1,7 @@
 //! The local poses of a batch: positions, rotations and scales relative to the parents.
 
+use alloc::boxed::Box;
+use alloc::vec;
 use alloc::vec::Vec;
 
 use super::evaluate::room;
@@ -8,6 +10,11 @@ use crate::simd::{LANES, Lanes, Simd, Wide, outline};
 
 /// The rows of a position, a rotation and a scale.
 const ROWS: usize = 10;
+
+/// Room for the [rows](LocalPoses::rows_of) of one pose with this many blocks of joints.
+pub(super) fn empty_pose(blocks: usize) -> Box<[Lanes]> {
+    vec![Lanes::ZERO; ROWS * blocks].into()
+}
 
 /// One pose for each instance, with its joints in the lanes.
 #[derive(Debug, Default)]
@@ -39,10 +46,15 @@ impl LocalPoses {
     }
 
     #[inline(always)]
+    pub(super) fn rows_of(&mut self, instance: usize) -> &mut [Lanes] {
+        &mut self.rows[instance * ROWS * self.blocks..][..ROWS * self.blocks]
+    }
+
+    #[inline(always)]
     pub(super) fn of(&mut self, instance: usize) -> LocalPose<'_> {
-        let (positions, rest) =
-            self.rows[instance * ROWS * self.blocks..][..ROWS * self.blocks].split_at_mut(3 * self.blocks);
-        let (rotations, scales) = rest.split_at_mut(4 * self.blocks);
+        let blocks = self.blocks;
+        let (positions, rest) = self.rows_of(instance).split_at_mut(3 * blocks);
+        let (rotations, scales) = rest.split_at_mut(4 * blocks);
         LocalPose {
             positions: positions.as_chunks_mut().0,
             rotations: rotations.as_chunks_mut().0,

@@ -15,13 +15,16 @@
 
 mod attributes;
 mod batch;
+mod changes;
 mod dirty;
 mod evaluate;
+mod gaps;
 mod instance;
 mod instances;
 mod jobs;
 mod local;
 mod matrices;
+mod memory;
 mod output;
 mod plan;
 mod sample;
@@ -29,4 +32,5 @@ mod slot;
 #[cfg(feature = "validate")]
 mod validate;
 
+pub(crate) use changes::Changes;
 pub(crate) use instances::{Bound, Instances, Storage};

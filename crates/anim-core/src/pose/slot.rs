@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::instance::Instance;
 
-/// A place in both buffers. Slots never move, and an empty one waits for a rig of its size.
+/// A place in both buffers. The taken slots lie in order, and the ranges of an empty one mean nothing.
 #[derive(Clone, Debug)]
 pub(super) struct InstanceSlot {
     pub(super) instance: Option<Instance>,

@@ -6,25 +6,36 @@ use crate::error::{Error, Result};
 
 const INDEX_BITS: u32 = 26;
 const GENERATION_BITS: u32 = 22;
+/// The kind of a handle flips the bits of its tag from this one up, so that it takes no bits of its own.
+const KIND_SHIFT: u32 = 13;
+/// The bits of a tag that are the same in all handles of one owner.
+const OWNER_MASK: u16 = (1 << KIND_SHIFT) - 1;
 
 /// The most handles of one kind that can be alive together.
 pub(crate) const MAX_HANDLES: usize = 1 << INDEX_BITS;
 
-/// Tells the handles of one owner from those of another. Never zero, so no valid handle is.
+/// Tells the handles of one owner from those of another. Never zero under [`OWNER_MASK`], so no valid handle is zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tag(u16);
 
 impl Tag {
     pub(crate) fn fresh() -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
-        Self((NEXT.fetch_add(1, Ordering::Relaxed) % u32::from(u16::MAX)) as u16 + 1)
+        loop {
+            let tag = NEXT.fetch_add(1, Ordering::Relaxed) as u16;
+            if tag & OWNER_MASK != 0 {
+                return Self(tag);
+            }
+        }
     }
 }
 
-/// From the top bit down: the owner's tag, a generation and an index.
+/// From the top bit down: the owner's tag mixed with the kind, a generation and an index.
 pub(crate) trait Handle: Copy {
     /// The kind of handle, for errors.
     const WHAT: &'static str;
+    /// A number below 8 for the pool that it names, so that no other pool of its owner accepts its bits.
+    const KIND: u16;
     /// An index that reaches this generation is retired, so that no handle is ever issued twice.
     const LAST_GENERATION: u32 = (1 << GENERATION_BITS) - 1;
 
@@ -33,7 +44,7 @@ pub(crate) trait Handle: Copy {
 
     #[inline]
     fn pack(tag: Tag, generation: u32, index: u32) -> Self {
-        let tag = u64::from(tag.0) << (INDEX_BITS + GENERATION_BITS);
+        let tag = u64::from(tag.0 ^ Self::KIND << KIND_SHIFT) << (INDEX_BITS + GENERATION_BITS);
         Self::wrap(tag | u64::from(generation) << INDEX_BITS | u64::from(index))
     }
 
@@ -51,8 +62,10 @@ pub(crate) trait Handle: Copy {
     #[cold]
     fn refusal(self, owner: Tag) -> Error {
         let tag = (self.bits() >> (INDEX_BITS + GENERATION_BITS)) as u16;
-        if tag == owner.0 || tag == 0 {
+        if tag == owner.0 ^ Self::KIND << KIND_SHIFT || tag == 0 {
             Error::StaleHandle { what: Self::WHAT }
+        } else if (tag ^ owner.0) & OWNER_MASK == 0 {
+            Error::WrongKindOfHandle { what: Self::WHAT }
         } else {
             Error::ForeignHandle { what: Self::WHAT }
         }
@@ -70,7 +83,7 @@ pub(crate) trait Handle: Copy {
 
 /// Declares a public handle type.
 macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident, $what:literal) => {
+    ($(#[$doc:meta])* $name:ident, $what:literal, $kind:expr) => {
         $(#[$doc])*
         ///
         /// The default, all zero bits, is never valid.
@@ -101,6 +114,7 @@ macro_rules! handle {
 
         impl $crate::support::Handle for $name {
             const WHAT: &'static str = $what;
+            const KIND: u16 = $kind;
 
             #[inline]
             fn wrap(bits: u64) -> Self {
@@ -125,30 +139,36 @@ pub(crate) use handle;
 handle!(
     /// A registered value of the host's: a prop, a widget or a colour slot.
     TargetId,
-    "target"
+    "target",
+    0
 );
 handle!(
     /// One animated copy of a rig.
     InstanceId,
-    "instance"
+    "instance",
+    1
 );
 handle!(
     /// One playing motion in a blend stack.
     LayerId,
-    "layer"
+    "layer",
+    2
 );
 handle!(
     /// A group of layers that acts on its stack as one layer.
     LayerGroupId,
-    "layer group"
+    "layer group",
+    LayerId::KIND
 );
 handle!(
     /// A clock with its own speed and pause.
     ClockId,
-    "clock"
+    "clock",
+    3
 );
 handle!(
     /// A signal clip that loops on a clock.
     SignalId,
-    "signal"
+    "signal",
+    4
 );

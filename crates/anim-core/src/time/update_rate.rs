@@ -13,6 +13,11 @@ pub enum UpdateRate {
     Every(u16),
     /// Not until the rate is changed.
     Never,
+    /// As [`Every`](Self::Every), but between its turns an instance still follows its
+    /// [placement](crate::Animator::set_placement), in the pose of its last turn. For characters that move.
+    ///
+    /// On a target or a bound instance it is the same as `Every`.
+    PoseEvery(u16),
 }
 
 /// Which ticks are someone's turn.
@@ -21,10 +26,12 @@ pub(crate) struct UpdatePhase {
     /// 0 for never.
     period: u16,
     phase: u16,
+    /// Whether a new placement shows between turns.
+    pub(crate) follows_placement: bool,
 }
 
 impl UpdatePhase {
-    pub(crate) const ALWAYS: Self = Self { period: 1, phase: 0 };
+    pub(crate) const ALWAYS: Self = Self { period: 1, phase: 0, follows_placement: false };
 
     /// Whether any of these ticks is its turn.
     #[inline]
@@ -59,15 +66,19 @@ pub(crate) struct PhaseAllocator(BTreeMap<u16, u16>);
 impl PhaseAllocator {
     /// The phase for a rate: `current` if that has the rate already, so that the host can set it every tick.
     pub(crate) fn phase(&mut self, rate: UpdateRate, current: UpdatePhase) -> Result<UpdatePhase> {
-        match rate {
-            UpdateRate::Every(0) => Err(Error::OutOfRange { what: "the ticks between updates", allowed: "1 or more" }),
-            UpdateRate::Never => Ok(UpdatePhase { period: 0, phase: 0 }),
-            UpdateRate::Every(period) if period == current.period => Ok(current),
-            UpdateRate::Every(period) => {
-                let phase = self.0.entry(period).or_default();
-                *phase = (*phase + 1) % period;
-                Ok(UpdatePhase { period, phase: *phase })
-            }
+        let (period, follows_placement) = match rate {
+            UpdateRate::Never => return Ok(UpdatePhase { period: 0, ..UpdatePhase::ALWAYS }),
+            UpdateRate::Every(period) => (period, false),
+            UpdateRate::PoseEvery(period) => (period, period > 1),
+        };
+        if period == 0 {
+            return Err(Error::OutOfRange { what: "the ticks between updates", allowed: "1 or more" });
         }
+        if period == current.period {
+            return Ok(UpdatePhase { follows_placement, ..current });
+        }
+        let phase = self.0.entry(period).or_default();
+        *phase = (*phase + 1) % period;
+        Ok(UpdatePhase { period, phase: *phase, follows_placement })
     }
 }

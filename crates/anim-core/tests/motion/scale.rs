@@ -3,7 +3,7 @@
 use anim_core::glam::Vec3;
 use anim_core::*;
 use anim_testkit::Body;
-use anim_testkit::executors::Threads;
+use anim_testkit::executors::{Recording, Threads};
 
 use crate::stage::*;
 
@@ -82,7 +82,7 @@ fn reduced_rate_is_spread_over_ticks() -> Outcome {
 
 #[test]
 fn rollback_replays_the_same_bits() -> Outcome {
-    let (mut crowd, run) = (Crowd::new(2500)?, ramp(0.3, &[("stride", 0.1)])?);
+    let (mut crowd, run) = (Crowd::new(6000)?, ramp(0.3, &[("stride", 0.1)])?);
     for subject in crowd.subjects() {
         crowd.anim.cross_fade(subject, run.looping(), 0.5)?;
         crowd.anim.play(subject, Spring::to(Value::scale(Vec3::splat(2.0))).angular_frequency(20.0))?;
@@ -90,7 +90,7 @@ fn rollback_replays_the_same_bits() -> Outcome {
     crowd.tick(0.125, &Serial)?;
     let snapshot = crowd.clone();
     let replay = |crowd: &mut Crowd, executor: &dyn Executor| {
-        let frames = (0..100).map(|_| {
+        let frames = (0..40).map(|_| {
             crowd.tick(1.0 / 60.0, executor)?;
             let numbers = crowd.props.iter().flat_map(|prop| [prop.local.position.x, prop.local.scale.x]);
             let palettes = bytemuck::cast_slice::<_, u32>(crowd.anim.palettes()).iter().copied();
@@ -98,12 +98,14 @@ fn rollback_replays_the_same_bits() -> Outcome {
         });
         frames.collect::<Outcome<Vec<_>>>()
     };
-    let first = replay(&mut crowd, &Serial)?;
+    let recording = Recording::default();
+    let first = replay(&mut crowd, &recording)?;
+    assert_eq!(recording.take().len(), 2 * first.len(), "each pose and each apply reaches the executor");
     for threads in [1, 8] {
         crowd.anim = snapshot.anim.clone();
         crowd.anim.resync([Segment::new(&crowd.ids, &mut crowd.props[..])])?;
         assert!(crowd.props == snapshot.props);
-        assert_eq!(crowd.anim.changed_instances().count(), 2500);
+        assert_eq!(crowd.anim.changed_instances().count(), 6000);
         assert!(replay(&mut crowd, &Threads(threads))? == first, "on {threads} threads");
     }
     Ok(())

@@ -45,7 +45,8 @@ impl Clip {
     /// The clip of the changes from `reference` to this one. It plays as an additive layer.
     ///
     /// The reference is usually [`Rig::rest_pose`] or a [sample](Self::sample) of a clip, and must
-    /// have every channel that this clip has. An axis on which its scale or colour is 0 is left alone.
+    /// have every channel that this clip has: [`Pose::or`] fills a sample up from the rest pose.
+    /// An axis on which its scale or colour is 0 is left alone.
     pub fn additive(&self, reference: &Pose) -> Result<Self> {
         let mut builder = self.to_builder();
         builder.additive = true;
