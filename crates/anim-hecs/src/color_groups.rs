@@ -5,13 +5,13 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use anim_core::{Animator, Channel, Channels, Ownership, Policy, Properties, TargetId};
+use anim_core::{Animator, Channel, Channels, Policy, Properties, TargetId};
 use hecs::{Entity, EntityRef, With, World};
 
 use crate::components::{Animatable, ColorGroup, KeepColor, Parent};
 use crate::error::EntityFault;
 use crate::support::any;
-use crate::targets::{Components, Targets};
+use crate::targets::Targets;
 
 type Predicate = dyn Fn(EntityRef<'_>) -> bool + Send + Sync;
 
@@ -29,6 +29,7 @@ pub(crate) struct ColorGroups {
     distinct: usize,
     due: Vec<TargetId>,
     entities: Vec<Entity>,
+    colored: Vec<Entity>,
     slots: Vec<TargetId>,
     /// One bit for each entity id: whether the groups above it have been marked in this apply.
     climbed: Vec<u64>,
@@ -46,6 +47,11 @@ impl ColorGroups {
         self.marked.extend(with_slots);
         self.marked.extend(world.query::<With<&TargetId, &ColorGroup>>().iter());
         self.in_use |= !self.marked.is_empty();
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.marked.shrink_to_fit();
+        (self.due, self.entities, self.colored, self.slots, self.climbed) = Default::default();
     }
 
     /// Brings the slots of the driven groups up to date. Returns whether that took a sync of the scene graph.
@@ -128,7 +134,7 @@ impl ColorGroups {
             return false;
         }
         let policy = targets.entities.ownership(group).policy(Channel::Color);
-        let ownership = Ownership::default().with(Channels::COLOR, policy);
+        let ownership = targets.default_ownership.with(Channels::COLOR, policy);
         let (mut ahead, mut slots) = (take(&mut self.entities), take(&mut self.slots));
         ahead.clear();
         if policy != Policy::Off {
@@ -139,18 +145,25 @@ impl ColorGroups {
             visited += 1;
             let Some(row) = world.entity(entity).ok().filter(|&row| !self.is_foreign(row)) else { continue };
             ahead.extend(targets.scene.children(entity));
-            let is_group = row.has::<ColorGroup>();
-            if !row.has::<KeepColor>() && Components::<L, C, V, F>::with_row(row, |row| row.color().is_some()) {
-                match targets.with_target(world, entity, ownership, |_, id| Ok(id)) {
-                    Ok(slot) => slots.push(slot),
-                    Err(error) => {
-                        targets.faults.push((entity, EntityFault::Refused(error)));
-                        self.marked.push(group);
-                    }
-                }
-            }
-            if is_group {
+            if row.has::<ColorGroup>() {
                 self.marked.extend(targets.target(world, entity));
+            }
+            if !row.has::<KeepColor>() && targets.lender.with_row(row, |row| row.color().is_some()) {
+                self.colored.push(entity);
+            }
+        }
+        // The order of children is that in which they were found, which a rollback does not restore.
+        self.colored.sort_unstable_by_key(|entity| entity.id());
+        for entity in self.colored.drain(..) {
+            match targets.with_target(world, entity, ownership, |_, id| Ok(id)) {
+                Ok(slot) => {
+                    slots.push(slot);
+                    self.marked.extend(world.satisfies::<&ColorGroup>(entity).then_some(slot));
+                }
+                Err(error) => {
+                    targets.faults.push((entity, EntityFault::Refused(error)));
+                    self.marked.push(group);
+                }
             }
         }
         targets.core.set_slots(group, &slots).expect("the descendants are live, and each comes once");
@@ -228,6 +241,7 @@ impl ColorGroups {
         &self,
         core: &Animator,
         targets: &crate::targets::TargetEntities,
+        lender: &crate::targets::Lender<L, C, V, F>,
         scene: &crate::scene::SceneGraph<L>,
         world: &World,
     ) {
@@ -242,7 +256,7 @@ impl ColorGroups {
             while let Some(entity) = ahead.pop() {
                 let Some(row) = world.entity(entity).ok().filter(|&row| !self.is_foreign(row)) else { continue };
                 ahead.extend(scene.children(entity));
-                if !row.has::<KeepColor>() && Components::<L, C, V, F>::with_row(row, |row| row.color().is_some()) {
+                if !row.has::<KeepColor>() && lender.with_row(row, |row| row.color().is_some()) {
                     expected.push(targets.target(core, world, entity));
                 }
             }

@@ -38,6 +38,7 @@ impl Properties for Visible {
 /// The float channels of an entity, such as morph weights or the power of a lamp.
 ///
 /// They are counted at registration, so [register](crate::WorldAnimator::register) again after adding one.
+/// More than 65,536 are refused.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Floats(pub Vec<f32>);
 

@@ -50,6 +50,8 @@ pub enum WorldError {
     NoRig(Entity),
     /// The entity has no such joint.
     NoSuchJoint(Entity, usize),
+    /// The entity's [`Floats`](crate::Floats) hold more than 65,536 values.
+    TooManyFloats(Entity),
     /// The scene graph refused for a reason of its own.
     Hierarchy(HierarchyError),
     /// The core refused, as for a bad number or a clip that does not fit.
@@ -81,6 +83,7 @@ impl fmt::Display for WorldError {
             Self::NotRegistered(entity) => write!(f, "entity {entity:?} is not registered"),
             Self::NoRig(entity) => write!(f, "entity {entity:?} carries no rig"),
             Self::NoSuchJoint(entity, joint) => write!(f, "entity {entity:?} has no joint {joint}"),
+            Self::TooManyFloats(entity) => write!(f, "entity {entity:?} has too many floats: the limit is 65536"),
             Self::Hierarchy(error) => error.fmt(f),
             Self::Core(error) => error.fmt(f),
         }

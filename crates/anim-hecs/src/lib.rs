@@ -12,7 +12,7 @@ mod scene;
 mod support;
 mod targets;
 
-pub use animator::WorldAnimator;
+pub use animator::{SubjectMut, WorldAnimator};
 pub use components::{Animatable, ColorGroup, Floats, KeepColor, OnJoint, Parent, Visible};
 pub use error::{EntityFault, HierarchyError, WorldError};
 pub use scene::{ChangeDetection, SceneGraph};

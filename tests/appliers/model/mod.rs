@@ -28,6 +28,8 @@ enum Sweep {
 /// A real host with its animator. A call that may be refused says whether it was accepted.
 trait Stage: Default {
     const HAS_SLOTS: bool;
+    /// Whether a sweep over all targets leaves the bad ones out, instead of being refused.
+    const SKIPS_BAD_TARGETS: bool = false;
 
     fn core(&mut self) -> &mut Animator;
     fn host(&mut self, id: TargetId) -> &mut Spy;

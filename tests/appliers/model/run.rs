@@ -198,12 +198,14 @@ impl<S: Stage> Run<S> {
         );
         let only = self.rng.chance(0.95).then_some(id);
         let ids = only.map_or_else(|| self.ids.clone(), |id| vec![id]);
-        let refused = reads_position && ids.iter().map(|id| &self.twins[id]).any(|t| t.has_bad_position(t.ownership));
+        let is_bad = |twin: &Twin| reads_position && twin.has_bad_position(twin.ownership);
+        let refused = (only.is_some() || !S::SKIPS_BAD_TARGETS) && ids.iter().any(|id| is_bad(&self.twins[id]));
         assert_eq!(self.stage.sweep(only, sweep), !refused, "{sweep:?}, {:?}", self.place);
         for id in ids {
+            let is_skipped = refused || is_bad(&self.twins[&id]);
             let (target, host) = (self.model.target(id), &mut self.twins.get_mut(&id).unwrap().host);
             match sweep {
-                _ if refused => {}
+                _ if is_skipped => {}
                 Sweep::Reset => target.reset(host),
                 Sweep::Recache(channels) => target.recache(host, channels),
                 Sweep::Rebase => target.rebase(host),

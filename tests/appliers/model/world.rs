@@ -29,6 +29,7 @@ impl Entities {
 
 impl Stage for Entities {
     const HAS_SLOTS: bool = false;
+    const SKIPS_BAD_TARGETS: bool = true;
 
     fn core(&mut self) -> &mut Animator {
         self.anim.core_mut()

@@ -6,6 +6,7 @@ use hecs::{Entity, World};
 use super::state::WorldAnimator;
 use crate::components::Animatable;
 use crate::error::{Result, WorldError};
+use crate::targets::{Sweep, Targets};
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
     /// Hands in an entity's changes for the next apply, registering it on first use.
@@ -41,26 +42,34 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
 
     /// [`Animator::recache`](anim_core::Animator::recache) for one entity: the live values of these channels become the bases.
     pub fn recache(&mut self, world: &mut World, entity: Entity, channels: Channels) -> Result<()> {
-        self.targets().with_segment(world, entity, |core, segment| core.recache([segment], channels))
+        self.targets().recache(world, entity, channels)
     }
 
     /// [`recache`](Self::recache) for every target.
+    ///
+    /// An entity with a bad value is left out, and [`faults`](Self::faults) names it until the next apply.
     pub fn recache_all(&mut self, world: &mut World, channels: Channels) -> Result<()> {
-        self.targets().with_all(world, |core, segments| core.recache(segments, channels))
+        let one =
+            |targets: &mut Targets<'_, L, C, V, F>, world: &mut World, entity| targets.recache(world, entity, channels);
+        self.targets().sweep_sound_entities(world, Sweep::Recache(channels), one);
+        Ok(())
     }
 
     /// [`Animator::rebase_positions`](anim_core::Animator::rebase_positions) for one entity that the host has moved.
     pub fn rebase_position(&mut self, world: &mut World, entity: Entity) -> Result<()> {
-        self.targets().with_segment(world, entity, |core, segment| core.rebase_positions([segment]))
+        self.targets().rebase_position(world, entity)
     }
 
     /// [`rebase_position`](Self::rebase_position) for every target, as after a shift of the origin.
+    ///
+    /// An entity with a bad value is left out, and [`faults`](Self::faults) names it until the next apply.
     pub fn rebase_positions(&mut self, world: &mut World) -> Result<()> {
-        self.targets().with_all(world, |core, segments| core.rebase_positions(segments))
+        self.targets().sweep_sound_entities(world, Sweep::RebasePositions, Targets::rebase_position);
+        Ok(())
     }
 
     /// [`Animator::reset`](anim_core::Animator::reset) for every target: restores them for teardown, and keeps them registered.
     pub fn reset(&mut self, world: &mut World) -> Result<()> {
-        self.targets().with_all(world, |core, segments| core.reset(segments))
+        self.targets().sync_and_sweep(world, Sweep::Reset)
     }
 }

@@ -58,7 +58,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         self.core.events().iter().filter_map(|event| Some((self.entity(event.subject())?, event)))
     }
 
-    /// What was wrong in the latest frame.
+    /// What was wrong in the latest frame, and in the calls on the whole world since.
     pub fn faults(&self) -> impl Iterator<Item = (Entity, EntityFault)> {
         // A wrong id is in our own list, with the entity that held it.
         let values = self.core.faults().filter(|f| !matches!(f.kind, FaultKind::DuplicateId | FaultKind::UnknownId));
@@ -69,6 +69,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
 
     /// Also returns whether the scene graph is in step with the world.
     fn apply_and_sync(&mut self, world: &mut World, executor: &dyn Executor) -> (Report, bool) {
+        self.saved_scene = None;
         let Parts { mut targets, groups, .. } = self.parts();
         targets.faults.clear();
         targets.reconcile(world);
@@ -82,6 +83,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     }
 
     fn propagate_after(&mut self, world: &mut World, executor: &dyn Executor, is_synced: bool) -> Report {
+        self.saved_scene = None;
         let mut report = Report::default();
         if self.scene.is_needed(world) {
             self.scene.set_simd_level(self.core.simd_level());

@@ -5,12 +5,15 @@
 mod bases;
 mod color_groups;
 mod frame;
+mod memory;
 mod play;
 mod rigs;
 mod rollback;
 mod state;
+mod subject;
 mod targets;
 #[cfg(feature = "validate")]
 mod validate;
 
 pub use state::WorldAnimator;
+pub use subject::SubjectMut;

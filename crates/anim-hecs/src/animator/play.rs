@@ -1,23 +1,76 @@
 //! Playing on entities.
 
 use anim_core::{
-    Animator, Channel, Error, Explanation, LayerGroup, LayerGroupId, LayerGroupMut, LayerId, Motion, Ownership,
-    Subject, UpdateRate,
+    Animator, Channel, Error, Explanation, InstanceId, LayerGroup, LayerGroupId, LayerGroupMut, LayerId, Motion,
+    Subject, TargetId, UpdateRate,
 };
-use hecs::{Entity, World};
+use hecs::{Entity, Without, World};
 
 use super::state::WorldAnimator;
+use super::subject::SubjectMut;
 use crate::components::Animatable;
 use crate::error::{Result, WorldError};
 use crate::support::find;
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
-    /// Adds a layer to an entity, which is registered with the default [`Ownership`] on first use.
+    /// Adds a layer to an entity, which is registered with the [default ownership](Self::set_default_ownership) on first use.
     ///
     /// If it carries a rig, clips and motions with a joint mask play on that. All else plays on the
-    /// entity's own components.
+    /// entity's own components. To say which you mean, use [`on_entity`](Self::on_entity) or [`on_rig`](Self::on_rig).
     pub fn play(&mut self, world: &mut World, entity: Entity, motion: impl Into<Motion>) -> Result<LayerId> {
         self.start(world, entity, motion.into(), Animator::play)
+    }
+
+    /// [`play`](Self::play) on each of some entities, with the motion that `motion_of` gives for its index.
+    ///
+    /// The result has the layer or the error of each. A despawned entity or a bad motion spoils only its own entry.
+    #[must_use = "it has the errors of the entries that were refused"]
+    pub fn play_each<M: Into<Motion>>(
+        &mut self,
+        world: &mut World,
+        entities: &[Entity],
+        mut motion_of: impl FnMut(usize) -> M,
+    ) -> Vec<Result<LayerId>> {
+        // After this, an entity that holds its own id has its channels up to date.
+        self.targets().reconcile(world);
+        let (mut layers, mut run) = (Vec::with_capacity(entities.len()), Vec::new());
+        while layers.len() < entities.len() {
+            // The core takes each run of targets that carry no rig in one call.
+            let first = layers.len();
+            run.clear();
+            run.extend(entities[first..].iter().map_while(|&entity| {
+                let id = *world.query_one_mut::<Without<&TargetId, &InstanceId>>(entity).ok()?;
+                (self.entity(id) == Some(entity)).then_some(id)
+            }));
+            let played = self.core.play_each(&run, |index| motion_of(first + index));
+            layers.extend(played.into_iter().map(|layer| layer.map_err(WorldError::from)));
+            if let Some(&entity) = entities.get(layers.len()) {
+                layers.push(self.play(world, entity, motion_of(layers.len())));
+            }
+        }
+        layers
+    }
+
+    /// An entity's own components, to play on whether or not it carries a rig. It is registered on first use.
+    ///
+    /// ```
+    /// # use anim_core::{Clip, Joint, Rig, Spin, Transform};
+    /// # let (mut world, mut anim) = (hecs::World::new(), anim_hecs::WorldAnimator::new());
+    /// # let (hero, patrol) = (world.spawn((Transform::IDENTITY,)), Clip::builder().build()?);
+    /// # anim.add_rig(&mut world, hero, &Rig::builder().joint(Joint::new("hips")).build()?)?;
+    /// anim.on_entity(&mut world, hero)?.play(&patrol)?;
+    /// anim.on_rig(&world, hero)?.play(Spin::new([0.0, 1.0, 0.0], 1.0))?;
+    /// # Ok::<(), anim_hecs::WorldError>(())
+    /// ```
+    pub fn on_entity(&mut self, world: &mut World, entity: Entity) -> Result<SubjectMut<'_>> {
+        let id = self.with_target(world, entity, |_, id| Ok(id))?;
+        Ok(SubjectMut { core: &mut self.core, subject: id.into() })
+    }
+
+    /// The rig that an entity carries, to play any motion on. One without a joint mask moves the root joints.
+    pub fn on_rig(&mut self, world: &World, entity: Entity) -> Result<SubjectMut<'_>> {
+        let id = self.rigs.required(&self.core, world, entity)?;
+        Ok(SubjectMut { core: &mut self.core, subject: id.into() })
     }
 
     /// [`Animator::cross_fade`] on whatever [`play`](Self::play) would choose.
@@ -35,9 +88,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     pub fn add_layer_group(&mut self, world: &mut World, entity: Entity, group: LayerGroup) -> Result<LayerGroupId> {
         match self.instance(world, entity) {
             Some(id) => Ok(self.core.add_layer_group(id, group)?),
-            None => self
-                .targets()
-                .with_target(world, entity, Ownership::default(), |core, id| core.add_layer_group(id, group)),
+            None => self.with_target(world, entity, |core, id| core.add_layer_group(id, group)),
         }
     }
 
@@ -76,10 +127,18 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     ) -> Result<LayerId> {
         match motion.names_joints().then(|| self.instance(world, entity)).flatten() {
             Some(id) => Ok(call(&mut self.core, id.into(), motion)?),
-            None => self
-                .targets()
-                .with_target(world, entity, Ownership::default(), |core, id| call(core, id.into(), motion)),
+            None => self.with_target(world, entity, |core, id| call(core, id.into(), motion)),
         }
+    }
+
+    fn with_target<R>(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        call: impl FnOnce(&mut Animator, TargetId) -> std::result::Result<R, Error>,
+    ) -> Result<R> {
+        let ownership = self.default_ownership;
+        self.targets().with_target(world, entity, ownership, call)
     }
 
     fn subjects(&self, world: &World, entity: Entity) -> Result<[Option<Subject>; 2]> {

@@ -3,22 +3,23 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use anim_core::{Animator, Color, Subject, Transform};
+use anim_core::{Animator, Color, Ownership, Subject, Transform};
 use hecs::Entity;
 
 use crate::color_groups::ColorGroups;
 use crate::components::{Animatable, Floats, Visible};
 use crate::error::EntityFault;
 use crate::rigs::{Poser, RigEntities};
-use crate::scene::SceneGraph;
-use crate::targets::{TargetEntities, Targets, TargetsScratch};
+use crate::scene::{SceneGraph, SceneSnapshot};
+use crate::targets::{Extra, Lender, TargetEntities, Targets, TargetsScratch};
 
 /// Animates the entities of one world.
 ///
 /// The type parameters are the components that it reads and writes, and an entity may have any of them.
 /// `L` is also the local transform of the scene graph. Beyond that the places mean nothing: each
 /// component gives the channels that its [`Properties`](anim_core::Properties) have, and `()` fills a
-/// place that is not needed. For the host's own, use `WorldAnimator::<Sprite, Tint>::default()`.
+/// place that is not needed. For the host's own, use `WorldAnimator::<Sprite, Tint>::default()`. For more than four,
+/// use [`with_extra_components`](Self::with_extra_components).
 ///
 /// Calls that take an entity are here. Clocks, signals, the control of layers and the output of rigs are
 /// on the [`core`](Self::core).
@@ -44,11 +45,15 @@ pub struct WorldAnimator<L = Transform, C = Color, V = Visible, F = Floats> {
     pub(super) rigs: RigEntities,
     pub(super) groups: ColorGroups,
     pub(super) scene: SceneGraph<L>,
+    /// In a clone, until it is resynced or runs a frame: what the scene graph of its original knew.
+    pub(super) saved_scene: Option<SceneSnapshot>,
     pub(super) poser: Poser,
+    pub(super) default_ownership: Ownership,
+    pub(super) extra: Option<&'static Extra>,
     /// What has been found since the latest apply began.
     pub(super) faults: Vec<(Entity, EntityFault)>,
     pub(super) scratch: TargetsScratch,
-    components: PhantomData<(C, V, F)>,
+    pub(super) components: PhantomData<(C, V, F)>,
 }
 
 /// The parts of an animator, borrowed side by side.
@@ -66,6 +71,28 @@ impl WorldAnimator {
 }
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
+    /// An animator for up to four more component types, after the four of its own type. `()` fills a place.
+    ///
+    /// ```
+    /// # use anim_core::Properties;
+    /// # use anim_hecs::WorldAnimator;
+    /// struct Glow(f32);
+    ///
+    /// impl Properties for Glow {
+    ///     fn float(&self, index: u16) -> Option<f32> {
+    ///         (index == 0).then_some(self.0)
+    ///     }
+    ///     fn set_float(&mut self, _: u16, value: f32) {
+    ///         self.0 = value;
+    ///     }
+    /// }
+    ///
+    /// let anim: WorldAnimator = WorldAnimator::with_extra_components::<Glow, (), (), ()>();
+    /// ```
+    pub fn with_extra_components<W: Animatable, X: Animatable, Y: Animatable, Z: Animatable>() -> Self {
+        Self { extra: Some(Lender::<L, C, V, F>::extra::<W, X, Y, Z>()), ..Self::default() }
+    }
+
     /// The animator inside, for reading clocks, signals, layers, matrices and palettes.
     #[inline]
     pub fn core(&self) -> &Animator {
@@ -104,24 +131,32 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     #[inline]
     pub(super) fn parts(&mut self) -> Parts<'_, L, C, V, F> {
         let Self { core, targets: entities, rigs, groups, scene, faults, scratch, .. } = self;
-        Parts { targets: Targets { core, scene, entities, faults, scratch, components: PhantomData }, rigs, groups }
+        let (lender, default_ownership) = (Lender::new(self.extra), self.default_ownership);
+        Parts { targets: Targets { core, scene, entities, faults, scratch, lender, default_ownership }, rigs, groups }
     }
 
     #[inline]
     pub(super) fn targets(&mut self) -> Targets<'_, L, C, V, F> {
         self.parts().targets
     }
-
-    /// An animator with the parts that a snapshot holds. The others start empty.
-    pub(super) fn of(core: Animator, targets: TargetEntities, rigs: RigEntities, groups: ColorGroups) -> Self {
-        let (scene, poser, scratch) = (SceneGraph::lazy(), Poser::default(), TargetsScratch::default());
-        Self { core, targets, rigs, groups, scene, poser, faults: Vec::new(), scratch, components: PhantomData }
-    }
 }
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Default for WorldAnimator<L, C, V, F> {
     fn default() -> Self {
-        Self::of(Animator::new(), TargetEntities::default(), RigEntities::default(), ColorGroups::default())
+        Self {
+            core: Animator::new(),
+            targets: TargetEntities::default(),
+            rigs: RigEntities::default(),
+            groups: ColorGroups::default(),
+            scene: SceneGraph::lazy(),
+            saved_scene: None,
+            poser: Poser::default(),
+            default_ownership: Ownership::default(),
+            extra: None,
+            faults: Vec::new(),
+            scratch: TargetsScratch::default(),
+            components: PhantomData,
+        }
     }
 }
 

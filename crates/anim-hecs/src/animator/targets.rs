@@ -1,11 +1,11 @@
 //! Registering entities as targets.
 
-use anim_core::{Ownership, TargetId};
+use anim_core::{InstanceId, Ownership, TargetId};
 use hecs::{Entity, World};
 
 use super::state::WorldAnimator;
 use crate::components::Animatable;
-use crate::error::Result;
+use crate::error::{Result, WorldError};
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
     /// Makes an entity a target with a chosen ownership, reads its bases, and inserts its [`TargetId`].
@@ -15,9 +15,42 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         self.targets().register(world, entity, ownership)
     }
 
+    /// The ownership of the entities that are registered on first use. It starts as [`Ownership::SHARED`].
+    pub fn default_ownership(&self) -> Ownership {
+        self.default_ownership
+    }
+
+    /// Sets the ownership of the entities that are registered on first use from now on. A new slot of a colour
+    /// group gets it too, but for its colour, which has the policy of the group's root.
+    pub fn set_default_ownership(&mut self, ownership: Ownership) {
+        self.default_ownership = ownership;
+    }
+
+    /// Despawns some entities, and frees their targets and rigs now, which leaves the next frame less to search for.
+    /// Their children stay.
+    ///
+    /// An entity that does not exist spoils only its own entry. The result lists those by index, with their errors.
+    #[must_use = "it lists the entries that were refused"]
+    pub fn despawn_each(&mut self, world: &mut World, entities: &[Entity]) -> Vec<(usize, WorldError)> {
+        let (mut targets, mut refused) = (Vec::with_capacity(entities.len()), Vec::new());
+        for (index, &entity) in entities.iter().enumerate() {
+            let Ok((target, instance)) = world.query_one_mut::<(Option<&TargetId>, Option<&InstanceId>)>(entity) else {
+                refused.push((index, WorldError::NoSuchEntity(entity)));
+                continue;
+            };
+            targets.extend(target.filter(|&&id| self.entity(id) == Some(entity)));
+            if let Some(&id) = instance.filter(|&&id| self.entity(id) == Some(entity)) {
+                self.rigs.free(&mut self.core, id);
+            }
+            world.despawn(entity).expect("the entity was just found");
+        }
+        self.targets().forget_each(&targets);
+        refused
+    }
+
     /// Detaches an entity: restores what is driven, drops its layers and removes its [`TargetId`].
     ///
-    /// The slots of a colour group are restored by the next apply. A rig that it carries stays.
+    /// The slots of its colour group get their bases back too. A rig that it carries stays.
     pub fn unregister(&mut self, world: &mut World, entity: Entity) -> Result<()> {
         self.targets().unregister(world, entity)
     }

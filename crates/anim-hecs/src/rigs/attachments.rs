@@ -1,6 +1,6 @@
 //! Entities that follow a joint. The joint becomes their offset in the scene graph.
 
-use anim_core::{Animator, GlobalTransform, Keep};
+use anim_core::{Animator, GlobalTransform, InstanceId, Keep};
 use hecs::{Entity, World};
 
 use super::entities::RigEntities;
@@ -8,44 +8,133 @@ use crate::components::{Animatable, OnJoint, Parent};
 use crate::error::{EntityFault, Result, WorldError};
 use crate::scene::SceneGraph;
 
-#[derive(Debug, Default)]
+/// What the components of an entity ask for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Request {
+    entity: Entity,
+    carrier: Entity,
+    joint: usize,
+}
+
+#[derive(Clone, Debug)]
+struct Attachment {
+    request: Request,
+    /// The carrier's rig, while the entity follows it.
+    instance: Option<InstanceId>,
+    /// The world transforms of the carrier and of the joint, and the offset that was worked out from them.
+    solved: Option<[GlobalTransform; 3]>,
+}
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Attachments {
-    /// The entities whose offset in the scene graph is a joint, sorted.
-    attached: Vec<Entity>,
-    /// That list as it was before the running update. Empty between calls.
-    before: Vec<Entity>,
+    /// In the order of the world's rows, to see quickly that nothing has been edited.
+    requests: Vec<Request>,
+    /// One for each request, sorted by entity.
+    all: Vec<Attachment>,
 }
 
 impl Attachments {
-    /// Sets the offset of each entity that is on a joint, and removes the offsets of those that have let go.
-    pub(super) fn update<L: Animatable>(
+    /// Takes in the edits of `Parent` and `OnJoint`, and removes the offsets of the entities that have let go.
+    pub(super) fn sync<L: Animatable>(&mut self, scene: &mut SceneGraph<L>, world: &mut World) {
+        if requests(world).eq(self.requests.iter().copied()) {
+            return;
+        }
+        self.requests.clear();
+        self.requests.extend(requests(world));
+        let mut sorted = self.requests.clone();
+        sorted.sort_unstable_by_key(|request| request.entity);
+        let mut is_known = vec![false; sorted.len()];
+        self.all.retain_mut(|attachment| {
+            let found = sorted.binary_search_by_key(&attachment.request.entity, |request| request.entity);
+            let kept = found.ok().filter(|&index| sorted[index] == attachment.request);
+            match kept {
+                Some(index) => is_known[index] = true,
+                None => attachment.let_go(scene),
+            }
+            kept.is_some()
+        });
+        let new = sorted.into_iter().zip(is_known).filter(|&(_, is_known)| !is_known);
+        self.all.extend(new.map(|(request, _)| Attachment { request, instance: None, solved: None }));
+        self.all.sort_by_key(|attachment| attachment.request.entity);
+    }
+
+    /// Sets the offset of each entity that is on a joint. Returns whether that has given some rig an extra turn.
+    pub(super) fn follow<L: Animatable>(
+        &mut self,
+        core: &mut Animator,
+        rigs: &RigEntities,
+        scene: &mut SceneGraph<L>,
+        world: &World,
+        faults: &mut Vec<(Entity, EntityFault)>,
+    ) -> bool {
+        let mut has_forced = false;
+        for attachment in &mut self.all {
+            let (entity, before) = (attachment.request.entity, attachment.instance);
+            if let Err(error) = attachment.follow(core, rigs, scene, world) {
+                attachment.let_go(scene);
+                faults.push((entity, EntityFault::Refused(error)));
+            } else if attachment.instance != before && attachment.instance.is_some() {
+                // At a reduced rate, the rigs that have just been hung on would stay where they were.
+                let below = [entity].into_iter().chain(scene.descendants(entity));
+                for entity in below {
+                    has_forced |= rigs.instance(core, world, entity).is_some_and(|id| core.force_update(id).is_ok());
+                }
+            }
+        }
+        has_forced
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.requests.shrink_to_fit();
+        self.all.shrink_to_fit();
+    }
+}
+
+fn requests(world: &mut World) -> impl Iterator<Item = Request> {
+    let rows = world.query_mut::<(Entity, &Parent, &OnJoint)>().into_iter();
+    rows.map(|(entity, &Parent(carrier), &OnJoint(joint))| Request { entity, carrier, joint })
+}
+
+impl Attachment {
+    fn follow<L: Animatable>(
         &mut self,
         core: &Animator,
         rigs: &RigEntities,
         scene: &mut SceneGraph<L>,
         world: &World,
-        faults: &mut Vec<(Entity, EntityFault)>,
-    ) {
-        let Self { attached, before } = self;
-        std::mem::swap(attached, before);
-        for (entity, &Parent(carrier), &OnJoint(joint)) in world.query::<(Entity, &Parent, &OnJoint)>().iter() {
-            // An orphan, or the entity at which a cycle is cut, is a root, and the scene graph lists it.
-            if scene.parent(entity) == Some(carrier) {
-                let matrix = joint_matrix(core, rigs, world, carrier, joint);
-                match matrix.and_then(|matrix| follow(scene, entity, carrier, &matrix)) {
-                    Ok(()) => attached.push(entity),
-                    Err(error) => faults.push((entity, EntityFault::Refused(error))),
-                }
+    ) -> Result<()> {
+        let Request { entity, carrier, joint } = self.request;
+        // An orphan, or the entity at which a cycle is cut, is a root, and the scene graph lists it.
+        let Some((frame, offset)) = scene.link(entity, carrier) else {
+            self.let_go(scene);
+            return Ok(());
+        };
+        // An instance that lives has kept its entity, so the carrier is looked up only for a new one.
+        let matrices = match self.instance.and_then(|id| core.world_matrices(id).ok()) {
+            Some(matrices) => matrices,
+            None => core.world_matrices(*self.instance.insert(rigs.required(core, world, carrier)?))?,
+        };
+        let matrix = matrices.get(joint).ok_or(WorldError::NoSuchJoint(carrier, joint))?;
+        let is_solved = self.solved.as_ref().zip(offset.as_ref()).is_some_and(|(solved, offset)| {
+            solved.iter().zip([&frame, matrix, offset]).all(|(old, new)| old.as_bytes() == new.as_bytes())
+        });
+        // A carrier with a zero scale has no inverse, so the last offset stays.
+        if !is_solved && let Some(new) = matrix.relative_to(&frame) {
+            self.solved = Some([frame, *matrix, new]);
+            // An equal one would cost a pass.
+            if offset.is_none_or(|old| old.as_bytes() != new.as_bytes()) {
+                scene.set_offset(entity, Some(new))?;
             }
         }
-        attached.sort_unstable();
-        if attached != before {
-            for &entity in before.iter().filter(|entity| attached.binary_search(entity).is_err()) {
-                // This fails only for an entity that is gone.
-                _ = scene.set_offset(entity, None);
-            }
+        Ok(())
+    }
+
+    fn let_go<L: Animatable>(&mut self, scene: &mut SceneGraph<L>) {
+        self.instance = None;
+        if self.solved.take().is_some() {
+            // This fails only for an entity that is gone.
+            _ = scene.set_offset(self.request.entity, None);
         }
-        before.clear();
     }
 }
 
@@ -59,40 +148,22 @@ pub(crate) fn attach<L: Animatable>(
     carrier: Entity,
     joint: usize,
 ) -> Result<()> {
-    joint_matrix(core, rigs, world, carrier, joint)?;
+    if joint >= core.world_matrices(rigs.required(core, world, carrier)?)?.len() {
+        return Err(WorldError::NoSuchJoint(carrier, joint));
+    }
     scene.set_parent(world, entity, Some(carrier), Keep::Local)?;
     world.insert_one(entity, OnJoint(joint)).map_err(|_| WorldError::NoSuchEntity(entity))
-}
-
-fn joint_matrix(
-    core: &Animator,
-    rigs: &RigEntities,
-    world: &World,
-    carrier: Entity,
-    joint: usize,
-) -> Result<GlobalTransform> {
-    let matrices = core.world_matrices(rigs.required(core, world, carrier)?)?;
-    matrices.get(joint).copied().ok_or(WorldError::NoSuchJoint(carrier, joint))
-}
-
-fn follow<L: Animatable>(
-    scene: &mut SceneGraph<L>,
-    entity: Entity,
-    carrier: Entity,
-    joint: &GlobalTransform,
-) -> Result<()> {
-    // A carrier with a zero scale has no inverse, so the last offset stays. An equal one would cost a pass.
-    match scene.world_transform(carrier).and_then(|carrier| joint.relative_to(&carrier)) {
-        Some(offset) if scene.offset(entity) != Some(offset) => Ok(scene.set_offset(entity, Some(offset))?),
-        _ => Ok(()),
-    }
 }
 
 #[cfg(feature = "validate")]
 impl Attachments {
     pub(super) fn validate(&self) {
-        assert!(self.attached.is_sorted_by(|a, b| a < b), "rigs: attached entities are sorted, and listed once");
-        assert!(self.before.is_empty(), "rigs: a pose empties the earlier list of attached entities");
+        let mut sorted = self.requests.clone();
+        sorted.sort_unstable_by_key(|request| request.entity);
+        assert!(
+            self.all.iter().map(|attachment| attachment.request).eq(sorted),
+            "rigs: each request has an attachment"
+        );
     }
 
     pub(super) fn validate_frame<L: Animatable>(
@@ -104,12 +175,13 @@ impl Attachments {
         let mut on_joints = world.query::<(Entity, &Parent, &OnJoint)>();
         let linked = on_joints.iter().filter(|&(entity, parent, _)| scene.parent(entity) == Some(parent.0));
         let is_refused = |entity| faults.iter().any(|fault| fault.0 == entity && fault.1 != EntityFault::CopiedId);
-        let mut found = 0;
+        let attached = self.all.iter().filter(|attachment| attachment.instance.is_some());
+        let (attached, mut found) = (Vec::from_iter(attached.map(|attachment| attachment.request.entity)), 0);
         for (entity, ..) in linked {
-            let is_attached = self.attached.binary_search(&entity).is_ok();
+            let is_attached = attached.binary_search(&entity).is_ok();
             assert!(is_attached || is_refused(entity), "rigs: an entity on a joint is attached or reported");
             found += usize::from(is_attached);
         }
-        assert_eq!(found, self.attached.len(), "rigs: only entities on joints are attached");
+        assert_eq!(found, attached.len(), "rigs: only entities on joints are attached");
     }
 }

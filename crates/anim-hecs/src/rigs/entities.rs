@@ -44,7 +44,7 @@ impl RigEntities {
     }
 
     /// The instance of an entity that must have one.
-    pub(super) fn required(&self, core: &Animator, world: &World, entity: Entity) -> Result<InstanceId> {
+    pub(crate) fn required(&self, core: &Animator, world: &World, entity: Entity) -> Result<InstanceId> {
         find(world, entity)?;
         self.instance(core, world, entity).ok_or(WorldError::NoRig(entity))
     }
@@ -116,7 +116,13 @@ impl RigEntities {
     /// After a rollback: gives each instance's entity its id, and takes away all other ids.
     pub(crate) fn restore_ids(&self, core: &Animator, world: &mut World) {
         for rig in self.all.iter().flatten() {
-            _ = world.insert_one(rig.entity, rig.id);
+            if self.instance(core, world, rig.entity).is_none_or(|id| id != rig.id) {
+                _ = world.insert_one(rig.entity, rig.id);
+                // The host may have spawned it again from the components that it gave it itself.
+                if !rig.is_bound && !world.satisfies::<&GlobalTransform>(rig.entity) {
+                    _ = world.insert_one(rig.entity, GlobalTransform::IDENTITY);
+                }
+            }
         }
         let found = world.query_mut::<(Entity, &InstanceId)>().into_iter();
         let foreign = found.filter(|&(entity, &id)| self.entity(core, id) != Some(entity)).map(|(entity, _)| entity);
@@ -125,7 +131,12 @@ impl RigEntities {
         }
     }
 
-    fn free(&mut self, core: &mut Animator, id: InstanceId) {
+    pub(crate) fn shrink_to_fit(&mut self) {
+        while self.all.pop_if(|rig| rig.is_none()).is_some() {}
+        self.all.shrink_to_fit();
+    }
+
+    pub(crate) fn free(&mut self, core: &mut Animator, id: InstanceId) {
         // The host may have removed it through the core already.
         _ = core.despawn(id);
         self.set(id, None);

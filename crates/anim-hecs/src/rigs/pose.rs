@@ -9,8 +9,8 @@ use crate::components::Animatable;
 use crate::error::EntityFault;
 use crate::scene::SceneGraph;
 
-/// What the pose system keeps between frames. It belongs with the scene graph, so a snapshot leaves it out.
-#[derive(Debug, Default)]
+/// What the pose system keeps between frames.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Poser {
     attachments: Attachments,
     /// What the latest pose found.
@@ -30,23 +30,29 @@ impl Poser {
         let absent = rigs.reconcile(core, world, &mut self.faults);
         let lasting_faults = self.faults.len();
         let mut report = Report::default();
+        self.attachments.sync(scene, world);
         // Each round settles one more level of riders, and the scene graph has no cycles.
         for _ in 0..=rigs.len() {
             self.faults.truncate(lasting_faults);
             self.place(core, rigs, world);
             report += core.pose(executor);
-            self.attachments.update(core, rigs, scene, world, &mut self.faults);
-            if !scene.has_new_offsets() {
-                break;
-            }
+            let has_forced = self.attachments.follow(core, rigs, scene, world, &mut self.faults);
+            let has_moved = scene.has_new_offsets();
             scene.propagate_offsets(world, executor);
-            if !scene.latest_changes().any(|entity| world.satisfies::<&InstanceId>(entity)) {
+            let has_moved_a_rig =
+                has_moved && scene.latest_changes().any(|entity| world.satisfies::<&InstanceId>(entity));
+            if !has_moved_a_rig && !has_forced {
                 break;
             }
         }
         report.absent += absent;
         report.faults += self.faults.len();
         report
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.attachments.shrink_to_fit();
+        self.faults.shrink_to_fit();
     }
 
     fn place(&mut self, core: &mut Animator, rigs: &RigEntities, world: &mut World) {

@@ -24,6 +24,8 @@ pub(super) struct ArchetypeCopy {
     /// For each run whose nodes count up by one, the bits of the first, so that `nodes` need not be
     /// read. It is zero for the others.
     firsts: Vec<u64>,
+    /// Whether its entities are [`Unplaced`](super::links::Unplaced).
+    pub(super) is_unplaced: bool,
     /// Whether the running sync has seen a sign that its rows have moved.
     pub(super) is_suspect: bool,
 }

@@ -7,14 +7,15 @@ use hecs::{Component, Entity, World};
 
 use super::columns::transform_of;
 use super::graph::SceneGraph;
-use crate::components::Parent;
+use crate::components::{OnJoint, Parent};
 use crate::error::HierarchyError;
 
 impl<L: Properties + Component> SceneGraph<L> {
     /// Inserts, edits or removes an entity's [`Parent`], after checking for a cycle. The next
     /// [`update`](Self::update) shows the result. The cost grows with the depth of the entities.
     ///
-    /// [`Keep::World`] also rewrites the local transform, as in [`Hierarchy::set_parent`].
+    /// [`Keep::World`] also rewrites the local transform, as in [`Hierarchy::set_parent`], and removes an
+    /// [`OnJoint`], since the new local is relative to the parent itself.
     ///
     /// ```
     /// use anim_core::{Keep, Transform};
@@ -47,6 +48,8 @@ impl<L: Properties + Component> SceneGraph<L> {
             local.set_position(position);
             local.set_rotation(rotation);
             local.set_scale(scale);
+            drop(local);
+            _ = world.remove_one::<OnJoint>(entity);
         }
         match parent {
             Some(parent) => world.insert_one(entity, Parent(parent)).expect("the entity was found above"),

@@ -47,6 +47,8 @@ pub struct SceneGraph<L = Transform> {
     pub(super) is_faultless: bool,
     /// The nodes that have changed since the last update began, besides those of the tree's last pass.
     pub(super) also_changed: NodeSet,
+    /// Every node that has an offset, and some that have lost theirs or are gone.
+    pub(super) with_offsets: NodeSet,
     /// Whether an offset has been set since the last pass.
     pub(super) has_new_offsets: bool,
     pub(super) arena: Arena,
@@ -70,6 +72,7 @@ impl<L> Default for SceneGraph<L> {
             may_have_respawned: false,
             is_faultless: false,
             also_changed: NodeSet::default(),
+            with_offsets: NodeSet::default(),
             has_new_offsets: false,
             arena: Arena::default(),
             demand: Demand::Always,
@@ -148,6 +151,17 @@ impl<L: Properties + Component> SceneGraph<L> {
         latest.map(|(node, world)| (self.entity(node), *world)).chain(others)
     }
 
+    /// The entities that joined or whose world transform changed since the last
+    /// [`mark_changes_read`](Self::mark_changes_read), each once. For a host that may update more than once for each upload.
+    pub fn unread_changes(&self) -> impl Iterator<Item = (Entity, GlobalTransform)> {
+        self.tree().unread_changes().map(|(node, world)| (self.entity(node), *world))
+    }
+
+    /// Empties [`unread_changes`](Self::unread_changes).
+    pub fn mark_changes_read(&mut self) {
+        self.links.tree.mark_changes_read();
+    }
+
     /// Lists an entity in [`take_restructured`](Self::take_restructured), for a change that no sync can see.
     pub(crate) fn mark_restructured(&mut self, entity: Entity) {
         if let Some(node) = self.links.node(entity) {
@@ -188,8 +202,16 @@ impl<L: Properties + Component> SceneGraph<L> {
     }
 
     /// The offset that an entity has.
-    pub(crate) fn offset(&self, entity: Entity) -> Option<GlobalTransform> {
+    pub(super) fn offset(&self, entity: Entity) -> Option<GlobalTransform> {
         self.tree().offset(self.links.node(entity)?).ok()?
+    }
+
+    /// The world transform of `parent` and the offset of `entity`, if that is the link in effect.
+    #[inline]
+    pub(crate) fn link(&self, entity: Entity, parent: Entity) -> Option<(GlobalTransform, Option<GlobalTransform>)> {
+        let (tree, node) = (self.tree(), self.links.node(entity)?);
+        let above = tree.parent(node).ok()?.filter(|&above| self.entity(above) == parent)?;
+        Some((tree.world(above).ok()?, tree.offset(node).ok()?))
     }
 
     /// The changes of the tree's last pass. It searches no further than the last of them.
@@ -209,7 +231,7 @@ impl<L: Properties + Component> SceneGraph<L> {
         &self.links.tree
     }
 
-    fn entity(&self, node: NodeId) -> Entity {
+    pub(super) fn entity(&self, node: NodeId) -> Entity {
         self.links.entity_at(node.index())
     }
 }

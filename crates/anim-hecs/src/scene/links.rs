@@ -1,15 +1,19 @@
 //! Which entity is which node, and how `Parent` components become links.
 
 use anim_core::{Error, GlobalTransform, Hierarchy, Keep, NodeId, Transform};
-use hecs::{Component, Entity, World};
+use hecs::{Component, Entity, Or, With, Without, World};
 
 use super::node_set::NodeSet;
+use crate::components::Parent;
 use crate::support::grown;
 
 /// Marks an entity that has a node. Whatever is spawned lacks it, which tells a new entity from an
 /// old one even where `World::clear` has given them the same `Entity`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Node(pub(super) NodeId);
+
+/// An entity that has a node, although its own components give no reason for one.
+pub(super) type Unplaced<'a, L> = Without<With<Entity, &'a Node>, Or<&'a Parent, (&'a L, &'a GlobalTransform)>>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum State {
@@ -68,8 +72,13 @@ impl Links {
         self.in_state(State::Orphan)
     }
 
+    /// The entities whose link is ignored, since it closes a loop.
+    pub(super) fn cycle_cuts(&self) -> impl Iterator<Item = Entity> {
+        self.in_state(State::Cycle)
+    }
+
     pub(super) fn faults(&self) -> impl Iterator<Item = (Entity, Error)> {
-        self.in_state(State::Cycle).map(|entity| (entity, Error::Cycle)).chain(self.refused.iter().cloned())
+        self.cycle_cuts().map(|entity| (entity, Error::Cycle)).chain(self.refused.iter().cloned())
     }
 
     fn in_state(&self, state: State) -> impl Iterator<Item = Entity> {
@@ -80,14 +89,20 @@ impl Links {
     /// Gives an entity a node and the components that go with it.
     pub(super) fn adopt<L: Component>(&mut self, world: &mut World, entity: Entity) -> Option<NodeId> {
         let lacks_global = world.entity(entity).map(|row| row.has::<L>() && !row.has::<GlobalTransform>()).ok()?;
-        let node =
-            self.tree.insert(Transform::IDENTITY, None).map_err(|error| self.refused.push((entity, error))).ok()?;
+        let node = self.insert(entity)?;
         let inserted = if lacks_global {
             world.insert(entity, (Node(node), GlobalTransform::IDENTITY))
         } else {
             world.insert_one(entity, Node(node))
         };
         inserted.expect("the entity was found above");
+        Some(node)
+    }
+
+    /// Gives an entity a node. Its marker is the caller's affair.
+    pub(super) fn insert(&mut self, entity: Entity) -> Option<NodeId> {
+        let node =
+            self.tree.insert(Transform::IDENTITY, None).map_err(|error| self.refused.push((entity, error))).ok()?;
         self.is_edited = true;
         *grown(&mut self.nodes, entity.id() as usize, NodeId::default()) = node;
         let record = Record { entity, requested: None, state: State::Settled };
@@ -145,7 +160,8 @@ impl Links {
         State::Settled
     }
 
-    fn unlink(&mut self, node: NodeId) {
+    /// Has the next linking try a node's link again, after all those that wait already.
+    pub(super) fn unlink(&mut self, node: NodeId) {
         self.detach(node);
         if std::mem::replace(&mut self.records[node.index()].state, State::Waiting) == State::Settled {
             self.unsettled.push(node);

@@ -2,11 +2,11 @@
 
 use anim_core::{Executor, NodeId};
 use bumpalo::Bump;
-use hecs::{Archetype, Entity, Query, With, World};
+use hecs::{Archetype, Component, Entity, Query, With, World};
 
 use super::archetype_copy::{ArchetypeCopy, RUN};
 use super::borrow::with_columns;
-use super::links::{Links, Node};
+use super::links::{Links, Node, Unplaced};
 use super::locations::{Location, Locations};
 use super::marks::Marks;
 use crate::components::Parent;
@@ -86,7 +86,13 @@ impl Mirror {
     }
 
     /// Brings the copies in `scope` up to date. Returns false if it met a marker that is not ours.
-    pub(super) fn compare(&mut self, world: &World, links: &mut Links, scope: Scope, executor: &dyn Executor) -> bool {
+    pub(super) fn compare<L: Component>(
+        &mut self,
+        world: &World,
+        links: &mut Links,
+        scope: Scope,
+        executor: &dyn Executor,
+    ) -> bool {
         self.make_copies(world);
         let mut archetypes = world.archetypes();
         let mut all_ours = true;
@@ -96,7 +102,10 @@ impl Mirror {
                 continue;
             }
             match archetype.filter(|archetype| !archetype.is_empty() && archetype.has::<Node>()) {
-                Some(archetype) => all_ours &= self.compare_archetype(index, archetype, world, links, executor),
+                Some(archetype) => {
+                    self.copies[index].is_unplaced = archetype.satisfies::<Unplaced<'_, L>>();
+                    all_ours &= self.compare_archetype(index, archetype, world, links, executor);
+                }
                 None => self.left.extend(self.copies[index].nodes.drain(..).map(|node| node.0)),
             }
         }

@@ -16,9 +16,11 @@ mod marks;
 mod mirror;
 mod node_set;
 mod propagate;
+mod snapshot;
 mod sync;
 #[cfg(feature = "validate")]
 mod validate;
 
 pub use graph::SceneGraph;
 pub use marks::ChangeDetection;
+pub(crate) use snapshot::SceneSnapshot;

@@ -53,6 +53,7 @@ impl<L: Properties + Component> SceneGraph<L> {
     pub fn set_offset(&mut self, entity: Entity, offset: Option<GlobalTransform>) -> Result<(), HierarchyError> {
         let node = self.links.node(entity).ok_or(HierarchyError::NotInScene(entity))?;
         self.links.tree.set_offset(node, offset)?;
+        self.with_offsets.set(node.index(), offset.is_some());
         self.has_new_offsets = true;
         Ok(())
     }
@@ -129,7 +130,7 @@ impl<L: Properties + Component> SceneGraph<L> {
         })
     }
 
-    fn pass(&mut self, executor: &dyn Executor) {
+    pub(super) fn pass(&mut self, executor: &dyn Executor) {
         self.links.tree.propagate(executor);
         (self.links.is_edited, self.has_new_offsets) = (false, false);
         self.is_faultless = self.change_detection() == ChangeDetection::Manual && self.tree().faults().next().is_none();

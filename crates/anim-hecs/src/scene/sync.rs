@@ -10,7 +10,7 @@ use super::mirror::Scope;
 use crate::components::Parent;
 
 /// A component that no entity has.
-enum Absent {}
+pub(super) enum Absent {}
 
 type Newcomer<'a, L> = Without<Or<&'a Parent, (&'a L, &'a GlobalTransform)>, &'a Node>;
 type BareChild<'a, L> = Without<(&'a Parent, &'a L), &'a GlobalTransform>;
@@ -73,7 +73,7 @@ impl<L: Properties + Component> SceneGraph<L> {
             if scope == Scope::Suspects {
                 mirror.suspect_resized(world);
             }
-            let all_ours = mirror.compare(world, links, scope, executor);
+            let all_ours = mirror.compare::<L>(world, links, scope, executor);
             mirror.arrived[earlier_arrivals..].iter().for_each(|&node| marks.insert(node));
             if !all_ours {
                 mirror.unmark_foreign(world, links);

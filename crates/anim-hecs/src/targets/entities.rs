@@ -1,16 +1,27 @@
-//! The entity and the ownership of each target.
+//! The entity of each target, and how it is registered.
 
 use anim_core::{Animator, Ownership, TargetId};
 use hecs::{Entity, World};
 
+use super::markers::ComponentSet;
+use crate::support::grown;
+
 /// The table grows by this many at a time, so it has next to no spare room.
 const CHUNK: usize = 512;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Registration {
+    pub(super) ownership: Ownership,
+    /// The components whose channels the core knows. The entity's markers say the same.
+    pub(super) components: ComponentSet,
+}
+
+/// Both lists are empty until it has a target.
+#[derive(Clone, Debug, Default)]
 struct Chunk {
     entities: Box<[Option<Entity>]>,
     /// A single one while all agree, as neighbours mostly do.
-    ownerships: Vec<Ownership>,
+    registrations: Vec<Registration>,
 }
 
 /// By the index of the target.
@@ -21,7 +32,7 @@ impl TargetEntities {
     /// The entity of a target that is known to be live.
     #[inline]
     pub(crate) fn entity(&self, id: TargetId) -> Option<Entity> {
-        self.0.get(id.index() / CHUNK)?.entities[id.index() % CHUNK]
+        *self.0.get(id.index() / CHUNK)?.entities.get(id.index() % CHUNK)?
     }
 
     /// The entity of a target, unless the id is stale or another animator's.
@@ -39,26 +50,39 @@ impl TargetEntities {
 
     /// The ownership of a target that has an entity.
     pub(crate) fn ownership(&self, id: TargetId) -> Ownership {
-        let ownerships = &self.0[id.index() / CHUNK].ownerships;
-        ownerships[id.index() % ownerships.len()]
+        self.registration(id).ownership
     }
 
-    pub(super) fn set(&mut self, id: TargetId, entity: Entity, ownership: Ownership) {
-        while self.0.len() <= id.index() / CHUNK {
-            self.0.push(Chunk { entities: vec![None; CHUNK].into(), ownerships: vec![ownership] });
+    pub(super) fn registration(&self, id: TargetId) -> Registration {
+        let registrations = &self.0[id.index() / CHUNK].registrations;
+        registrations[id.index() % registrations.len()]
+    }
+
+    pub(super) fn set(&mut self, id: TargetId, entity: Entity, registration: Registration) {
+        let Chunk { entities, registrations } = grown(&mut self.0, id.index() / CHUNK, Chunk::default());
+        if entities.is_empty() {
+            (*entities, *registrations) = (vec![None; CHUNK].into(), vec![registration]);
         }
-        let Chunk { entities, ownerships } = &mut self.0[id.index() / CHUNK];
         entities[id.index() % CHUNK] = Some(entity);
-        if ownerships[..] != [ownership] {
-            ownerships.resize(CHUNK, ownerships[0]);
-            ownerships[id.index() % CHUNK] = ownership;
+        if registrations[..] != [registration] {
+            registrations.resize(CHUNK, registrations[0]);
+            registrations[id.index() % CHUNK] = registration;
         }
     }
 
     pub(super) fn remove(&mut self, id: TargetId) {
-        if let Some(chunk) = self.0.get_mut(id.index() / CHUNK) {
-            chunk.entities[id.index() % CHUNK] = None;
+        let chunk = self.0.get_mut(id.index() / CHUNK);
+        if let Some(entity) = chunk.and_then(|chunk| chunk.entities.get_mut(id.index() % CHUNK)) {
+            *entity = None;
         }
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        for chunk in self.0.iter_mut().filter(|chunk| chunk.entities.iter().all(Option::is_none)) {
+            *chunk = Chunk::default();
+        }
+        while self.0.pop_if(|chunk| chunk.entities.is_empty()).is_some() {}
+        self.0.shrink_to_fit();
     }
 }
 
@@ -66,7 +90,10 @@ impl TargetEntities {
 impl TargetEntities {
     pub(crate) fn validate(&self, core: &Animator) {
         for chunk in &self.0 {
-            assert!([1, CHUNK].contains(&chunk.ownerships.len()), "targets: a chunk has one ownership, or one each");
+            assert!(
+                [0, 1, CHUNK].contains(&chunk.registrations.len()),
+                "targets: a chunk has one registration, or one each"
+            );
         }
         assert!(core.targets().all(|id| self.entity(id).is_some()), "targets: each target has an entity");
         let entities = self.0.iter().flat_map(|chunk| &chunk.entities).flatten().count();

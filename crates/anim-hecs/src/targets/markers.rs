@@ -9,11 +9,16 @@ use hecs::{Archetype, Entity, EntityRef, World};
 /// Goes with every [`TargetId`] that we have inserted.
 pub(super) struct Registered;
 
-/// Which of the four animated components an entity has, as one bit each.
+/// Which of the animated components an entity has, as one bit each: the animator's own four, then its extra four.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct ComponentSet(usize);
+pub(super) struct ComponentSet(u8);
 
+/// Says which of the animator's own four types an entity had.
 struct Marker<const SET: usize>;
+/// The same for the extra types. An entity that had none of them has no such marker.
+struct ExtraMarker<const SET: usize>;
+/// Goes with every [`ExtraMarker`].
+struct HasExtra;
 
 /// What can be done with one of the marker types.
 struct Operations {
@@ -32,37 +37,61 @@ impl<const SET: usize> Marker<SET> {
     };
 }
 
-macro_rules! operations {
-    ($($set:literal)*) => { [$(Marker::<$set>::OPERATIONS),*] };
+impl<const SET: usize> ExtraMarker<SET> {
+    const OPERATIONS: Operations = Operations {
+        on_entity: |entity| entity.has::<Self>(),
+        on_archetype: Archetype::has::<Self>,
+        insert: |world, entity, _| _ = world.insert(entity, (HasExtra, Self)),
+        remove: |world, entity| _ = world.remove::<(HasExtra, Self)>(entity),
+    };
 }
 
-static MARKERS: [Operations; 16] = operations!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+const NO_EXTRA: Operations = Operations {
+    on_entity: |entity| !entity.has::<HasExtra>(),
+    on_archetype: |archetype| !archetype.has::<HasExtra>(),
+    insert: |_, _, _| {},
+    remove: |_, _| {},
+};
+
+macro_rules! operations {
+    ($first:expr, $marker:ident) => { operations!($first, $marker, 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
+    ($first:expr, $marker:ident, $($set:literal)*) => { [$first, $($marker::<$set>::OPERATIONS),*] };
+}
+
+static MARKERS: [Operations; 16] = operations!(Marker::<0>::OPERATIONS, Marker);
+static EXTRA_MARKERS: [Operations; 16] = operations!(NO_EXTRA, ExtraMarker);
 
 impl ComponentSet {
     #[inline]
-    pub(super) fn of(has: [bool; 4]) -> Self {
-        Self(has.into_iter().fold(0, |bits, has| bits << 1 | usize::from(has)))
+    pub(super) fn of(own: [bool; 4], extra: [bool; 4]) -> Self {
+        Self(extra.into_iter().chain(own).fold(0, |bits, has| bits << 1 | u8::from(has)))
+    }
+
+    fn markers(self) -> [&'static Operations; 2] {
+        [&MARKERS[usize::from(self.0 % 16)], &EXTRA_MARKERS[usize::from(self.0 / 16)]]
     }
 
     pub(super) fn is_marked_on(self, entity: EntityRef<'_>) -> bool {
-        (MARKERS[self.0].on_entity)(entity)
+        self.markers().iter().all(|marker| (marker.on_entity)(entity))
     }
 
     pub(super) fn is_marked_on_all(self, archetype: &Archetype) -> bool {
-        (MARKERS[self.0].on_archetype)(archetype)
+        self.markers().iter().all(|marker| (marker.on_archetype)(archetype))
     }
 
     /// Gives an entity that has no markers its id and its markers.
     pub(super) fn mark(self, world: &mut World, entity: Entity, id: TargetId) {
-        (MARKERS[self.0].insert)(world, entity, id);
+        self.markers().iter().for_each(|marker| (marker.insert)(world, entity, id));
     }
 }
 
 /// Takes the markers off an entity, if it has them.
 pub(super) fn unmark(world: &mut World, entity: Entity) {
-    let found = world.entity(entity).ok().and_then(|row| MARKERS.iter().find(|marker| (marker.on_entity)(row)));
-    if let Some(marker) = found {
-        (marker.remove)(world, entity);
+    for family in [&MARKERS, &EXTRA_MARKERS] {
+        let found = world.entity(entity).ok().and_then(|row| family.iter().find(|marker| (marker.on_entity)(row)));
+        if let Some(marker) = found {
+            (marker.remove)(world, entity);
+        }
     }
 }
 
@@ -72,7 +101,7 @@ pub(super) fn strip(world: &mut World, entity: Entity) {
     unmark(world, entity);
 }
 
-/// How many markers of a [`ComponentSet`] an entity has.
+/// How many markers for the animator's own types an entity has.
 #[cfg(feature = "validate")]
 pub(super) fn marker_count(entity: EntityRef<'_>) -> usize {
     MARKERS.iter().filter(|marker| (marker.on_entity)(entity)).count()

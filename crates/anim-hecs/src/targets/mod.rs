@@ -1,15 +1,18 @@
 //! Entities as targets: their ids, and their components as the core's rows.
 
 mod entities;
+mod lender;
 mod markers;
 mod operations;
 mod reconcile;
 mod register;
 mod rows;
+mod sweep;
 #[cfg(feature = "validate")]
 mod validate;
 mod view;
 
 pub(crate) use entities::TargetEntities;
-pub(crate) use rows::Components;
+pub(crate) use lender::{Extra, Lender};
+pub(crate) use sweep::Sweep;
 pub(crate) use view::{Targets, TargetsScratch};

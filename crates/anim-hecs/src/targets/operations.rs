@@ -2,14 +2,15 @@
 
 use std::any::TypeId;
 
-use anim_core::{Animator, Channels, Delta, Error, Executor, Ownership, Report, Segment, TargetId, Transform, Value};
+use anim_core::{Animator, Channels, Delta, Error, Executor, Report, Segment, TargetId, Transform, Value};
 use hecs::{Entity, With, World};
 
+use super::lender::WholeRow;
 use super::markers::strip;
-use super::rows::{Components, Row, Rows};
+use super::sweep::Sweep;
 use super::view::Targets;
 use crate::components::Animatable;
-use crate::error::{Result, WorldError};
+use crate::error::{EntityFault, Result, WorldError};
 use crate::support::find;
 
 type Outcome = std::result::Result<(), Error>;
@@ -17,10 +18,7 @@ type Outcome = std::result::Result<(), Error>;
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, C, V, F> {
     /// Writes the components that change, and then frees the targets that were not found.
     pub(crate) fn apply(&mut self, world: &mut World, executor: &dyn Executor) -> Report {
-        let applied = Components::<L, C, V, F>::with_segments(world, &mut self.scratch.arena, |segments| {
-            self.core.apply(segments, executor)
-        });
-        let report = applied.expect("the columns of an archetype have one length");
+        let report = self.sweep(world, Sweep::Apply(executor)).expect("the columns of an archetype have one length");
         self.mark_written();
         self.reconcile_after_apply(world, report);
         report
@@ -72,13 +70,13 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
 
     #[inline(never)]
     pub(crate) fn set_delta(&mut self, world: &mut World, entity: Entity, delta: Delta<'_>) -> Result<()> {
-        self.with_target(world, entity, Ownership::default(), |core, id| core.set_delta(id, &delta))
+        self.with_target(world, entity, self.default_ownership, |core, id| core.set_delta(id, &delta))
     }
 
     pub(crate) fn set_base(&mut self, world: &mut World, entity: Entity, base: impl Into<Value>) -> Result<()> {
         let was_registered = self.registered(world, entity).is_ok();
-        let id = self.with_target(world, entity, Ownership::default(), |_, id| Ok(id))?;
-        let outcome = Components::<L, C, V, F>::with_row(find(world, entity)?, |row| self.core.set_base(id, row, base));
+        let id = self.with_target(world, entity, self.default_ownership, |_, id| Ok(id))?;
+        let outcome = self.lender.with_row(find(world, entity)?, |row| self.core.set_base(id, row, base));
         if outcome.is_err() && !was_registered {
             self.release(world, entity, id)?;
         }
@@ -86,7 +84,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
     }
 
     pub(crate) fn clear(&mut self, world: &mut World) -> Result<()> {
-        self.with_all(world, |core, segments| core.clear(segments))?;
+        self.sync_and_sweep(world, Sweep::Clear)?;
         *self.entities = Default::default();
         for entity in Vec::from_iter(world.query_mut::<With<Entity, &TargetId>>()) {
             strip(world, entity);
@@ -95,24 +93,57 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
     }
 
     /// Runs a call on the components of one target.
-    pub(crate) fn with_segment(
+    pub(super) fn with_segment(
         &mut self,
         world: &mut World,
         entity: Entity,
-        call: impl FnOnce(&mut Animator, Segment<'_, &mut [Row<'_, L, C, V, F>]>) -> Outcome,
+        call: impl FnOnce(&mut Animator, Segment<'_, &mut [WholeRow<'_, '_, L, C, V, F>]>) -> Outcome,
     ) -> Result<()> {
         let id = self.registered(world, entity)?;
         self.scene.mark_moved(entity);
-        Ok(Components::with_row(find(world, entity)?, |row| call(self.core, Segment::one(&id, row)))?)
+        Ok(self.lender.with_row(find(world, entity)?, |row| call(self.core, Segment::one(&id, row)))?)
     }
 
     /// Runs a call on the components of every target. The scene graph then reads everything again.
-    pub(crate) fn with_all(
+    pub(crate) fn sync_and_sweep(&mut self, world: &mut World, sweep: Sweep<'_>) -> Result<()> {
+        self.sync(world);
+        self.sweep(world, sweep).map(drop)
+    }
+
+    /// Runs a sweep that takes bases from live values. The core refuses all of it for one bad value, and then
+    /// `one` is called for each entity, so that the bad ones alone are left out. Those become faults.
+    pub(crate) fn sweep_sound_entities(
         &mut self,
         world: &mut World,
-        call: impl FnOnce(&mut Animator, &mut [Segment<'_, Rows<'_, L, C, V, F>>]) -> Outcome,
-    ) -> Result<()> {
-        self.sync(world);
-        Ok(Components::with_segments(world, &mut self.scratch.arena, |segments| call(self.core, segments))?)
+        sweep: Sweep<'_>,
+        one: impl Fn(&mut Self, &mut World, Entity) -> Result<()>,
+    ) {
+        if self.sync_and_sweep(world, sweep).is_err() {
+            for entity in Vec::from_iter(world.query_mut::<With<Entity, &TargetId>>()) {
+                if let Err(error) = one(self, world, entity) {
+                    self.faults.push((entity, EntityFault::Refused(error)));
+                }
+            }
+        }
+    }
+
+    pub(crate) fn recache(&mut self, world: &mut World, entity: Entity, channels: Channels) -> Result<()> {
+        self.with_segment(world, entity, |core, segment| core.recache([segment], channels))
+    }
+
+    pub(crate) fn rebase_position(&mut self, world: &mut World, entity: Entity) -> Result<()> {
+        self.with_segment(world, entity, |core, segment| core.rebase_positions([segment]))
+    }
+
+    /// Lends every archetype that has targets, with the ids as they are.
+    pub(crate) fn sweep(&mut self, world: &World, sweep: Sweep<'_>) -> Result<Report> {
+        Ok(self.lender.sweep(self.core, world, self.scratch.arena.reset(), sweep)?)
+    }
+
+    /// Forgets the targets of some entities that are gone.
+    pub(crate) fn forget_each(&mut self, ids: &[TargetId]) {
+        let refused = self.core.forget_each(ids);
+        assert!(refused.is_empty(), "the targets to forget are live");
+        ids.iter().for_each(|&id| self.entities.remove(id));
     }
 }

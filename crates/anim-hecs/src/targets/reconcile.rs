@@ -4,7 +4,6 @@ use anim_core::{FaultKind, Report, TargetId};
 use hecs::{Entity, Query, With, Without, World};
 
 use super::markers::{Registered, strip, unmark};
-use super::rows::Components;
 use super::view::Targets;
 use crate::components::Animatable;
 use crate::error::EntityFault;
@@ -33,9 +32,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         }
         let mut ids = std::mem::take(&mut self.scratch.ids);
         for archetype in world.archetypes().filter(|archetype| !archetype.is_empty()) {
-            if archetype.has::<TargetId>()
-                && !Components::<L, C, V, F>::set_of_archetype(archetype).is_marked_on_all(archetype)
-            {
+            if archetype.has::<TargetId>() && !self.lender.set_of_archetype(archetype).is_marked_on_all(archetype) {
                 ids.extend(archetype.get::<&TargetId>().iter().flat_map(|column| column.iter()));
             }
         }
@@ -58,24 +55,25 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
             self.repair_overwritten_ids(world);
         }
         if report.absent != 0 {
-            self.scratch.ids.extend(self.core.absent());
-            let refused = self.core.forget_each(&self.scratch.ids);
-            assert!(refused.is_empty(), "an absent target is live");
-            self.scratch.ids.drain(..).for_each(|id| self.entities.remove(id));
+            let mut ids = std::mem::take(&mut self.scratch.ids);
+            ids.extend(self.core.absent());
+            // The ids that are issued next must not depend on the order of rows, which a rollback does not restore.
+            ids.sort_unstable_by_key(|id| id.index());
+            self.forget_each(&ids);
+            ids.clear();
+            self.scratch.ids = ids;
         }
     }
 
-    /// Gives each target whose entity exists its id and its channels, in a world from another time.
+    /// Gives each target whose entity exists the id and the markers that it had, in a world from another time.
+    /// The next apply then finds the components that differ, as it does any other.
     pub(crate) fn restore_ids(&mut self, world: &mut World) {
-        for id in Vec::from_iter(self.core.targets()) {
-            let Some(entity) = self.entities.entity(id).filter(|&entity| world.contains(entity)) else { continue };
-            if self.target(world, entity).is_none() {
+        for id in self.core.targets() {
+            let Some(row) = self.entities.entity(id).and_then(|entity| world.entity(entity).ok()) else { continue };
+            let (entity, components) = (row.entity(), self.entities.registration(id).components);
+            if row.get::<&TargetId>().as_deref() != Some(&id) || !components.is_marked_on(row) {
                 unmark(world, entity);
-                world.insert_one(entity, id).expect("the entity was just found");
-            } else if let Ok(row) = world.entity(entity) {
-                // The marker may be younger than we are. What is not finite has no channel to spoil.
-                let ownership = self.entities.ownership(id);
-                _ = Components::<L, C, V, F>::with_row(row, |row| self.core.sync_channels(id, row, ownership));
+                components.mark(world, entity, id);
             }
         }
         let foreign = world.query_mut::<(Entity, &TargetId)>().into_iter();
@@ -84,11 +82,10 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         for entity in Vec::from_iter(world.query_mut::<Abandoned<'_>>()) {
             unmark(world, entity);
         }
-        self.reconcile(world);
     }
 
     /// The entity of a target, if that still has the id.
-    fn holder(&self, world: &World, id: TargetId) -> Option<Entity> {
+    pub(super) fn holder(&self, world: &World, id: TargetId) -> Option<Entity> {
         self.entity(id).filter(|&entity| self.target(world, entity) == Some(id))
     }
 
@@ -97,7 +94,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         let found = world.query_mut::<Q>().into_iter().map(|(entity, &id)| (entity, id));
         for (entity, id) in Vec::from_iter(found.filter(|&(entity, id)| self.entity(id) != Some(entity))) {
             if self.entity(id).is_some_and(|owner| !world.contains(owner)) && world.satisfies::<&Registered>(entity) {
-                self.entities.set(id, entity, self.entities.ownership(id));
+                self.entities.set(id, entity, self.entities.registration(id));
             } else {
                 // Its markers stay for now, so that a target whose id was overwritten is restored.
                 _ = world.remove_one::<TargetId>(entity);

@@ -1,10 +1,11 @@
 //! Making an entity a target, and undoing that.
 
-use anim_core::{Animator, Ownership, TargetId};
-use hecs::{Entity, World};
+use anim_core::{Animator, Channels, Ownership, Segment, TargetId};
+use hecs::{Entity, EntityRef, World};
 
+use super::entities::Registration;
+use super::lender::WholeRow;
 use super::markers::{Registered, strip, unmark};
-use super::rows::Components;
 use super::view::Targets;
 use crate::components::Animatable;
 use crate::error::{Result, WorldError};
@@ -15,8 +16,9 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         let Some(id) = self.current_target(world, entity)? else {
             return self.register_new(world, entity, ownership, |_, id| Ok(id));
         };
-        Components::<L, C, V, F>::with_row(find(world, entity)?, |row| self.core.register_again(id, row, ownership))?;
-        self.entities.set(id, entity, ownership);
+        let row = self.checked(find(world, entity)?)?;
+        self.lender.with_row(row, |row| self.core.register_again(id, row, ownership))?;
+        self.entities.set(id, entity, Registration { ownership, ..self.entities.registration(id) });
         self.scene.mark_restructured(entity);
         self.scene.mark_moved(entity);
         Ok(id)
@@ -68,11 +70,12 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         ownership: Ownership,
         call: impl FnOnce(&mut Animator, TargetId) -> std::result::Result<R, anim_core::Error>,
     ) -> Result<R> {
-        let row = find(world, entity)?;
-        let id = Components::<L, C, V, F>::with_row(row, |row| self.core.register(row, ownership))?;
+        let row = self.checked(find(world, entity)?)?;
+        let id = self.lender.with_row(row, |row| self.core.register(row, ownership))?;
         let result = call(self.core, id).inspect_err(|_| _ = self.core.forget(id))?;
-        Components::<L, C, V, F>::set_of(row).mark(world, entity, id);
-        self.entities.set(id, entity, ownership);
+        let components = self.lender.set_of(row);
+        components.mark(world, entity, id);
+        self.entities.set(id, entity, Registration { ownership, components });
         // It may have been unregistered since the last frame, and so be back in the same archetype.
         self.scene.mark_restructured(entity);
         Ok(result)
@@ -81,22 +84,38 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
     /// Takes in the components that an entity has gained or lost, if any.
     pub(super) fn sync_channels(&mut self, world: &mut World, entity: Entity, id: TargetId) -> Result<()> {
         let row = find(world, entity)?;
-        let set = Components::<L, C, V, F>::set_of(row);
-        if !set.is_marked_on(row) {
-            Components::<L, C, V, F>::with_row(row, |row| {
-                self.core.sync_channels(id, row, self.entities.ownership(id))
-            })?;
+        let components = self.lender.set_of(row);
+        if !components.is_marked_on(row) {
+            let ownership = self.entities.ownership(id);
+            self.lender.with_row(self.checked(row)?, |row| self.core.sync_channels(id, row, ownership))?;
             unmark(world, entity);
-            set.mark(world, entity, id);
+            components.mark(world, entity, id);
+            self.entities.set(id, entity, Registration { ownership, components });
         }
         Ok(())
     }
 
+    /// Refuses an entity whose channels cannot all be read.
+    fn checked<'a>(&self, row: EntityRef<'a>) -> Result<EntityRef<'a>> {
+        if self.lender.has_too_many_floats(row) { Err(WorldError::TooManyFloats(row.entity())) } else { Ok(row) }
+    }
+
+    /// Restores a target and the slots of its colour group, and forgets it.
     pub(super) fn release(&mut self, world: &mut World, entity: Entity, id: TargetId) -> Result<()> {
-        Components::<L, C, V, F>::with_row(find(world, entity)?, |row| self.core.unregister(id, row))?;
+        let (row, slots) = (find(world, entity)?, self.core.slots(id)?.to_vec());
+        self.lender.with_row(row, |row| self.core.unregister(id, row))?;
         self.entities.remove(id);
         strip(world, entity);
         self.scene.mark_moved(entity);
+        for slot in slots {
+            // One that is gone has nothing to restore.
+            let Some(entity) = self.holder(world, slot) else { continue };
+            let restore = |row: &mut WholeRow<'_, '_, L, C, V, F>| {
+                self.core.restore_channels([Segment::one(&slot, row)], Channels::COLOR)
+            };
+            self.lender.with_row(find(world, entity)?, restore)?;
+            self.scene.mark_moved(entity);
+        }
         Ok(())
     }
 }

@@ -4,23 +4,20 @@ use std::any::TypeId;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use anim_core::{Columns, Segment, SplitColumns, TargetId};
-use bumpalo::collections::{CollectIn, Vec};
-use hecs::{Archetype, EntityRef, World};
+use anim_core::{Columns, SplitColumns};
+use hecs::{Archetype, ArchetypeColumnMut, EntityRef};
 
-use super::markers::ComponentSet;
 use crate::components::Animatable;
-use crate::support::Arena;
 
-/// The four component types that are animated. A type that is named twice counts in its first place.
-pub(crate) struct Components<L, C, V, F>(PhantomData<(L, C, V, F)>);
+/// Four component types that are animated. A type that is named twice counts in its first place.
+pub(super) struct Components<L, C, V, F>(PhantomData<(L, C, V, F)>);
 
-pub(crate) type Row<'a, L, C, V, F> = ((Option<&'a mut L>, Option<&'a mut C>), (Option<&'a mut V>, Option<&'a mut F>));
+pub(super) type Row<'a, L, C, V, F> = ((Option<&'a mut L>, Option<&'a mut C>), (Option<&'a mut V>, Option<&'a mut F>));
 
 /// The columns of one archetype, with those that it lacks empty.
 ///
 /// Optional slices would do, but their bounds checks stay in the code of a setter that ignores them.
-pub(crate) struct Rows<'a, L, C, V, F>(&'a mut [L], &'a mut [C], &'a mut [V], &'a mut [F]);
+pub(super) struct Rows<'a, L, C, V, F>(&'a mut [L], &'a mut [C], &'a mut [V], &'a mut [F]);
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Columns for Rows<'_, L, C, V, F> {
     type Row<'a>
@@ -61,49 +58,68 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> SplitColumns fo
     }
 }
 
-/// Calls `$source.get` for each component, but not twice for one type, which hecs would not lend.
+type Guard<'a, T> = Option<ArchetypeColumnMut<'a, T>>;
+
+/// The borrows that keep the columns of one archetype lent.
+pub(super) struct Guards<'a, L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+    Guard<'a, L>,
+    Guard<'a, C>,
+    Guard<'a, V>,
+    Guard<'a, F>,
+);
+
+impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Guards<'_, L, C, V, F> {
+    pub(super) fn rows(&mut self) -> Rows<'_, L, C, V, F> {
+        fn column<'a, T: Animatable>(guard: &'a mut Guard<'_, T>) -> &'a mut [T] {
+            guard.as_deref_mut().unwrap_or_default()
+        }
+        Rows(column(&mut self.0), column(&mut self.1), column(&mut self.2), column(&mut self.3))
+    }
+}
+
+/// Calls `$source.get` for each component, but not twice for one type or for a `$lent` one, which hecs would refuse.
 macro_rules! borrow_each {
-    ($source:expr) => {{
-        let [l, c, v, f] = [TypeId::of::<L>(), TypeId::of::<C>(), TypeId::of::<V>(), TypeId::of::<F>()];
+    ($source:expr, $lent:expr) => {{
+        let types = Self::types();
+        let is_free = |place: usize| !types[..place].contains(&types[place]) && !$lent.contains(&types[place]);
         (
-            $source.get::<&mut L>(),
-            if c == l { None } else { $source.get::<&mut C>() },
-            if v == l || v == c { None } else { $source.get::<&mut V>() },
-            if f == l || f == c || f == v { None } else { $source.get::<&mut F>() },
+            if is_free(0) { $source.get::<&mut L>() } else { None },
+            if is_free(1) { $source.get::<&mut C>() } else { None },
+            if is_free(2) { $source.get::<&mut V>() } else { None },
+            if is_free(3) { $source.get::<&mut F>() } else { None },
         )
     }};
 }
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Components<L, C, V, F> {
-    pub(super) fn set_of(entity: EntityRef<'_>) -> ComponentSet {
-        ComponentSet::of([entity.has::<L>(), entity.has::<C>(), entity.has::<V>(), entity.has::<F>()])
+    #[inline]
+    pub(super) fn types() -> [TypeId; 4] {
+        [TypeId::of::<L>(), TypeId::of::<C>(), TypeId::of::<V>(), TypeId::of::<F>()]
     }
 
-    pub(super) fn set_of_archetype(archetype: &Archetype) -> ComponentSet {
-        ComponentSet::of([archetype.has::<L>(), archetype.has::<C>(), archetype.has::<V>(), archetype.has::<F>()])
+    pub(super) fn on_entity(entity: EntityRef<'_>) -> [bool; 4] {
+        [entity.has::<L>(), entity.has::<C>(), entity.has::<V>(), entity.has::<F>()]
     }
 
-    /// Lends the components of one entity.
-    pub(crate) fn with_row<R>(entity: EntityRef<'_>, visit: impl FnOnce(&mut Row<'_, L, C, V, F>) -> R) -> R {
-        let (mut l, mut c, mut v, mut f) = borrow_each!(entity);
-        visit(&mut ((l.as_deref_mut(), c.as_deref_mut()), (v.as_deref_mut(), f.as_deref_mut())))
+    pub(super) fn on_archetype(archetype: &Archetype) -> [bool; 4] {
+        [archetype.has::<L>(), archetype.has::<C>(), archetype.has::<V>(), archetype.has::<F>()]
     }
 
-    /// Lends every archetype that has targets.
-    pub(super) fn with_segments<R>(
-        world: &World,
-        arena: &mut Arena,
-        visit: impl FnOnce(&mut [Segment<'_, Rows<'_, L, C, V, F>>]) -> R,
+    /// Lends the components of one entity, but for the types that are `lent` already.
+    #[inline]
+    pub(super) fn with_row<R>(
+        entity: EntityRef<'_>,
+        lent: &[TypeId],
+        visit: impl FnOnce(Row<'_, L, C, V, F>) -> R,
     ) -> R {
-        let arena = arena.reset();
-        let inhabited = world.archetypes().filter(|archetype| !archetype.is_empty());
-        let mut guards: Vec<'_, _> = inhabited
-            .filter_map(|archetype| Some((archetype.get::<&TargetId>()?, borrow_each!(archetype))))
-            .collect_in(arena);
-        visit(arena.alloc_slice_fill_iter(guards.iter_mut().map(|(ids, (l, c, v, f))| {
-            let (l, c) = (l.as_deref_mut().unwrap_or_default(), c.as_deref_mut().unwrap_or_default());
-            let (v, f) = (v.as_deref_mut().unwrap_or_default(), f.as_deref_mut().unwrap_or_default());
-            Segment::new(ids, Rows(l, c, v, f))
-        })))
+        let (mut l, mut c, mut v, mut f) = borrow_each!(entity, lent);
+        visit(((l.as_deref_mut(), c.as_deref_mut()), (v.as_deref_mut(), f.as_deref_mut())))
+    }
+
+    /// Borrows the columns of one archetype, but for the types that are `lent` already.
+    #[inline]
+    pub(super) fn borrow<'a>(archetype: &'a Archetype, lent: &[TypeId]) -> Guards<'a, L, C, V, F> {
+        let (l, c, v, f) = borrow_each!(archetype, lent);
+        Guards(l, c, v, f)
     }
 }

@@ -1,11 +1,10 @@
 //! What a call on targets borrows from its animator.
 
-use std::marker::PhantomData;
-
-use anim_core::{Animator, TargetId};
+use anim_core::{Animator, Ownership, TargetId};
 use hecs::{Entity, World};
 
 use super::entities::TargetEntities;
+use super::lender::Lender;
 use crate::error::EntityFault;
 use crate::scene::SceneGraph;
 use crate::support::Arena;
@@ -26,7 +25,9 @@ pub(crate) struct Targets<'a, L, C, V, F> {
     /// What has been found since the latest apply began.
     pub(crate) faults: &'a mut Vec<(Entity, EntityFault)>,
     pub(crate) scratch: &'a mut TargetsScratch,
-    pub(crate) components: PhantomData<(C, V, F)>,
+    pub(crate) lender: Lender<L, C, V, F>,
+    /// For an entity that is registered on first use.
+    pub(crate) default_ownership: Ownership,
 }
 
 impl<L, C, V, F> Targets<'_, L, C, V, F> {

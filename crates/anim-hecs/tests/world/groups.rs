@@ -166,6 +166,23 @@ fn a_root_that_is_detached_and_driven_again_within_a_tick_has_its_slots() {
 }
 
 #[test]
+fn unregistered_group_is_restored_at_once() {
+    let (mut game, root) = button();
+    let slots = [game.child(root, 1.0), game.child(root, 0.5)];
+    game.set(slots[0], at(0.0));
+    game.play(slots[0], Tween::by(Value::position([4.0, 0.0, 0.0]), 1.0));
+    game.play(root, Tween::by(Value::color(grey(0.5)), 1.0));
+    game.tick(0.5);
+    assert_eq!(game.levels(slots), [0.75, 0.375]);
+
+    game.shift(slots[0], 10.0);
+    game.anim.unregister(&mut game.world, root).unwrap();
+    assert_eq!((game.levels(slots), game.x(slots[0])), ([1.0, 0.5], 2.0));
+    game.tick(0.25);
+    assert_eq!((game.levels(slots), game.x(slots[0])), ([1.0, 0.5], 13.0));
+}
+
+#[test]
 fn links_that_only_make_groups_get_no_world_transforms() {
     let (mut game, root) = button();
     game.set(root, at(2.0));

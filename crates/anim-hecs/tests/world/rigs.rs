@@ -12,10 +12,10 @@ use hecs::Entity;
 
 use crate::support::{Game, at};
 
-const HAND: usize = 0;
+pub const HAND: usize = 0;
 
 /// A hand, listed before its parent, that rises by 4 in a second, and hips that stand 1 along Z.
-fn arm() -> (Rig, Clip) {
+pub fn arm() -> (Rig, Clip) {
     let hips = Joint::new("hips").rest(Transform::from_position([0.0, 0.0, 1.0]));
     let rig = Rig::builder().joint(Joint::new("hand").parent(1).floats([0.5, 0.25])).joint(hips).build().unwrap();
     let rise = Curve::linear([(0.0, [0.0; 3]), (1.0, [0.0, 4.0, 0.0])]).unwrap();
@@ -23,14 +23,14 @@ fn arm() -> (Rig, Clip) {
     (rig, clip)
 }
 
-fn hero(game: &mut Game, x: f32) -> (Entity, InstanceId) {
+pub fn hero(game: &mut Game, x: f32) -> (Entity, InstanceId) {
     let ((rig, clip), entity) = (arm(), game.world.spawn((at(x),)));
     let id = game.anim.add_rig(&mut game.world, entity, &rig).unwrap();
     game.play(entity, clip.looping());
     (entity, id)
 }
 
-fn hung(game: &mut Game, x: f32, carrier: Entity) -> Entity {
+pub fn hung(game: &mut Game, x: f32, carrier: Entity) -> Entity {
     let entity = game.world.spawn((at(x),));
     game.anim.attach(&mut game.world, entity, carrier, HAND).unwrap();
     entity

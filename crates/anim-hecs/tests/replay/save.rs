@@ -1,0 +1,91 @@
+//! The game's own snapshot, and several ways of going back to it. It never sees the animator's components.
+
+use anim_core::{Channels, Color, GlobalTransform, Transform};
+use anim_hecs::{ColorGroup, KeepColor, OnJoint, Parent, WorldAnimator};
+use fastrand::Rng;
+use hecs::{Component, Entity, World};
+
+use crate::game::Game;
+use crate::operations::Badge;
+
+/// The entities that had a component, with its values.
+struct Column<T>(Vec<(Entity, T)>);
+
+trait Restore {
+    fn restore(&self, world: &mut World);
+}
+
+impl<T: Component + Clone> Column<T> {
+    fn of(world: &World) -> Self {
+        let mut rows =
+            Vec::from_iter(world.query::<(Entity, &T)>().iter().map(|(entity, value)| (entity, value.clone())));
+        rows.sort_by_key(|row| row.0);
+        Self(rows)
+    }
+}
+
+impl<T: Component + Clone> Restore for Column<T> {
+    fn restore(&self, world: &mut World) {
+        for (entity, _) in Self::of(world).0 {
+            if self.0.binary_search_by_key(&entity, |row| row.0).is_err() {
+                world.remove_one::<T>(entity).unwrap();
+            }
+        }
+        self.0.iter().for_each(|(entity, value)| world.insert_one(*entity, value.clone()).unwrap());
+    }
+}
+
+pub struct Save {
+    anim: WorldAnimator,
+    cast: Vec<Entity>,
+    entities: Vec<Entity>,
+    columns: [Box<dyn Restore>; 8],
+}
+
+impl Save {
+    pub fn of(Game { world, anim, cast }: &Game) -> Self {
+        let mut entities = Vec::from_iter(world.iter().map(|row| row.entity()));
+        entities.sort_unstable();
+        let columns: [Box<dyn Restore>; 8] = [
+            Box::new(Column::<Transform>::of(world)),
+            Box::new(Column::<GlobalTransform>::of(world)),
+            Box::new(Column::<Color>::of(world)),
+            Box::new(Column::<Parent>::of(world)),
+            Box::new(Column::<OnJoint>::of(world)),
+            Box::new(Column::<ColorGroup>::of(world)),
+            Box::new(Column::<KeepColor>::of(world)),
+            Box::new(Column::<Badge>::of(world)),
+        ];
+        Self { anim: anim.clone(), cast: cast.clone(), entities, columns }
+    }
+
+    pub fn load(&self, Game { world, anim, cast }: &mut Game, rng: &mut Rng) {
+        match rng.u8(..12) {
+            0 => world.clear(),
+            1 => *world = World::new(),
+            _ => {}
+        }
+        for entity in Vec::from_iter(world.iter().map(|row| row.entity())) {
+            if self.entities.binary_search(&entity).is_err() {
+                world.despawn(entity).unwrap();
+            }
+        }
+        for &entity in &self.entities {
+            if !world.contains(entity) {
+                world.spawn_at(entity, ());
+            }
+        }
+        self.columns.iter().for_each(|column| column.restore(world));
+        if rng.bool() {
+            // A game need not save the world transforms that follow from locals.
+            let derived = world.query_mut::<hecs::With<&mut GlobalTransform, &Transform>>();
+            derived.into_iter().for_each(|global| *global = GlobalTransform::from_rows([[7.0; 4]; 3]));
+        }
+        cast.clone_from(&self.cast);
+        match rng.u8(..4) {
+            0 => *anim = self.anim.clone(),
+            _ => anim.clone_from(&self.anim),
+        }
+        anim.resync_except(world, Channels::ALL).unwrap();
+    }
+}
