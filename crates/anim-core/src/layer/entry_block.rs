@@ -20,13 +20,12 @@ pub(crate) struct Headers {
     pub(crate) span: Lanes,
     pub(crate) weight: Lanes,
     pub(crate) clock: [u16; LANES],
-    /// In a page: the row of each entry.
-    pub(crate) rows: [u8; LANES],
     pub(crate) shape: Shape,
     pub(crate) layer: [u32; LANES],
     pub(crate) step: [u16; LANES],
-    /// In a page: where its parameters start.
+    /// In a page: where its parameters start, and its place on its shelf.
     pub(super) first_param: u32,
+    pub(super) place: u32,
 }
 
 impl Headers {
@@ -38,11 +37,11 @@ impl Headers {
             span: Lanes([f32::INFINITY; LANES]),
             weight: Lanes::ZERO,
             clock: [0; LANES],
-            rows: [0; LANES],
             shape,
             layer: [Header::NO_LAYER; LANES],
             step: [0; LANES],
             first_param: 0,
+            place: 0,
         }
     }
 

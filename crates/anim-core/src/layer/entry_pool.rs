@@ -7,11 +7,12 @@ use alloc::vec::Vec;
 use super::entry::{Header, LayerEntry};
 use super::entry_block::{Entries, EntryMut, EntryRef, Headers};
 use super::shape::Shape;
+use crate::channel::{Channel, Channels};
 use crate::simd::{LANES, Lanes};
 use crate::support::prefetch;
 
-/// How many targets share a page.
-pub(crate) const ROWS: usize = 64;
+/// How many targets share a page. A row is named by one byte.
+pub(crate) const ROWS: usize = 256;
 
 /// The block and the lane of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,28 +37,57 @@ impl Address {
     }
 }
 
-/// What a tick needs to know of a block to pass it over, or to ask for its memory.
-#[derive(Clone, Copy, Debug)]
+/// What a tick needs to know of a block to pass it over, or to find it.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BlockInfo {
-    /// The rows of its entries.
-    pub(crate) rows: u64,
+    /// The row of each entry. An unused lane names some row too.
+    pub(crate) rows: [u8; LANES],
+    pub(crate) block: u32,
     pub(crate) first_param: u32,
+}
+
+/// The blocks of one shape.
+#[derive(Clone, Debug)]
+pub(crate) struct Shelf {
     pub(crate) shape: Shape,
-    /// The lanes that hold an entry.
-    pub(crate) used: u8,
+    pub(crate) blocks: Vec<BlockInfo>,
+    /// For each of those: the lanes that hold an entry.
+    pub(crate) used: Vec<u8>,
+    /// The places of those that have an unused lane.
+    pub(super) with_room: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EntryPool {
-    infos: Vec<BlockInfo>,
+    /// Those of a single float come last, in the order of the floats.
+    shelves: Vec<Shelf>,
     headers: Vec<Headers>,
     params: Vec<Lanes>,
+    pub(super) empty_blocks: usize,
+}
+
+impl Shelf {
+    /// The one float that its entries drive, if they are of that sort.
+    #[inline(always)]
+    pub(crate) fn float(&self) -> Option<u16> {
+        float_of(self.shape)
+    }
+}
+
+#[inline(always)]
+fn float_of(shape: Shape) -> Option<u16> {
+    (shape.channels == Channels::from(Channel::Float(0))).then_some(shape.float)
 }
 
 impl EntryPool {
     #[inline(always)]
-    pub(crate) fn infos(&self) -> &[BlockInfo] {
-        &self.infos
+    pub(crate) fn shelves(&self) -> &[Shelf] {
+        &self.shelves
+    }
+
+    #[inline(always)]
+    pub(crate) fn block_count(&self) -> usize {
+        self.headers.len()
     }
 
     #[inline(always)]
@@ -73,71 +103,86 @@ impl EntryPool {
         EntryMut::InBlock(headers, params, at.lane())
     }
 
+    /// The place of the shelf of a shape, or else where that belongs.
+    #[inline]
+    fn find_shelf(&self, shape: Shape) -> Result<usize, usize> {
+        let first = if self.shelves.len() > 16 { self.first_shelf_of(shape) } else { 0 };
+        let found = self.shelves[first..].iter().position(|shelf| shelf.shape == shape);
+        found.map(|place| first + place).ok_or_else(|| self.first_shelf_of(shape))
+    }
+
+    #[inline(never)]
+    fn first_shelf_of(&self, shape: Shape) -> usize {
+        self.shelves.partition_point(|shelf| shelf.float() < float_of(shape))
+    }
+
     #[inline]
     pub(super) fn add(&mut self, row: usize, entry: &LayerEntry) -> Address {
-        let has_room = |info: &BlockInfo| info.used != u8::MAX && info.used != 0 && info.shape == entry.shape;
-        // Where all rows play one shape, this keeps their entries in their order as they come and go.
-        let at =
-            if self.infos.get(row / LANES).is_some_and(|info| has_room(info) && info.used >> (row % LANES) & 1 == 0) {
-                Address(row as u32)
-            } else {
-                let block = self.infos.iter().rposition(has_room).unwrap_or_else(|| self.open_block(entry.shape));
-                Address((block * LANES) as u32 + self.infos[block].used.trailing_ones())
-            };
-        let (block, info) = (at.block(), &mut self.infos[at.block()]);
-        info.used |= 1 << at.lane();
-        info.rows |= 1 << row;
-        self.headers[block].rows[at.lane()] = row as u8;
+        let index = self.find_shelf(entry.shape).unwrap_or_else(|index| {
+            self.shelves.reserve_exact(self.shelves.len() / 2 + 1);
+            self.shelves.insert(
+                index,
+                Shelf { shape: entry.shape, blocks: Vec::new(), used: Vec::new(), with_room: Vec::new() },
+            );
+            index
+        });
+        let place = self.shelves[index].with_room.last().copied().unwrap_or_else(|| self.open_block(index));
+        let shelf = &mut self.shelves[index];
+        let (info, used) = (&mut shelf.blocks[place as usize], &mut shelf.used[place as usize]);
+        let at = Address(info.block * LANES as u32 + used.trailing_ones());
+        self.empty_blocks -= usize::from(*used == 0);
+        *used |= 1 << at.lane();
+        info.rows[at.lane()] = row as u8;
+        if *used == u8::MAX {
+            shelf.with_room.pop();
+        }
         self.entry_mut(at).set(entry);
         at
     }
 
     #[inline]
     pub(super) fn remove(&mut self, at: Address) {
-        let (info, headers) = (&mut self.infos[at.block()], &mut self.headers[at.block()]);
+        let headers = &mut self.headers[at.block()];
         (headers.flags[at.lane()], headers.layer[at.lane()]) = (0, Header::NO_LAYER);
-        info.used &= !(1 << at.lane());
-
-        // The row may have another entry here.
-        info.rows = (0..LANES).fold(0, |rows, lane| rows | u64::from(info.used >> lane & 1) << headers.rows[lane]);
+        let (shape, place) = (headers.shape, headers.place);
+        let index = self.find_shelf(shape).expect("each block is on the shelf of its shape");
+        let shelf = &mut self.shelves[index];
+        let used = &mut shelf.used[place as usize];
+        if *used == u8::MAX {
+            shelf.with_room.push(place);
+        }
+        *used &= !(1 << at.lane());
+        self.empty_blocks += usize::from(*used == 0);
     }
 
-    /// Gives an empty block to a shape: one that has the right size, or else a new one.
+    /// Puts an empty block on a shelf, and gives its place there.
     #[inline(never)]
-    fn open_block(&mut self, shape: Shape) -> usize {
-        let count = shape.param_count();
-
-        if let Some(block) = self.infos.iter().position(|info| info.used == 0 && info.shape.param_count() == count) {
-            (self.infos[block].shape, self.headers[block].shape) = (shape, shape);
-            return block;
-        }
-        let (block, first_param) = (self.infos.len(), self.params.len() as u32);
+    fn open_block(&mut self, shelf: usize) -> u32 {
+        let shelf = &mut self.shelves[shelf];
+        let (block, first_param, count) = (self.headers.len(), self.params.len(), shelf.shape.param_count());
         if block == self.headers.capacity() {
             // A page whose rows have one entry each ends up without spare room.
-            let added = if block < ROWS / LANES { block.clamp(1, ROWS / LANES - block) } else { block / 4 };
-            self.infos.reserve_exact(added);
-            self.headers.reserve_exact(added);
+            self.headers.reserve_exact(if block < ROWS / LANES { block.clamp(1, 4) } else { block / 8 });
         }
-        if self.params.len() + count > self.params.capacity() {
+        if first_param + count > self.params.capacity() {
             self.params.reserve_exact(count * (self.headers.capacity() - block));
         }
-        self.infos.push(BlockInfo { rows: 0, first_param, shape, used: 0 });
-        self.headers.push(Headers { first_param, ..Headers::empty(shape) });
+        let (place, first_param) = (shelf.blocks.len() as u32, first_param as u32);
+        shelf.blocks.push(BlockInfo { block: block as u32, first_param, ..BlockInfo::default() });
+        shelf.used.push(0);
+        // No tick has to allocate when entries leave.
+        shelf.with_room.reserve(shelf.blocks.len());
+        shelf.with_room.push(place);
+        self.headers.push(Headers { first_param, place, ..Headers::empty(shelf.shape) });
         self.params.resize(self.params.len() + count, Lanes::ZERO);
-        block
+        self.empty_blocks += 1;
+        place
     }
 
     /// Whether it has far more blocks than its entries need.
     #[inline]
     pub(super) fn is_wasteful(&self) -> bool {
-        let is_large = self.infos.len() > 2 * ROWS / LANES;
-        is_large && self.infos.iter().filter(|info| info.used == 0).count() > self.infos.len() / 2
-    }
-
-    /// Starts to load the list of blocks.
-    #[inline(always)]
-    pub(crate) fn prefetch_infos(&self) {
-        (0..4).for_each(|line| prefetch(&self.infos, line * 5 / 2));
+        self.empty_blocks > LANES.max(self.headers.len() / 2)
     }
 
     /// Starts to load the headers of a block.
@@ -146,13 +191,6 @@ impl EntryPool {
         if let Some(headers) = self.headers.get(block) {
             (0..4).for_each(|line| prefetch(&headers.flags, 16 * line));
         }
-    }
-
-    /// The parameters of one block, which end where those of the next begin.
-    #[inline(always)]
-    pub(crate) fn params_of(&self, block: usize) -> &[Lanes] {
-        let start_of = |block: usize| self.infos.get(block).map_or(self.params.len(), |info| info.first_param as usize);
-        &self.params[start_of(block)..start_of(block + 1)]
     }
 
     /// The headers and the parameters of all blocks.

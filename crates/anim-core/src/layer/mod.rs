@@ -18,7 +18,7 @@ mod wrap;
 pub(crate) use encode::{blend_of, ease_flags};
 pub(crate) use entry::{Header, LayerEntry};
 pub(crate) use entry_block::{Entries, EntryBlock, EntryMut, EntryRef, Headers};
-pub(crate) use entry_pool::{BlockInfo, EntryPool, ROWS};
+pub(crate) use entry_pool::{BlockInfo, EntryPool, ROWS, Shelf};
 pub(crate) use flags::{
     ACTIVE, ADDITIVE, CAPTURES, CHAINED, CHANNELS, COMMIT, EASE_IN, EASE_OUT, FAMILY, FRESH, INCOMING, KIND, Kind,
     MEMBER, MIX, MOVING, ON_BASE, OUTGOING, PENDING, SETTLED, TAKES_OVER, family,

@@ -109,7 +109,7 @@ impl PageStacks {
     fn link(&mut self, row: usize, below: Option<Address>, above: Option<Address>) {
         let Some(below) = below else { return self.bottom[row] = above.unwrap_or(Address::NONE) };
         if above.is_some() && self.above.len() <= below.index() {
-            self.above.resize(self.pool.infos().len() * LANES, Address::NONE);
+            self.above.resize(self.pool.block_count() * LANES, Address::NONE);
         }
         if let Some(link) = self.above.get_mut(below.index()) {
             *link = above.unwrap_or(Address::NONE);

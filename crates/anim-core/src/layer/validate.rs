@@ -1,6 +1,7 @@
 //! The invariants of the stacks of a page and of their pool.
 
 use alloc::vec;
+use alloc::vec::Vec;
 
 use super::entry::Header;
 use super::entry_pool::ROWS;
@@ -9,31 +10,40 @@ use crate::simd::LANES;
 use crate::support::invariant;
 
 impl PageStacks {
-    pub(crate) fn validate(&self, occupied: u64) {
-        let infos = self.pool.infos();
-        let (mut linked, mut rows) = (vec![0_u8; infos.len()], vec![0_u64; infos.len()]);
+    pub(crate) fn validate(&self, is_occupied: impl Fn(usize) -> bool) {
+        let mut linked = vec![[None; LANES]; self.pool.block_count()];
         for row in 0..ROWS {
             for at in self.addresses(row) {
-                invariant!(occupied >> row & 1 == 1, "an empty row has no stack");
-                invariant!(linked[at.block()] >> at.lane() & 1 == 0, "an entry is in one stack, once");
+                invariant!(is_occupied(row), "an empty row has no stack");
                 invariant!(
-                    usize::from(self.pool.columns().0[at.block()].rows[at.lane()]) == row,
-                    "an entry knows its row"
+                    linked[at.block()][at.lane()].replace(row as u8).is_none(),
+                    "an entry is in one stack, once"
                 );
-                linked[at.block()] |= 1 << at.lane();
-                rows[at.block()] |= 1 << row;
             }
         }
-        for (block, info) in infos.iter().enumerate() {
-            let headers = &self.pool.columns().0[block];
-            invariant!(info.used == linked[block], "just the entries of stacks take up lanes");
-            invariant!(info.rows == rows[block], "a block knows its rows");
-            invariant!(info.shape == headers.shape, "the list of blocks has their shapes");
-            for (is_used, header) in (0..LANES).map(|lane| (info.used >> lane & 1 == 1, headers.get(lane))) {
-                invariant!(is_used == (header.layer != Header::NO_LAYER), "just the used lanes have a layer");
-                invariant!(is_used || header.flags == 0, "an unused lane has no flags");
-                let fits = header.is(info.shape.kind) && info.shape.channels.contains(header.channels());
-                invariant!(!is_used || fits, "an entry has the shape of its block");
+        let shelves = self.pool.shelves();
+        let used = shelves.iter().flat_map(|shelf| &shelf.used);
+        invariant!(shelves.is_sorted_by_key(|shelf| shelf.float()), "the shelves of floats are last, and in order");
+        invariant!(used.clone().count() == linked.len(), "each block is on a shelf");
+        invariant!(used.filter(|&&lanes| lanes == 0).count() == self.pool.empty_blocks, "empty blocks are counted");
+        for shelf in shelves {
+            let mut listed = shelf.with_room.clone();
+            listed.sort_unstable();
+            let places = (0..shelf.blocks.len() as u32).filter(|&place| shelf.used[place as usize] != u8::MAX);
+            invariant!(listed == Vec::from_iter(places), "a shelf lists its blocks that have room");
+            for (place, info) in shelf.blocks.iter().enumerate() {
+                let headers = &self.pool.columns().0[info.block as usize];
+                let whereabouts = (headers.shape, headers.place as usize, headers.first_param);
+                invariant!(whereabouts == (shelf.shape, place, info.first_param), "a block knows its place");
+                for lane in 0..LANES {
+                    let (is_used, header) = (shelf.used[place] >> lane & 1 == 1, headers.get(lane));
+                    let row = is_used.then_some(info.rows[lane]);
+                    invariant!(row == linked[info.block as usize][lane], "a block knows the rows of its entries");
+                    invariant!(is_used == (header.layer != Header::NO_LAYER), "just the used lanes have a layer");
+                    invariant!(is_used || header.flags == 0, "an unused lane has no flags");
+                    let fits = header.is(shelf.shape.kind) && shelf.shape.channels.contains(header.channels());
+                    invariant!(!is_used || fits, "an entry has the shape of its block");
+                }
             }
         }
     }

@@ -43,10 +43,31 @@ pub(crate) fn reached<S: Simd>(s: S, times: &[u32; 64], now: u32) -> u64 {
     !ahead
 }
 
-/// The lanes whose index, which is below 64, names a set bit.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod avx2 {
+    #[cfg(target_arch = "x86")]
+    use core::arch::x86::*;
+    #[cfg(target_arch = "x86_64")]
+    use core::arch::x86_64::*;
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub(super) fn lanes_in_set(_avx2: Avx2, indices: i64, set: [u64; 4]) -> u8 {
+            let indices = _mm256_cvtepu8_epi32(_mm_set_epi64x(0, indices));
+            let words = _mm256_permutevar8x32_epi32(bytemuck::cast(set), _mm256_srli_epi32::<5>(indices));
+            let signs = _mm256_sllv_epi32(words, _mm256_andnot_si256(indices, _mm256_set1_epi32(31)));
+            _mm256_movemask_ps(_mm256_castsi256_ps(signs)) as u8
+        }
+    );
+}
+
+/// The lanes whose index names a set bit, out of 256.
 #[inline(always)]
-pub(crate) fn lanes_in_set<S: Simd>(s: S, indices: [u8; LANES], set: u64) -> u8 {
-    let indices = u32x8::load_array(s, indices.map(u32::from));
-    let words = (indices & 32).simd_eq(0).select(u32x8::splat(s, set as u32), u32x8::splat(s, (set >> 32) as u32));
-    ((words >> (indices & 31)) & 1).simd_eq(1).to_bitmask() as u8
+pub(crate) fn lanes_in_set<S: Simd>(s: S, indices: &[u8; LANES], set: &[u64; 4]) -> u8 {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(avx2) = s.level().as_avx2() {
+        return avx2::lanes_in_set(avx2, i64::from_le_bytes(*indices), *set);
+    }
+    let _ = s;
+    indices.iter().rev().fold(0, |lanes, &index| lanes << 1 | (set[usize::from(index) / 64] >> (index % 64) & 1) as u8)
 }

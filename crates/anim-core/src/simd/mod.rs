@@ -14,6 +14,7 @@ mod float;
 mod functions;
 mod level;
 mod near_slerp;
+mod packed;
 mod transpose;
 mod vector;
 
@@ -24,5 +25,6 @@ pub(crate) use float::{F, LANES, Lanes, Mask};
 pub use level::SimdLevel;
 pub(crate) use level::{Token, dispatch, outline};
 pub(crate) use near_slerp::NearSlerp;
+pub(crate) use packed::Packed;
 pub(crate) use transpose::Picks;
 pub(crate) use vector::{Block, Wide};

@@ -6,7 +6,6 @@ use fearless_simd::prelude::*;
 use super::flags::WideFlags;
 use super::float::{F, LANES, Lanes};
 use super::vector::Wide;
-use crate::support::ones;
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx2 {
@@ -61,7 +60,7 @@ fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
 
 /// Transposes the 4×4 matrix in the low halves, and the one in the high halves.
 #[inline(always)]
-fn transpose_halves<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [F<S>; 4] {
+pub(super) fn transpose_halves<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [F<S>; 4] {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = a.simd().level().as_avx2() {
         let s = a.simd();
@@ -74,7 +73,7 @@ fn transpose_halves<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [F<S>; 4] {
 }
 
 #[inline(always)]
-fn pair<S: Simd>(s: S, low: &[f32; 4], high: &[f32; 4]) -> F<S> {
+pub(super) fn pair<S: Simd>(s: S, low: &[f32; 4], high: &[f32; 4]) -> F<S> {
     F(f32x4::load_array_ref(s, low).combine(f32x4::load_array_ref(s, high)))
 }
 
@@ -134,17 +133,6 @@ impl<S: Simd, const N: usize> Wide<S, N> {
     }
 }
 
-/// The four floats of each lane side by side, with the lanes in the order that is cheapest to store.
-#[derive(Clone, Copy, Debug, Default)]
-struct Quads([Lanes; 4]);
-
-impl Quads {
-    #[inline(always)]
-    fn lane(&self, lane: usize) -> [f32; 4] {
-        self.0[lane % 4].0.as_chunks().0[lane / 4]
-    }
-}
-
 impl<S: Simd> Wide<S, 4> {
     /// Lane `i` takes the four floats of `rows[i]`.
     #[inline(always)]
@@ -174,62 +162,5 @@ impl<S: Simd> Wide<S, 4> {
         let mut rows = [[[0.0; 4]]; LANES];
         self.scatter(&mut rows, &[0, 1, 2, 3, 4, 5, 6, 7], 0);
         bytemuck::cast(rows)
-    }
-}
-
-impl<S: Simd, const N: usize> Wide<S, N> {
-    /// Lane `i` takes the `N` floats at `N * index(i)`. A value of three floats must have a fourth after it.
-    #[inline(always)]
-    pub(crate) fn gather_packed(s: S, floats: &[f32], index: impl Fn(usize) -> usize) -> Self {
-        if N == 1 {
-            let mut lanes = Lanes::ZERO;
-            for lane in 0..LANES {
-                lanes[lane] = floats[index(lane)];
-            }
-            return Self([F::load(s, &lanes); N]);
-        }
-        let mut rows = [&[0.0; 4]; LANES];
-        for (lane, row) in rows.iter_mut().enumerate() {
-            *row = floats[N * index(lane)..][..4].try_into().expect("the slice has four floats");
-        }
-        Wide::gather(s, rows).resize()
-    }
-
-    /// Stores lane `i` in `values[index(i)]`, if its bit is set.
-    #[inline(always)]
-    pub(crate) fn scatter_packed(self, lanes: u8, values: &mut [[f32; N]], index: impl Fn(usize) -> usize) {
-        if N == 1 {
-            let floats = self.0[0].store();
-            return ones(lanes).for_each(|lane| values[index(lane % LANES)][0] = floats[lane % LANES]);
-        }
-        let pairs = transpose_halves(self.resize().0);
-        if lanes == u8::MAX {
-            for (lane, pair) in pairs.into_iter().enumerate() {
-                let (low, high) = pair.0.split();
-                values[index(lane)].copy_from_slice(&low.to_array()[..N]);
-                values[index(lane + 4)].copy_from_slice(&high.to_array()[..N]);
-            }
-        } else {
-            let quads = Quads([pairs[0].store(), pairs[1].store(), pairs[2].store(), pairs[3].store()]);
-            for lane in ones(lanes) {
-                values[index(lane % LANES)].copy_from_slice(&quads.lane(lane % LANES)[..N]);
-            }
-        }
-    }
-
-    /// Stores the lanes one after another, in the first `N * LANES` floats.
-    #[inline(always)]
-    pub(crate) fn store_packed(self, floats: &mut [f32]) {
-        let floats = &mut floats[..N * LANES];
-        if N == 1 {
-            return floats.copy_from_slice(&self.0[0].store().0);
-        }
-        let [a, b, c, d] = transpose_halves(self.resize().0);
-        let (a, b, c, d) = (a.0.split(), b.0.split(), c.0.split(), d.0.split());
-        // Each store covers the spare float of the one before.
-        for (lane, row) in [a.0, b.0, c.0, d.0, a.1, b.1, c.1].into_iter().enumerate() {
-            floats[N * lane..][..4].copy_from_slice(&row.to_array());
-        }
-        floats[N * (LANES - 1)..].copy_from_slice(&d.1.to_array()[..N]);
     }
 }

@@ -160,7 +160,7 @@ impl<'a> Delta<'a> {
         match self.turn {
             Some(RotationDelta::About(axis, radians)) => {
                 let [x, y, z, _] = if axis == Z { pad(Z) } else { quat::normalize(pad(axis)).unwrap_or(pad(Z)) };
-                set(Channel::Rotation, Change { value: [x, y, z, radians / TAU], marked: true });
+                set(Channel::Rotation, Change { value: [x, y, z, radians / TAU], is_angle: true });
             }
             Some(RotationDelta::By(rotation)) => {
                 set(Channel::Rotation, Change::of(quat::normalize(rotation).unwrap_or(quat::IDENTITY)))

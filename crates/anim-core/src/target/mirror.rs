@@ -4,7 +4,7 @@
 //! moved is swapped into place, and whatever it displaces waits where it lands, as an absent row.
 
 use super::page::Page;
-use super::rows::has_bit;
+use super::rows::RowSet;
 use super::store::{PageRun, Targets};
 use crate::error::{Result, at_most};
 use crate::layer::ROWS;
@@ -19,11 +19,13 @@ impl Targets {
         let moved = core::mem::take(&mut self.clocks_moved);
         let mut empty = 0;
         for page in &mut self.pages {
-            (page.present, page.written) = (0, 0);
-            page.dirty |= if page.clocks & moved == 0 { 0 } else { page.moving };
-            empty += usize::from(page.occupied == 0);
+            (page.present, page.written) = (RowSet::NONE, RowSet::NONE);
+            if page.clocks & moved != 0 {
+                page.dirty |= page.moving;
+            }
+            empty += usize::from(page.occupied.is_empty());
         }
-        if empty > self.pages.len() / 2 + 16 + self.kept_empty {
+        if empty > self.pages.len() / 2 + 4 + self.kept_empty {
             self.drop_empty_pages();
         }
         self.assign_spans(count, ids_of);
@@ -35,12 +37,12 @@ impl Targets {
             for (index, ids) in segment.map_or(&[][..], ids_of).chunks(ROWS).enumerate() {
                 let page = &mut self.pages[first + index];
                 if bytemuck::cast_slice::<_, u64>(&page.ids[..ids.len()]) == bytemuck::cast_slice::<_, u64>(ids) {
-                    page.present = page.occupied & u64::MAX >> (ROWS - ids.len());
+                    page.present = page.occupied & RowSet::below(ids.len());
                 } else {
                     self.repair(first + index, ids);
                 }
                 let page = &self.pages[first + index];
-                self.lent += page.present.count_ones() as usize;
+                self.lent += page.present.count();
                 busy += usize::from(page.is_busy());
             }
         }
@@ -79,24 +81,23 @@ impl Targets {
         }
     }
 
-    /// The free span that some of these ids are in place in, or else one of a like size that has the middle one.
+    /// The free span that mirrored most of these ids when it was last lent, unless it was far longer then.
+    ///
+    /// Rows beyond those that it mirrored say nothing. Two lists that each found some of their ids in
+    /// one span would otherwise push each other out of it on every frame.
     fn home_of(&self, ids: &[TargetId]) -> Option<usize> {
-        let span_of = |index: usize| {
-            let row = self.row_of(ids[index]).ok()?;
-            let span = self.spans.partition_point(|span| span.first + span.pages <= row / ROWS);
-            self.spans.get(span).filter(|span| span.segment.is_none()).map(|found| (span, found, row))
-        };
-        let probes = [0, 1, 2, 3, 4].map(|quarter| (ids.len() - 1) * quarter / 4);
-        let in_place = probes
-            .into_iter()
-            .find_map(|index| span_of(index).filter(|(_, span, row)| span.first * ROWS + index == *row));
-        let alike =
-            || span_of(probes[2]).filter(|(_, span, _)| span.rows <= 2 * ids.len() && ids.len() <= 2 * span.rows);
-        in_place.or_else(alike).map(|(span, ..)| span)
+        let votes = [0, 1, 2, 3, 4].map(|quarter| {
+            let row = self.row_of(ids[(ids.len() - 1) * quarter / 4]).ok()?;
+            let index = self.spans.partition_point(|span| span.first + span.pages <= row / ROWS);
+            let span = self.spans.get(index)?;
+            (span.segment.is_none() && row < span.first * ROWS + span.rows && span.rows <= 2 * ids.len())
+                .then_some(index)
+        });
+        votes.into_iter().flatten().max_by_key(|&span| votes.iter().filter(|&&vote| vote == Some(span)).count())
     }
 
     fn is_deserted(&self, span: &PageRun) -> bool {
-        span.segment.is_none() && span.pages_in(&self.pages).iter().all(|page| page.occupied == 0)
+        span.segment.is_none() && span.pages_in(&self.pages).iter().all(|page| page.occupied.is_empty())
     }
 
     fn widen(&mut self, index: usize, pages: usize) {
@@ -123,7 +124,7 @@ impl Targets {
     /// Frees the pages that hold nobody, but for those that a lent row without an id may still need.
     fn drop_empty_pages(&mut self) {
         let mut keep = alloc::vec![false; self.pages.len()];
-        keep.iter_mut().zip(&self.pages).for_each(|(keep, page)| *keep = page.occupied != 0);
+        keep.iter_mut().zip(&self.pages).for_each(|(keep, page)| *keep = page.occupied.any());
         let mut first = 0;
         for span in &mut self.spans {
             let own = &mut keep[span.first..][..span.pages];
@@ -135,7 +136,7 @@ impl Targets {
         let mut keep = keep.into_iter();
         self.pages.retain(|_| keep.next() == Some(true));
         self.pages.shrink_to_fit();
-        self.kept_empty = self.pages.iter().filter(|page| page.occupied == 0).count();
+        self.kept_empty = self.pages.iter().filter(|page| page.occupied.is_empty()).count();
         self.renumber(0);
     }
 
@@ -143,9 +144,8 @@ impl Targets {
         let mut at = 0;
         loop {
             let page = &mut self.pages[index];
-            let in_place = page.ids[at..].iter().zip(&ids[at..]).take_while(|(own, id)| own == id).count();
-            page.present |=
-                page.occupied & u64::MAX.unbounded_shl(at as u32) & !u64::MAX.unbounded_shl((at + in_place) as u32);
+            let in_place = common_prefix(&page.ids[at..], &ids[at..]);
+            page.present |= page.occupied & RowSet::below(at + in_place) & !RowSet::below(at);
             at += in_place;
             let Some(&id) = ids.get(at) else { break };
             if id.bits() != 0 {
@@ -159,29 +159,23 @@ impl Targets {
     fn fetch(&mut self, id: TargetId, to: usize) {
         let kind = match self.row_of(id) {
             Err(_) => FaultKind::UnknownId,
-            Ok(row) if has_bit(self.pages[row / ROWS].present, row % ROWS) => FaultKind::DuplicateId,
+            Ok(row) if self.pages[row / ROWS].present.has(row) => FaultKind::DuplicateId,
             Ok(row) => {
                 self.swap(row, to);
-                return self.pages[to / ROWS].present |= 1 << (to % ROWS);
+                return self.pages[to / ROWS].present.insert(to);
             }
         };
         self.faults.push(Fault { kind, subject: id.into(), channel: None });
     }
+}
 
-    fn swap(&mut self, a: usize, b: usize) {
-        self.pages[b / ROWS].prefetch_row(b % ROWS);
-        for (row, row_data) in [a, b].into_iter().zip(&mut self.row_data) {
-            self.pages[row / ROWS].pack(row % ROWS, row_data);
-        }
-        for (row, side) in [(b, 0), (a, 1)] {
-            let row_data = &self.row_data[side];
-            if row_data.id.bits() == 0 {
-                self.list_vacancy(row / ROWS);
-            } else {
-                self.pages[row / ROWS].unpack(row % ROWS, row_data);
-                self.rows[row_data.id.index()] = row as u32;
-            }
-        }
-        [a, b].into_iter().for_each(|row| self.pages[row / ROWS].trim());
-    }
+/// How many ids agree before the first pair that does not.
+#[inline]
+fn common_prefix(own: &[TargetId], lent: &[TargetId]) -> usize {
+    const STEP: usize = 8;
+    let differ = |(own, lent): (&[TargetId; STEP], &[TargetId; STEP])| {
+        own.iter().zip(lent).fold(0, |bits, (own, lent)| bits | own.bits() ^ lent.bits()) != 0
+    };
+    let skipped = STEP * own.as_chunks().0.iter().zip(lent.as_chunks().0).take_while(|&pair| !differ(pair)).count();
+    skipped + own[skipped..].iter().zip(&lent[skipped..]).take_while(|(own, lent)| own == lent).count()
 }

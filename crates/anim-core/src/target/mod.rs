@@ -16,6 +16,7 @@ mod rows;
 mod stacks;
 mod store;
 mod summary;
+mod swap;
 #[cfg(feature = "validate")]
 mod validate;
 mod values;

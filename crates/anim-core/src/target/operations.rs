@@ -4,7 +4,6 @@ use core::array::from_fn;
 
 use super::column::Cell;
 use super::ownership::{Ownership, Policy};
-use super::rows::set_bit;
 use super::store::Targets;
 use crate::channel::{Channel, Channels, Raw, Value, same_bits};
 use crate::error::{Error, Result};
@@ -85,7 +84,7 @@ impl Targets {
         });
         if idle_too {
             let (page, row) = self.place_mut(slot);
-            page.columns.iter_mut().for_each(|column| set_bit(&mut column.changed, row, false));
+            page.columns.iter_mut().for_each(|column| column.drop_deltas(row));
         }
     }
 

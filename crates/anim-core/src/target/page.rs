@@ -1,80 +1,147 @@
-//! Sixty-four targets, so that every set of them is one word.
+//! The targets that an apply works on together, while they are in the cache.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::column::{Cell, Change, Column};
-use super::rows::{has_bit, set_bit};
+use super::column::{Cell, Column};
+use super::rows::RowSet;
 use crate::channel::Channel;
-use crate::layer::{EntryRef, LayerEntry, PageStacks, ROWS};
+use crate::layer::{PageStacks, ROWS};
 use crate::support::{TargetId, ones};
 use crate::time::{Ticks, UpdatePhase};
 
 /// In [`Page::roots`], for a row that has never been a colour slot.
 pub(super) const NO_ROOT: u32 = u32::MAX;
 
-/// Each `u64` but `clocks` has a bit for each row. Those come first that an idle page shows.
+/// What an idle page shows comes first.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(super) struct Page {
-    pub(super) occupied: u64,
+    pub(super) occupied: RowSet,
     /// Lent to the latest apply.
-    pub(super) present: u64,
+    pub(super) present: RowSet,
     /// Written by it.
-    pub(super) written: u64,
+    pub(super) written: RowSet,
     /// To be evaluated on their next turn.
-    pub(super) dirty: u64,
+    pub(super) dirty: RowSet,
     /// To be read on every turn, whether dirty or not.
-    pub(super) watched: u64,
-    /// Their stacks have changed since they were [summarised](Self::summarise).
-    pub(super) edited: u64,
-    pub(super) moving: u64,
-    /// The [bits](Clocks::bit) of the clocks of the moving rows.
+    pub(super) watched: RowSet,
+    pub(super) moving: RowSet,
+    /// The [bits](crate::time::Clocks::bit) of the clocks of the moving rows.
     pub(super) clocks: u64,
-    /// They have entries that an apply has yet to see: fresh captures and commits.
-    pub(super) unseen: u64,
     /// Indexed by the channel's code.
     pub(super) columns: Vec<Column>,
-    /// The columns outside this range are [idle](Column::is_idle).
-    pub(super) awake: Range<u32>,
-    pub(super) phases: Option<Box<[UpdatePhase; ROWS]>>,
-    /// For the colour slots: the slot of their group.
-    pub(super) roots: Option<Box<[u32; ROWS]>>,
+    /// The other columns are [idle](Column::is_idle).
+    pub(super) awake: Awake,
     /// Whether the list of pages with room has this one.
     pub(super) listed: bool,
+    /// For the colour slots: the slot of their group.
+    pub(super) roots: Sparse<u32>,
+    pub(super) phases: Sparse<UpdatePhase>,
+    /// Their stacks have changed since they were [summarised](Self::summarise).
+    pub(super) edited: RowSet,
+    /// They have entries that an apply has yet to see: fresh captures and commits.
+    pub(super) unseen: RowSet,
+    /// For the colour slots: the phase of their group, which their colour follows unless it is the full rate.
+    pub(super) group_phases: Sparse<UpdatePhase>,
     pub(super) stacks: PageStacks,
     pub(super) ids: [TargetId; ROWS],
 }
 
-/// Everything of one row, while it moves to another.
+/// A value for each row, which takes no room while all have the usual one.
+#[derive(Clone, Debug)]
+pub(super) struct Sparse<T>(pub(super) Option<Box<[T; ROWS]>>);
+
+pub(super) trait Usual: Copy + PartialEq {
+    const USUAL: Self;
+}
+
+impl Usual for u32 {
+    const USUAL: Self = NO_ROOT;
+}
+
+impl Usual for UpdatePhase {
+    const USUAL: Self = Self::ALWAYS;
+}
+
+impl<T: Usual> Sparse<T> {
+    #[inline]
+    pub(super) fn get(&self, row: usize) -> T {
+        self.0.as_ref().map_or(T::USUAL, |values| values[row])
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, row: usize, value: T) {
+        if value != self.get(row) {
+            self.0.get_or_insert_with(|| Box::new([T::USUAL; ROWS]))[row] = value;
+        }
+    }
+}
+
+/// A set of columns: any of the fixed channels, and a range of floats.
 #[derive(Clone, Debug, Default)]
-pub(super) struct RowData {
-    pub(super) id: TargetId,
-    cells: Vec<(Channel, Cell)>,
-    changes: Vec<(Channel, Change)>,
-    stack: Vec<LayerEntry>,
-    phase: Option<UpdatePhase>,
-    root: u32,
+pub(super) struct Awake {
+    fixed: u8,
+    floats: Range<u32>,
+}
+
+impl Awake {
+    #[inline(always)]
+    pub(super) fn insert(&mut self, code: usize) {
+        let (floats, code) = (&mut self.floats, code as u32);
+        if code < Channel::FIXED as u32 {
+            self.fixed |= 1 << code;
+        } else if floats.start == floats.end {
+            *floats = code..code + 1;
+        } else {
+            *floats = floats.start.min(code)..floats.end.max(code + 1);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn codes(&self) -> impl Iterator<Item = usize> + use<> {
+        ones(self.fixed).chain(self.floats.start as usize..self.floats.end as usize)
+    }
+}
+
+/// The lent rows whose turn it is.
+#[derive(Clone, Copy)]
+pub(super) struct Due {
+    own: RowSet,
+    color: RowSet,
+}
+
+impl Due {
+    #[inline(always)]
+    pub(super) fn on(&self, code: usize) -> RowSet {
+        if code == Channel::Color.code() { self.color } else { self.own }
+    }
+
+    #[inline(always)]
+    pub(super) fn on_all_channels(&self) -> RowSet {
+        self.own & self.color
+    }
 }
 
 impl Page {
     pub(super) fn new() -> Self {
         Self {
-            occupied: 0,
-            present: 0,
-            written: 0,
-            dirty: 0,
-            watched: 0,
-            edited: 0,
-            moving: 0,
+            occupied: RowSet::NONE,
+            present: RowSet::NONE,
+            written: RowSet::NONE,
+            dirty: RowSet::NONE,
+            watched: RowSet::NONE,
+            moving: RowSet::NONE,
             clocks: 0,
-            unseen: 0,
             columns: Vec::new(),
-            awake: 0..0,
-            phases: None,
-            roots: None,
+            awake: Awake::default(),
             listed: false,
+            roots: Sparse(None),
+            phases: Sparse(None),
+            edited: RowSet::NONE,
+            unseen: RowSet::NONE,
+            group_phases: Sparse(None),
             stacks: PageStacks::default(),
             ids: [TargetId::default(); ROWS],
         }
@@ -82,35 +149,28 @@ impl Page {
 
     /// The lent rows that are to be evaluated or read.
     #[inline(always)]
-    pub(super) fn wanted(&self) -> u64 {
+    pub(super) fn wanted(&self) -> RowSet {
         (self.dirty | self.watched) & self.present
     }
 
     #[inline(always)]
     pub(super) fn is_busy(&self) -> bool {
-        self.wanted() != 0
+        self.wanted().any()
     }
 
-    /// The codes of the columns that an apply must look at.
     #[inline(always)]
-    pub(super) fn awake_codes(&self) -> Range<usize> {
-        self.awake.start as usize..self.awake.end as usize
+    pub(super) fn is_full(&self) -> bool {
+        (!self.occupied).is_empty()
     }
 
-    /// Makes the next apply look at a column, which must exist.
-    #[inline(always)]
-    pub(super) fn wake(&mut self, code: usize) -> &mut Column {
-        wake_column(&mut self.awake, code);
-        &mut self.columns[code]
-    }
-
-    /// A column, which is made if need be, and woken.
+    /// A column, which is made if need be. The next apply looks at it.
     #[inline(always)]
     pub(super) fn column_mut(&mut self, channel: Channel) -> &mut Column {
         if self.columns.len() <= channel.code() {
             self.add_columns(channel.code() + 1);
         }
-        self.wake(channel.code())
+        self.awake.insert(channel.code());
+        &mut self.columns[channel.code()]
     }
 
     #[cold]
@@ -125,7 +185,7 @@ impl Page {
     /// Whether a row has a channel, and that is not Off.
     #[inline(always)]
     pub(super) fn has(&self, row: usize, channel: Channel) -> bool {
-        self.columns.get(channel.code()).is_some_and(|column| has_bit(column.registered, row))
+        self.columns.get(channel.code()).is_some_and(|column| column.registered.has(row))
     }
 
     #[inline]
@@ -142,115 +202,65 @@ impl Page {
     /// Makes the next apply look at a row afresh.
     #[inline]
     pub(super) fn touch(&mut self, row: usize) {
-        self.edited |= 1 << row;
-        self.dirty |= 1 << row;
+        self.edited.insert(row);
+        self.dirty.insert(row);
     }
 
     #[inline]
-    pub(super) fn phase(&self, row: usize) -> UpdatePhase {
-        self.phases.as_ref().map_or(UpdatePhase::ALWAYS, |phases| phases[row])
-    }
-
-    #[inline]
-    pub(super) fn set_phase(&mut self, row: usize, phase: UpdatePhase) {
-        if phase != self.phase(row) {
-            self.phases.get_or_insert_with(|| Box::new([UpdatePhase::ALWAYS; ROWS]))[row] = phase;
+    pub(super) fn due(&self, ticks: Ticks) -> Due {
+        if self.phases.0.is_none() && self.group_phases.0.is_none() {
+            return Due { own: self.present, color: self.present };
         }
+        self.due_by_phase(ticks)
     }
 
-    #[inline]
-    pub(super) fn root(&self, row: usize) -> u32 {
-        self.roots.as_ref().map_or(NO_ROOT, |roots| roots[row])
-    }
-
-    #[inline]
-    pub(super) fn set_root(&mut self, row: usize, root: u32) {
-        if root != self.root(row) {
-            self.roots.get_or_insert_with(|| Box::new([NO_ROOT; ROWS]))[row] = root;
+    #[inline(never)]
+    fn due_by_phase(&self, ticks: Ticks) -> Due {
+        let mut due = Due { own: RowSet::NONE, color: RowSet::NONE };
+        for row in self.wanted().iter() {
+            let (is_due, group) = (self.phases.get(row).includes(ticks), self.group_phases.get(row));
+            due.own.set(row, is_due);
+            due.color.set(row, if group == UpdatePhase::ALWAYS { is_due } else { group.includes(ticks) });
         }
-    }
-
-    /// The rows that are lent and whose turn it is.
-    #[inline]
-    pub(super) fn due(&self, ticks: Ticks) -> u64 {
-        match &self.phases {
-            None => self.present,
-            Some(phases) => ones(self.present).fold(0, |due, row| due | u64::from(phases[row].includes(ticks)) << row),
-        }
+        due
     }
 
     /// Empties a row.
     pub(super) fn vacate(&mut self, row: usize) {
         for column in &mut self.columns {
             column.clear(row);
-            let Column { changed, carried, commits, .. } = column;
-            for bits in [changed, carried, commits] {
-                set_bit(bits, row, false);
-            }
+            column.drop_deltas(row);
         }
         self.stacks.retain(row, |_| false);
-        self.set_phase(row, UpdatePhase::ALWAYS);
-        self.set_root(row, NO_ROOT);
-        self.ids[row] = TargetId::default();
-        let Self { occupied, present, written, dirty, watched, moving, unseen, .. } = self;
-        for bits in [occupied, present, written, dirty, watched, moving, unseen] {
-            set_bit(bits, row, false);
-        }
+        self.phases.set(row, UpdatePhase::ALWAYS);
+        self.group_phases.set(row, UpdatePhase::ALWAYS);
+        self.roots.set(row, NO_ROOT);
+        self.seat(row, TargetId::default());
+    }
+
+    /// Gives a row to a target or to nobody, and forgets what was worked out about the one before.
+    #[inline]
+    pub(super) fn seat(&mut self, row: usize, id: TargetId) {
+        let is_occupied = id != TargetId::default();
+        self.ids[row] = id;
+        self.edited.insert(row);
+        self.occupied.set(row, is_occupied);
+        self.dirty.set(row, is_occupied);
+        let Self { present, written, watched, moving, unseen, .. } = self;
+        [present, written, watched, moving, unseen].into_iter().for_each(|set| set.remove(row));
     }
 
     /// Frees the room that only rows that have left had a use for. Otherwise every page would in time
     /// be as large as the most demanding target that has ever passed through it.
     pub(super) fn trim(&mut self) {
-        if self.occupied == 0 {
+        if self.occupied.is_empty() {
             return *self = Self { listed: self.listed, ..Self::new() };
         }
         self.stacks.trim();
-        for column in self.columns.iter_mut().filter(|column| column.registered | column.changed == 0) {
-            *column = Column::default();
+        for column in &mut self.columns {
+            if !column.bases.is_empty() && (column.registered | column.with_deltas()).is_empty() {
+                *column = Column::default();
+            }
         }
-    }
-
-    /// Empties a row into `row_data`.
-    pub(super) fn pack(&mut self, row: usize, row_data: &mut RowData) {
-        row_data.id = self.ids[row];
-        if !has_bit(self.occupied, row) {
-            return;
-        }
-        row_data.cells.clear();
-        row_data.changes.clear();
-        row_data.stack.clear();
-        for (code, column) in self.columns.iter().enumerate() {
-            let channel = Channel::of_code(code);
-            row_data.cells.extend(column.cell(row, channel).map(|cell| (channel, cell)));
-            row_data.changes.extend(column.change(row, channel).map(|change| (channel, change)));
-        }
-        row_data.stack.extend(self.stacks.entries(row).map(EntryRef::whole));
-        (row_data.phase, row_data.root) = (Some(self.phase(row)), self.root(row));
-        self.vacate(row);
-    }
-
-    /// Fills an empty row.
-    pub(super) fn unpack(&mut self, row: usize, row_data: &RowData) {
-        self.ids[row] = row_data.id;
-        self.occupied |= 1 << row;
-        self.touch(row);
-        for (channel, cell) in row_data.cells.iter().rev() {
-            self.set_cell(row, *channel, cell);
-        }
-        for &(channel, change) in &row_data.changes {
-            self.column_mut(channel).set_change(row, channel, change);
-        }
-        self.stacks.fill(row, &row_data.stack);
-        self.set_phase(row, row_data.phase.unwrap_or(UpdatePhase::ALWAYS));
-        self.set_root(row, row_data.root);
-    }
-}
-
-/// Widens the range of the columns that are awake.
-#[inline(always)]
-pub(super) fn wake_column(awake: &mut Range<u32>, code: usize) {
-    let code = code as u32;
-    if !awake.contains(&code) {
-        *awake = if awake.start == awake.end { code..code + 1 } else { awake.start.min(code)..awake.end.max(code + 1) };
     }
 }

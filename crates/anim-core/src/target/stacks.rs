@@ -42,8 +42,11 @@ impl Targets {
                 }
             },
         );
-        page.dirty |= u64::from(is_dirty) << row;
-        page.edited |= u64::from(is_edited) << row;
+        if is_edited {
+            page.touch(row);
+        } else if is_dirty {
+            page.dirty.insert(row);
+        }
     }
 
     /// The block and the lane of a layer without steps, to be retimed, if it is a tween and no colour slot has a copy.
@@ -53,7 +56,7 @@ impl Targets {
             return None;
         }
         let (page, row) = self.place_mut(slot);
-        page.dirty |= 1 << row;
+        page.dirty.insert(row);
         let at = page.stacks.addresses(row).find(|&at| page.stacks.pool.entry(at).header().layer == layer)?;
         match page.stacks.pool.entry_mut(at) {
             EntryMut::InBlock(headers, _, lane) if headers.shape.kind == Kind::Tween => Some((headers, lane)),

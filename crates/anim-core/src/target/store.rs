@@ -3,14 +3,16 @@
 use alloc::vec::Vec;
 
 use super::apply::ApplyScratch;
+use super::color_groups::{ColorGroup, GroupTint};
 use super::column::{Cell, Change};
 use super::ownership::Policy;
-use super::page::{Page, RowData};
+use super::page::Page;
+use super::rows::RowSet;
 use crate::channel::{Channel, Channels, Raw};
 use crate::error::{Result, at_most};
-use crate::layer::ROWS;
+use crate::layer::{LayerEntry, ROWS};
 use crate::report::Fault;
-use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, ones, push_tight};
+use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, push_tight};
 use crate::time::UpdatePhase;
 use crate::workers::Workers;
 
@@ -31,13 +33,6 @@ impl PageRun {
     pub(super) fn pages_in<'a>(&self, pages: &'a [Page]) -> &'a [Page] {
         &pages[self.first..][..self.pages]
     }
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct ColorGroup {
-    pub(super) slots: Vec<TargetId>,
-    /// The group that this target is a slot of, and its place in that group's list.
-    pub(super) root: Option<(u32, u32)>,
 }
 
 /// A target is known inside the crate by the slot of its handle. Its row changes as the host's does.
@@ -62,15 +57,13 @@ pub(crate) struct Targets {
     /// By slot, as far as the last target that is in a group.
     pub(super) groups: Vec<ColorGroup>,
     /// By slot, as far as the last group that has had slots: its latest tint, which they read from here.
-    pub(super) tints: Vec<Raw>,
+    pub(super) tints: Vec<GroupTint>,
     /// The bits of the clocks that have moved since the latest apply.
     pub(crate) clocks_moved: u64,
     pub(crate) faults: Vec<Fault>,
-    pub(super) row_data: [RowData; 2],
+    pub(super) moving_stacks: [Vec<LayerEntry>; 2],
     pub(super) workers: Workers<ApplyScratch>,
     pub(super) readings: Vec<(Channel, Cell)>,
-    /// The page of the latest delta.
-    pub(super) delta_page: usize,
     /// By slot, within an operation: lent to it, and not yet visited.
     pub(super) awaited: Vec<bool>,
 }
@@ -99,10 +92,9 @@ impl Targets {
             tints: Vec::new(),
             clocks_moved: 0,
             faults: Vec::new(),
-            row_data: Default::default(),
+            moving_stacks: Default::default(),
             workers: Workers::default(),
             readings: Vec::new(),
-            delta_page: 0,
             awaited: Vec::new(),
         }
     }
@@ -151,23 +143,32 @@ impl Targets {
             .and_then(|column| column.cell(row, channel))
             .map_or((Policy::Off, channel.algebra().identity()), |cell| (cell.policy, cell.base));
         let mut delta = column.and_then(|column| column.change(row, channel));
-        if let Some(tint) = delta.as_mut().filter(|delta| delta.marked && channel == Channel::Color) {
-            tint.value = self.tints[page.root(row) as usize];
+        if channel == Channel::Color && column.is_some_and(|column| column.marked.has(row)) {
+            let (own, group) = (delta.map_or([1.0; 4], |own| own.value), self.tints[page.roots.get(row) as usize].tint);
+            delta = Some(Change::of(core::array::from_fn(|axis| own[axis] * group[axis])));
         }
         Standing { policy, base, delta }
     }
 
     pub(crate) fn phase(&self, slot: u32) -> UpdatePhase {
         let (page, row) = self.place(slot);
-        page.phase(row)
+        page.phases.get(row)
     }
 
+    /// Sets the phase of a target, and of the colour of its slots.
     pub(crate) fn set_phase(&mut self, slot: u32, phase: UpdatePhase) {
         let (page, row) = self.place_mut(slot);
-        page.set_phase(row, phase);
+        if page.phases.get(row) == phase {
+            return;
+        }
+        page.phases.set(row, phase);
+        for index in 0..self.slots_of(slot).len() {
+            let (page, row) = self.place_mut(self.slots_of(slot)[index].slot());
+            page.group_phases.set(row, phase);
+        }
     }
 
-    /// Returns a target to the full rate if it still has the phase that its group or rig gave it.
+    /// Returns a target to the full rate if it still has the phase that its rig gave it.
     pub(crate) fn drop_phase(&mut self, slot: u32, given: UpdatePhase) {
         if self.phase(slot) == given {
             self.set_phase(slot, UpdatePhase::ALWAYS);
@@ -185,15 +186,14 @@ impl Targets {
         };
         let index = loop {
             match self.vacancies.last().map(|&index| index as usize) {
-                Some(index) if self.pages[index].occupied != u64::MAX => break index,
+                Some(index) if !self.pages[index].is_full() => break index,
                 Some(index) => (self.pages[index].listed, _) = (false, self.vacancies.pop()),
                 None => self.add_page(),
             }
         };
         let page = &mut self.pages[index];
-        let row = page.occupied.trailing_ones() as usize;
-        page.occupied |= 1 << row;
-        page.ids[row] = id;
+        let row = (!page.occupied).iter().next().expect("the page has room");
+        page.seat(row, id);
         self.rows[id.index()] = (index * ROWS + row) as u32;
         self.len += 1;
         Ok(id)
@@ -213,7 +213,10 @@ impl Targets {
     }
 
     pub(super) fn add_page(&mut self) {
-        push_tight(&mut self.pages, Page::new());
+        if self.pages.len() == self.pages.capacity() {
+            self.pages.reserve_exact(self.pages.len() / 32 + 1);
+        }
+        self.pages.push(Page::new());
         self.list_vacancy(self.pages.len() - 1);
     }
 
@@ -226,10 +229,11 @@ impl Targets {
     /// Brings the indices up to date after the pages from this one on have moved.
     pub(super) fn renumber(&mut self, from: usize) {
         self.vacancies.clear();
+        self.tints.iter_mut().for_each(GroupTint::forget_rows);
         for (index, page) in self.pages.iter_mut().enumerate().rev() {
-            page.listed = page.occupied != u64::MAX;
+            page.listed = !page.is_full();
             self.vacancies.extend(page.listed.then_some(index as u32));
-            for row in ones(if index < from { 0 } else { page.occupied }) {
+            for row in (if index < from { RowSet::NONE } else { page.occupied }).iter() {
                 self.rows[page.ids[row].index()] = (index * ROWS + row) as u32;
             }
         }
@@ -239,22 +243,22 @@ impl Targets {
     pub(crate) fn changes(&self) -> impl Iterator<Item = (TargetId, Channels)> {
         let pages = self.lending_order.iter().flat_map(|&span| self.spans[span].pages_in(&self.pages));
         pages.flat_map(|page| {
-            let mut kinds = [0; Channel::FIXED + 1];
-            for code in page.awake_codes().filter(|_| page.written != 0) {
+            let mut kinds = [RowSet::NONE; Channel::FIXED + 1];
+            for code in page.awake.codes().filter(|_| page.written.any()) {
                 kinds[code.min(Channel::FIXED)] |= page.columns[code].written;
             }
             let channels =
-                move |row: usize| kinds.iter().rev().fold(0, |bits, rows| bits << 1 | (rows >> row & 1) as u8);
-            ones(page.written).map(move |row| (page.ids[row], Channels(channels(row))))
+                move |row: usize| kinds.iter().rev().fold(0, |bits, rows| bits << 1 | u8::from(rows.has(row)));
+            page.written.iter().map(move |row| (page.ids[row], Channels(channels(row))))
         })
     }
 
     /// The targets that have not been lent since the start of the latest apply.
     pub(crate) fn absent(&self) -> impl Iterator<Item = TargetId> {
-        self.pages.iter().flat_map(|page| ones(page.occupied & !page.present).map(|row| page.ids[row]))
+        self.pages.iter().flat_map(|page| (page.occupied & !page.present).iter().map(|row| page.ids[row]))
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = TargetId> {
-        self.pages.iter().flat_map(|page| ones(page.occupied).map(|row| page.ids[row]))
+        self.pages.iter().flat_map(|page| page.occupied.iter().map(|row| page.ids[row]))
     }
 }

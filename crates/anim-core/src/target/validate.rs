@@ -4,15 +4,19 @@ use alloc::vec::Vec;
 
 use super::column::Column;
 use super::page::Page;
-use super::rows::has_bit;
+use super::rows::RowSet;
 use super::store::{NO_ROW, Targets};
 use crate::channel::Channel;
 use crate::eval::Frame;
 use crate::layer::ROWS;
-use crate::support::{Handle, invariant, ones};
+use crate::support::{Handle, invariant};
 
-fn is_subset(rows: u64, of: u64) -> bool {
-    rows & !of == 0
+fn is_subset(rows: RowSet, of: RowSet) -> bool {
+    (rows & !of).is_empty()
+}
+
+fn agree_on(rows: RowSet, a: RowSet, b: RowSet) -> bool {
+    a & rows == b & rows
 }
 
 impl Targets {
@@ -26,13 +30,13 @@ impl Targets {
         invariant!(vacancies == listed, "the list of vacancies has each listed page once");
         for (index, page) in self.pages.iter().enumerate() {
             for (row, id) in page.ids.iter().enumerate() {
-                invariant!((id.bits() != 0) == has_bit(page.occupied, row), "just the occupied rows have an id");
+                invariant!((id.bits() != 0) == page.occupied.has(row), "just the occupied rows have an id");
                 invariant!(
                     id.bits() == 0 || self.rows[id.index()] as usize == index * ROWS + row,
                     "an id knows its row"
                 );
             }
-            invariant!(page.listed || page.occupied == u64::MAX, "a page with room is listed");
+            invariant!(page.listed || page.is_full(), "a page with room is listed");
             page.validate(frame);
         }
         let mut first = 0;
@@ -67,9 +71,17 @@ impl Targets {
                 invariant!(self.slots_of(root)[place as usize].index() == slot, "a group knows its slot");
                 let (page, row) = self.place(slot as u32);
                 invariant!(
-                    page.root(row) == root && (root as usize) < self.tints.len(),
+                    page.roots.get(row) == root && (root as usize) < self.tints.len(),
                     "a slot can find its group's tint"
                 );
+                invariant!(page.group_phases.get(row) == self.phase(root), "a slot has the phase of its group");
+                if let Some((first, bits)) = self.tints[root as usize].rows {
+                    let is_listed = bits.get().unbounded_shr(self.rows[slot].wrapping_sub(first)) & 1 == 1;
+                    invariant!(
+                        is_listed && bits.count_ones().get() as usize == self.slots_of(root).len(),
+                        "a group knows the rows of its slots"
+                    );
+                }
             }
         }
     }
@@ -79,14 +91,15 @@ impl Page {
     fn validate(&self, frame: &Frame<'_>) {
         let marked = self.present | self.written | self.dirty | self.watched | self.moving | self.unseen;
         invariant!(is_subset(marked, self.occupied), "only occupied rows are marked");
+        let awake = Vec::from_iter(self.awake.codes());
         for (code, column) in self.columns.iter().enumerate() {
             column.validate(self.occupied, Channel::of_code(code));
-            invariant!(self.awake_codes().contains(&code) || column.is_idle(), "a column that has work is awake");
+            invariant!(awake.binary_search(&code).is_ok() || column.is_idle(), "a column that has work is awake");
             let to_read = column.holding() | column.latch & column.reading;
             invariant!(is_subset(to_read, self.watched | self.dirty), "a row that the host may write is read");
-            invariant!(is_subset(column.changed, self.dirty), "a row with a delta is evaluated");
+            invariant!(is_subset(column.with_deltas(), self.dirty), "a row with a delta is evaluated");
         }
-        self.stacks.validate(self.occupied);
+        self.stacks.validate(|row| self.occupied.has(row));
         self.validate_summary(frame);
     }
 
@@ -95,31 +108,37 @@ impl Page {
         let (mut fresh, rows) = (self.clone(), self.occupied & !self.edited);
         fresh.edited = rows;
         fresh.summarise(frame.layers);
-        invariant!((fresh.moving ^ self.moving) & rows == 0, "a page knows its moving rows");
+        invariant!(agree_on(rows, fresh.moving, self.moving), "a page knows its moving rows");
         invariant!(is_subset(fresh.unseen & rows, self.unseen), "a page knows its fresh captures and commits");
-        invariant!(is_subset(fresh.clocks, self.clocks), "a page knows the clocks that move it");
+        invariant!(fresh.clocks & !self.clocks == 0, "a page knows the clocks that move it");
         for (fresh, column) in fresh.columns.iter().zip(&self.columns) {
             let rows = rows & column.registered;
-            invariant!((fresh.carried ^ column.carried) & rows == 0, "a column knows the rows that layers carry");
-            invariant!((fresh.stacked ^ column.stacked) & rows & column.carried == 0, "a column knows its sole layers");
-            invariant!((fresh.commits ^ column.commits) & rows == 0, "a column knows the rows that commit");
+            invariant!(agree_on(rows, fresh.carried, column.carried), "a column knows the rows that layers carry");
+            invariant!(
+                agree_on(rows & column.carried, fresh.stacked, column.stacked),
+                "a column knows its sole layers"
+            );
+            invariant!(agree_on(rows, fresh.commits, column.commits), "a column knows the rows that commit");
         }
     }
 }
 
 impl Column {
-    fn validate(&self, occupied: u64, channel: Channel) {
-        invariant!(is_subset(self.registered | self.changed, occupied), "an empty row has no channel and no delta");
+    fn validate(&self, occupied: RowSet, channel: Channel) {
+        invariant!(
+            is_subset(self.registered | self.with_deltas(), occupied),
+            "an empty row has no channel and no delta"
+        );
         invariant!(
             is_subset(self.reading | self.latch, self.registered),
             "a channel that is Off is not read or driven"
         );
         invariant!(is_subset(self.adopts | self.holding(), self.reading), "a channel that adopts or holds is read");
         invariant!(is_subset(self.recorded, self.reading), "only a channel that is read has a stored record");
-        invariant!(self.recorded == 0 || !self.records.is_empty(), "records have storage");
-        let inherited = if channel == Channel::Color { self.marks } else { 0 };
-        invariant!(self.changed & !inherited == 0 || !self.changes.is_empty(), "deltas have storage");
-        for row in ones(self.registered) {
+        invariant!(self.recorded.is_empty() || !self.records.is_empty(), "records have storage");
+        invariant!(channel == Channel::Color || is_subset(self.marked, self.changed), "only a delta is an angle");
+        invariant!(self.changed.is_empty() || !self.changes.is_empty(), "deltas have storage");
+        for row in self.registered.iter() {
             let base = self.cell(row, channel).map(|cell| cell.base);
             invariant!(base.is_some_and(|base| base.iter().all(|x| x.is_finite())), "a base is finite");
         }

@@ -7,7 +7,7 @@ use anim_testkit::{Body, Rng};
 use crate::stage::{Outcome, about, ramp, x};
 
 /// The rows of a page, and the entries of a block.
-const PAGE: usize = 64;
+const PAGE: usize = 256;
 const BLOCK: usize = 8;
 
 #[derive(Clone)]
@@ -97,7 +97,7 @@ fn row_does_not_pay_for_what_its_neighbours_play() -> Outcome {
         page.anim.play(ids[5], Spin::new(Vec3::Y, 1.0))?;
         page.anim.play(ids[5], Tween::by(Value::uniform_scale(2.0), 1.0))?;
     }
-    assert_eq!(page.tick(0.125)?, Work { blocks: 2 + 1 + 1, sole: 16 + 8 + 8, ..Work::default() });
+    assert_eq!(page.tick(0.125)?, Work { blocks: 8 + 4 + 4, sole: 64 + 32 + 32, ..Work::default() });
     Ok(())
 }
 

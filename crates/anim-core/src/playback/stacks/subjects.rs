@@ -29,7 +29,11 @@ impl Stacks {
     pub(crate) fn remove_instance(&mut self, slot: u32) {
         let owner = Owner::instance(slot);
         if let Some(given) = self.bound_mut(owner).map(|bound| bound.phase) {
-            self.each_row(owner, |targets, row| targets.drop_phase(row.target, given));
+            self.each_row(owner, |targets, row| {
+                if !row.is_slot {
+                    targets.drop_phase(row.target, given)
+                }
+            });
         }
         self.instances.remove(slot);
     }
@@ -48,7 +52,11 @@ impl Stacks {
         }
         let first = self.rows_of(owner).next().map(|row| self.targets.phase(row.target));
         let phase = phases.phase(rate, first.unwrap_or(UpdatePhase::ALWAYS))?;
-        self.each_row(owner, |targets, row| targets.set_phase(row.target, phase));
+        self.each_row(owner, |targets, row| {
+            if !row.is_slot {
+                targets.set_phase(row.target, phase)
+            }
+        });
         if let Some(bound) = self.bound_mut(owner) {
             bound.phase = phase;
         }

@@ -16,42 +16,36 @@
 
 use super::task::Task;
 use crate::channel::{Channel, by_width};
-use crate::simd::{Simd, Wide, outline};
+use crate::simd::{Block, LANES, Packed, Simd, outline};
 use crate::support::ones;
 use crate::target::column::Column;
-use crate::target::rows::RowBatch;
+use crate::target::rows::{RowBatch, RowList, RowSet};
 
 /// Under Hold and Correct, a position or scale this near to the live one counts as the same.
 const EPSILON: f32 = 1e-5;
 
-#[inline(always)]
-fn is_near<S: Simd, const N: usize>(a: Wide<S, N>, b: Wide<S, N>) -> u8 {
-    (a - b).dot(a - b).below(EPSILON * EPSILON).lanes()
-}
-
 /// Makes the finite values in some lanes the last applied ones, and notes in the task those that have not moved.
 #[inline(always)]
 pub(super) fn admit<S: Simd, const N: usize>(
-    s: S,
     task: &mut Task,
     column: &mut Column,
     batch: &RowBatch,
     lanes: u8,
-    value: Wide<S, N>,
+    value: Packed<S, N>,
 ) {
-    let previous = column.last.gather::<S, N>(s, *batch);
-    let finite = lanes & value.is_finite().lanes();
-    let moved = finite & !value.same_bits(previous).lanes();
+    let finite = lanes & value.is_finite();
+    let previous = column.last.exchange(batch, finite, value);
+    let moved = finite & !value.same_bits(previous);
     if moved != lanes {
-        task.non_finite |= batch.rows_in(lanes & !finite);
-        task.unmoved |= batch.rows_in(finite & !moved);
+        task.non_finite.insert_lanes(batch, lanes & !finite);
+        task.unmoved.insert_lanes(batch, lanes & !moved);
     }
-    let tolerant = column.uses_epsilon(N);
-    if tolerant != 0 && moved & is_near(value, previous) != 0 {
-        // These may not be written, and then the host stays on the value that is about to be replaced.
-        keep_records::<N>(column, tolerant & !column.recorded & batch.rows_in(moved & is_near(value, previous)));
+    if N == 3 && task.has_tolerant && moved & value.is_within(2.0 * EPSILON, previous) != 0 {
+        // These may not be written, and then the host stays on the previous value.
+        let mut records = Block::ZERO;
+        previous.to_wide().store(&mut records.0);
+        keep_records(column, task.code, batch, moved & value.is_within(2.0 * EPSILON, previous), &records);
     }
-    column.last.scatter(*batch, moved, value);
 }
 
 /// Once all values are admitted: chooses the rows to write, and moves the latches.
@@ -63,7 +57,7 @@ pub(super) fn decide<S: Simd>(s: S, task: &Task, column: &mut Column) {
 
     // Without a stored record the host has the previous value, and a row that is near that has been given one.
     let mut written = finite & moved & !column.recorded;
-    if finite & column.recorded != 0 {
+    if (finite & column.recorded).any() {
         let tolerant = column.uses_epsilon(channel.width());
         let ending = tolerant & (column.exact | was_driven & !driven);
         let candidates = finite & column.recorded & (moved | task.host_written | ending);
@@ -73,32 +67,33 @@ pub(super) fn decide<S: Simd>(s: S, task: &Task, column: &mut Column) {
     column.recorded &= !written;
 
     let still_owed = task.unusable & was_driven;
-    column.latch = column.latch & !task.rows | task.rows & (driven | still_owed);
+    column.latch = column.latch & !task.rows | task.rows & (driven | still_owed) | task.off_turn & column.commits;
     column.exact &= !usable;
 }
 
 /// Those of some rows whose value differs from their record: at all, or for the `tolerant` ones by the epsilon.
 #[inline(never)]
-fn unlike_records<S: Simd, const N: usize>(s: S, column: &Column, mut rows: u64, tolerant: u64) -> u64 {
+fn unlike_records<S: Simd, const N: usize>(s: S, column: &Column, rows: RowSet, tolerant: RowSet) -> RowSet {
     outline!(s, {
-        let mut unlike = 0;
-        while let Some(batch) = RowBatch::take(&mut rows) {
+        let mut unlike = rows;
+        for (batch, lanes) in RowList::of(rows).batches() {
             let (value, live) = (column.last.gather::<S, N>(s, batch), column.records.gather(s, batch));
-            let same = value.same_bits(live).lanes();
-            let near = if N == 3 { is_near(value, live) & batch.lanes_in(s, tolerant) } else { 0 };
-            unlike |= batch.rows_in(batch.lanes & !same & !near);
+            let gap = value.to_wide() - live.to_wide();
+            let near =
+                if N == 3 { gap.dot(gap).below(EPSILON * EPSILON).lanes() & tolerant.lanes_of(s, batch) } else { 0 };
+            let alike = lanes & (value.same_bits(live) | near);
+            ones(alike).for_each(|lane| unlike.remove(batch[lane % LANES].into()));
         }
         unlike
     })
 }
 
-/// Stores the records of some rows, which so far are their last applied values.
+/// Stores the records of those rows in some lanes that use an epsilon and have none stored.
 #[cold]
-fn keep_records<const N: usize>(column: &mut Column, rows: u64) {
-    if rows == 0 {
-        return;
+fn keep_records(column: &mut Column, code: usize, batch: &RowBatch, lanes: u8, records: &Block<3>) {
+    for (lane, row) in ones(lanes).map(|lane| (lane, batch[lane].into())) {
+        if (column.uses_epsilon(3) & !column.recorded).has(row) {
+            column.set_record(row, Channel::of_code(code), records.lane(lane));
+        }
     }
-    column.recorded |= rows;
-    let (records, last) = (column.records.or_zeros(N).rows_mut::<N>(), column.last.rows::<N>());
-    ones(rows).for_each(|row| records[row] = last[row]);
 }

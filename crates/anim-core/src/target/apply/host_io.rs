@@ -1,33 +1,37 @@
 //! Reading and writing the host's rows: the only loops of a frame that are generic over its types.
 
+use super::detect::Found;
 use super::task::Task;
-use crate::channel::{Channel, same_bits};
+use crate::channel::{Channel, Raw, same_bits};
 use crate::host::{Columns, Properties, read, write};
 use crate::layer::ROWS;
-use crate::simd::LANES;
 use crate::support::ones;
 use crate::target::column::Column;
-use crate::target::lookahead::FEW_ROWS;
-use crate::target::rows::eighth_of;
-use crate::target::values::padded;
+use crate::target::rows::{RowSet, WORD};
+use crate::target::values::Values;
 
-/// Runs the body for each row of a set, by counting if it has them all. Meanwhile the host may
-/// be asked for the rows of the next page.
+/// How many rows the host is told of at once.
+const HINT: usize = 16;
+
+/// Runs the body for each row of a set, by counting where it has them all. Meanwhile the host may be told of
+/// the rows of the next page.
 macro_rules! each_row {
     ($row:ident in $rows:expr => $body:expr $(, $host:ident asks for $next:expr)?) => {
-        match $rows {
-            u64::MAX => {
-                for eighth in 0..ROWS / LANES {
-                    $($host.prefetch($next, eighth);)?
-                    for $row in eighth * LANES..(eighth + 1) * LANES {
+        let rows: &RowSet = &$rows;
+        // Unrolled, this would be most of the code that a user's crate has to compile.
+        for word in 0..core::hint::black_box(ROWS / WORD) {
+            let word = word % (ROWS / WORD);
+            if rows.0[word] == u64::MAX {
+                for first in (0..WORD / HINT).map(|part| word * WORD + part * HINT) {
+                    $($host.prefetch($next, first, HINT);)?
+                    for $row in first..first + HINT {
                         $body
                     }
                 }
-            }
-            rows => {
-                $(if $next.wanted != 0 { $host.prefetch_all($next); })?
-                for row in ones(rows) {
-                    let $row = row % ROWS;
+            } else {
+                $($host.prefetch($next, word * WORD, WORD);)?
+                for bit in ones(rows.0[word]) {
+                    let $row = (word * WORD + bit) % ROWS;
                     $body
                 }
             }
@@ -35,50 +39,55 @@ macro_rules! each_row {
     };
 }
 
-/// Whether the host has this value.
+/// Whether the first `N` floats of two values have the same bits.
 #[inline(always)]
-fn holds<const N: usize>(host: &impl Properties, channel: Channel, value: &[f32; N]) -> bool {
-    read(host, channel).is_some_and(|live| same_bits(&live, &padded(value), N))
+fn is_same<const N: usize>(a: &Raw, b: &Raw) -> bool {
+    let pair = |at: usize| bytemuck::cast::<_, u64>([a[at], a[at + 1]]) ^ bytemuck::cast::<_, u64>([b[at], b[at + 1]]);
+    let last = || u64::from(a[N - 1].to_bits() ^ b[N - 1].to_bits());
+    let difference = match N {
+        1 => last(),
+        3 => pair(0) | last(),
+        _ => pair(0) | pair(2),
+    };
+    difference == 0
 }
 
-/// The last applied positions, rotations and scales of a page. Taking them together visits each of the
+/// Whether the host has this value.
+#[inline(always)]
+fn holds<const N: usize>(host: &impl Properties, channel: Channel, value: &Raw) -> bool {
+    // Compared float by float, this folds away after a write to a host that stores its values as they come.
+    read(host, channel).is_some_and(|live| same_bits(&live, value, N))
+}
+
+/// Gives the last applied position, rotation and scale of a row. Taking them together visits each of the
 /// host's structs once.
-#[derive(Clone, Copy)]
-struct LastTransforms<'a>(&'a [[f32; 3]; ROWS], &'a [[f32; 4]; ROWS], &'a [[f32; 3]; ROWS]);
-
-impl<'a> LastTransforms<'a> {
+#[inline(always)]
+fn last_transforms([position, rotation, scale]: &[Column; 3]) -> impl Fn(usize) -> [Raw; 3] {
+    let (position, rotation, scale) =
+        (position.last.reader::<3>(), rotation.last.reader::<4>(), scale.last.reader::<3>());
     #[inline(always)]
-    fn of([position, rotation, scale]: &'a [Column; 3]) -> Self {
-        Self(position.last_applied().rows(), rotation.last_applied().rows(), scale.last_applied().rows())
-    }
+    move |row| [position(row), rotation(row), scale(row)]
+}
 
-    #[inline(always)]
-    fn is_held_by(self, host: &impl Properties, row: usize) -> bool {
-        holds(host, Channel::Position, &self.0[row])
-            & holds(host, Channel::Rotation, &self.1[row])
-            & holds(host, Channel::Scale, &self.2[row])
-    }
+#[inline(always)]
+fn holds_transform(host: &impl Properties, [position, rotation, scale]: &[Raw; 3]) -> bool {
+    holds::<3>(host, Channel::Position, position)
+        & holds::<4>(host, Channel::Rotation, rotation)
+        & holds::<3>(host, Channel::Scale, scale)
+}
 
-    /// With `check`, says whether the host then has what it was given. For a host that stores its values
-    /// as they come, the compiler sees that this cannot fail.
-    #[inline(always)]
-    fn write_to(self, host: &mut impl Properties, row: usize, check: bool) -> bool {
-        let (position, rotation, scale) = (self.0[row], self.1[row], self.2[row]);
-        host.set_position(position);
-        host.set_rotation(rotation);
-        host.set_scale(scale);
-        check
-            && holds(host, Channel::Position, &position)
-                & holds(host, Channel::Rotation, &rotation)
-                & holds(host, Channel::Scale, &scale)
-    }
+#[inline(always)]
+fn write_transform(host: &mut impl Properties, [position, rotation, scale]: &[Raw; 3]) {
+    write(host, Channel::Position, position);
+    write(host, Channel::Rotation, rotation);
+    write(host, Channel::Scale, scale);
 }
 
 /// The rows of the next page that has work.
 #[derive(Clone, Copy, Default)]
 pub(super) struct NextRows {
     pub(super) page: u32,
-    pub(super) wanted: u64,
+    pub(super) wanted: RowSet,
 }
 
 /// The host's rows, seen a page at a time. The loops borrow the whole of it, so that the compiler
@@ -95,32 +104,30 @@ impl<C: Columns> Host<C> {
         self.columns.row(self.page as usize * ROWS + row)
     }
 
-    /// Tells the host of an eighth of the next page, if that has any wanted rows.
+    /// Tells the host of those among some rows of the next page that are wanted.
     #[inline(always)]
-    fn prefetch(&self, next: NextRows, eighth: usize) {
-        if eighth_of(next.wanted, eighth) != 0 {
-            let start = next.page as usize * ROWS + eighth * LANES;
-            self.columns.prefetch(start..start + LANES);
+    pub(super) fn prefetch(&self, next: &NextRows, first: usize, count: usize) {
+        let wanted = next.wanted.0[first / WORD] >> (first % WORD) & u64::MAX >> (WORD - count);
+        if wanted != 0 {
+            self.prefetch_from(next.page as usize * ROWS + first, wanted);
         }
     }
 
-    /// Tells the host of the wanted rows of the next page: one by one if they are few.
     #[inline(never)]
-    pub(super) fn prefetch_all(&self, next: NextRows) {
-        if next.wanted.count_ones() > FEW_ROWS {
-            return (0..ROWS / LANES).for_each(|eighth| self.prefetch(next, eighth));
-        }
-        for row in ones(next.wanted).map(|row| next.page as usize * ROWS + row) {
-            self.columns.prefetch(row..row + 1);
+    fn prefetch_from(&self, first: usize, mut wanted: u64) {
+        while wanted != 0 {
+            let skipped = wanted.trailing_zeros();
+            self.columns.prefetch(first + skipped as usize..first + skipped as usize + HINT);
+            wanted &= !(((1 << HINT) - 1) << skipped);
         }
     }
 
     /// Those of some rows whose whole transform is still the last applied one.
     #[inline(never)]
-    pub(super) fn unchanged_transforms(&mut self, columns: &[Column; 3], rows: u64) -> u64 {
-        let (last, mut unchanged) = (LastTransforms::of(columns), rows);
-        each_row!(row in rows => if !last.is_held_by(&self.row(row), row) {
-            unchanged &= !(1 << row);
+    pub(super) fn unchanged_transforms(&mut self, columns: &[Column; 3], rows: RowSet) -> RowSet {
+        let (last, mut unchanged) = (last_transforms(columns), rows);
+        each_row!(row in rows => if !holds_transform(&self.row(row), &last(row)) {
+            unchanged.remove(row);
         });
         unchanged
     }
@@ -130,54 +137,65 @@ impl<C: Columns> Host<C> {
     pub(super) fn detect<const KIND: usize, const N: usize>(
         &mut self,
         task: &mut Task,
-        records: &[[f32; N]; ROWS],
-        rows: u64,
+        records: &Values,
+        rows: RowSet,
+        found: &mut Found,
     ) {
-        let channel = task.channel::<KIND>();
+        let (channel, record) = (task.channel::<KIND>(), records.reader::<N>());
         each_row!(row in rows => match read(&self.row(row), channel) {
-            Some(live) if same_bits(&live, &padded(&records[row]), N) => {}
-            Some(live) => (task.values[row], task.host_written) = (live, task.host_written | 1 << row),
-            None => task.unusable |= 1 << row,
+            Some(live) if is_same::<N>(&live, &record(row)) => {}
+            Some(live) => {
+                found.0[row] = live;
+                task.host_written.insert(row);
+            }
+            None => task.unusable.insert(row),
         });
     }
 
-    /// Writes whole transforms, and meanwhile asks for the `next` page's rows. With `check`, gives the
-    /// rows that were found as written.
+    /// Writes whole transforms. With `check`, gives the rows that were found as written.
     #[inline(never)]
-    pub(super) fn write_transforms(&mut self, columns: &[Column; 3], rows: u64, check: bool, next: NextRows) -> u64 {
-        let (last, mut kept) = (LastTransforms::of(columns), rows);
+    pub(super) fn write_transforms(
+        &mut self,
+        columns: &[Column; 3],
+        rows: RowSet,
+        check: bool,
+        next: &NextRows,
+    ) -> RowSet {
+        let (last, mut kept) = (last_transforms(columns), rows);
         if !check {
-            each_row!(row in rows => _ = last.write_to(&mut self.row(row), row, false),
-                self asks for next);
-            return 0;
+            each_row!(row in rows => write_transform(&mut self.row(row), &last(row)), self asks for next);
+            return RowSet::NONE;
         }
-        each_row!(row in rows => if !last.write_to(&mut self.row(row), row, true) {
-            kept &= !(1 << row);
+        each_row!(row in rows => {
+            let (mut host, transform) = (self.row(row), last(row));
+            write_transform(&mut host, &transform);
+            if !holds_transform(&host, &transform) {
+                kept.remove(row);
+            }
         }, self asks for next);
         kept
     }
 
-    /// Writes some rows of one channel. A `checked` row that is not found as written is left to be read back.
+    /// Writes some rows of one channel. With `check`, a row that is not found as written is left to be read back.
     #[inline(never)]
     pub(super) fn write<const KIND: usize, const N: usize>(
         &mut self,
         task: &mut Task,
-        values: &[[f32; N]; ROWS],
-        rows: u64,
-        checked: u64,
-        next: NextRows,
+        values: &Values,
+        rows: RowSet,
+        check: bool,
+        next: &NextRows,
     ) {
-        let channel = task.channel::<KIND>();
-        if checked == 0 {
-            each_row!(row in rows => write(&mut self.row(row), channel, &padded(&values[row])), self asks for next);
+        let (channel, value) = (task.channel::<KIND>(), values.reader::<N>());
+        if !check {
+            each_row!(row in rows => write(&mut self.row(row), channel, &value(row)), self asks for next);
             return;
         }
-        ones(rows & !checked).for_each(|row| write(&mut self.row(row), channel, &padded(&values[row % ROWS])));
-        each_row!(row in checked => {
-            let (mut host, value) = (self.row(row), values[row]);
-            write(&mut host, channel, &padded(&value));
-            if !holds(&host, channel, &value) {
-                task.unchecked |= 1 << row;
+        each_row!(row in rows => {
+            let (mut host, value) = (self.row(row), value(row));
+            write(&mut host, channel, &value);
+            if !holds::<N>(&host, channel, &value) {
+                task.unchecked.insert(row);
             }
         }, self asks for next);
     }
@@ -186,9 +204,10 @@ impl<C: Columns> Host<C> {
     #[inline(never)]
     pub(super) fn read_back<const KIND: usize, const N: usize>(&mut self, task: &Task, column: &mut Column) {
         let channel = task.channel::<KIND>();
-        for row in ones(task.unchecked).map(|row| row % ROWS) {
-            let written = padded(&column.last.rows::<N>()[row]);
-            if let Some(live) = read(&self.row(row), channel).filter(|live| !same_bits(live, &written, N)) {
+        for row in task.unchecked.iter() {
+            if let Some(live) =
+                read(&self.row(row), channel).filter(|live| !is_same::<N>(live, &column.last.get(row, channel)))
+            {
                 column.set_record(row, channel, live);
             }
         }

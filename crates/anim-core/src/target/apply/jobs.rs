@@ -11,9 +11,9 @@ use crate::target::page::Page;
 use crate::target::store::{PageRun, Targets};
 
 /// A job takes at least some ten microseconds.
-const PAGES_PER_JOB: usize = 32;
+const PAGES_PER_JOB: usize = 2048 / ROWS;
 /// With less to do than this, waking another thread costs more than it saves.
-const MIN_PARALLEL_PAGES: usize = 64;
+const MIN_PARALLEL_PAGES: usize = 4096 / ROWS;
 
 impl Targets {
     pub(crate) fn apply<C: SplitColumns>(

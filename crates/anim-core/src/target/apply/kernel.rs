@@ -1,24 +1,26 @@
-//! One page from its live values to the values to write: adopt, sample, blend, gate.
+//! One page from its bases to the values to write: sample, blend, gate.
 //!
 //! Nothing here is generic over the host, so it is compiled once, with the wide instructions,
 //! whatever the user's crate inlines.
 
 use alloc::vec::Vec;
 
-use super::detect::{adopt, take_note};
+use super::detect::Found;
 use super::gate::decide;
 use super::resolve::{StackBlender, resolve};
 use super::sample::PageSampler;
 use super::task::{Task, by_channel};
 use super::view::PageView;
-use crate::channel::{Channel, Raw, by_width};
+use crate::channel::Channel;
 use crate::eval::Frame;
 use crate::report::{Fault, FaultKind};
 use crate::simd::{Simd, dispatch};
-use crate::support::{Counter, ones};
+use crate::support::Counter;
+use crate::target::color_groups::GroupTint;
 use crate::target::column::Column;
 use crate::target::lookahead::Lookahead;
-use crate::target::page::{Page, wake_column};
+use crate::target::page::{Due, Page};
+use crate::target::rows::RowSet;
 use crate::time::Ticks;
 use crate::workers::Worker;
 
@@ -32,8 +34,9 @@ pub(crate) struct ApplyPass<'a> {
 /// What a thread needs to work on pages.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ApplyScratch {
-    tasks: Vec<Task>,
-    task_count: usize,
+    /// One for each column of the page in hand that is awake.
+    pub(super) tasks: Vec<Task>,
+    pub(super) found: Found,
     layers: LayerScratch,
 }
 
@@ -46,42 +49,43 @@ struct LayerScratch {
 }
 
 impl ApplyScratch {
-    #[inline(always)]
-    pub(super) fn tasks(&mut self) -> &mut [Task] {
-        &mut self.tasks[..self.task_count]
-    }
-
     #[cfg(feature = "validate")]
     pub(crate) fn take_counts(&mut self) -> [usize; 3] {
         let LayerScratch { sampler, sole_rows, blended_rows, .. } = &mut self.layers;
         [sampler.blocks_measured.take(), sole_rows.take(), blended_rows.take()]
     }
 
-    /// Lists what each channel of a summarised page needs on this turn. There is a task for each column that is awake.
-    #[inline]
-    pub(super) fn plan(&mut self, page: &Page, due: u64) {
-        self.task_count = page.awake.len();
-        if self.tasks.len() < self.task_count {
-            self.tasks.resize(self.task_count, Task::BLANK);
-        }
-        for ((code, column), task) in page.awake_codes().zip(&page.columns[page.awake_codes()]).zip(&mut self.tasks) {
-            let wanted = (column.driven() | column.commits | column.latch) & column.registered & due;
-            (task.code, task.rows) = (code, wanted & page.dirty);
-            task.read = wanted & column.reading | column.holding() & due;
-            (task.host_written, task.unusable, task.non_finite, task.unmoved, task.unchecked) = (0, 0, 0, 0, 0);
-        }
+    /// Lists what each channel of a page needs on this turn.
+    #[inline(never)]
+    pub(super) fn plan(&mut self, page: &mut Page, pass: &ApplyPass<'_>) -> Due {
+        dispatch!(pass.frame.level, _s => {
+            if page.edited.any() {
+                page.summarise(pass.frame.layers);
+            }
+            let due = page.due(pass.ticks);
+            self.tasks.clear();
+            for code in page.awake.codes() {
+                let task = Task::new(code, &page.columns[code], page, &due);
+                if page.columns[code].last.is_empty() && (task.read | task.rows | task.off_turn).any() {
+                    page.columns[code].split_last(Channel::of_code(code));
+                }
+                self.tasks.push(task);
+            }
+            due
+        })
     }
 }
 
 impl Worker<ApplyScratch> {
     /// Leaves the values and the rows to write in the columns. Meanwhile it asks for the memory of the page that
     /// comes `next`.
+    #[inline(never)]
     pub(super) fn evaluate(
         &mut self,
         page: &mut Page,
         next: Option<&Page>,
-        due: u64,
-        tints: &[Raw],
+        due: &Due,
+        tints: &[GroupTint],
         frame: &Frame<'_>,
     ) {
         dispatch!(frame.level, s => self.evaluate_with(s, page, next, due, tints, frame));
@@ -93,74 +97,65 @@ impl Worker<ApplyScratch> {
         s: S,
         page: &mut Page,
         next: Option<&Page>,
-        due: u64,
-        tints: &[Raw],
+        due: &Due,
+        tints: &[GroupTint],
         frame: &Frame<'_>,
     ) {
-        let (ApplyScratch { tasks, task_count, layers }, codes) = (&mut self.scratch, page.awake_codes());
-        let (tasks, columns, mut layered) = (&mut tasks[..*task_count], &mut page.columns[codes], 0);
-        for (task, column) in tasks.iter_mut().zip(&mut *columns) {
-            if task.host_written != 0 {
-                take_note(column, task, &page.ids, &mut self.faults);
-            }
-            if task.rows != 0 {
-                column.split_last();
-            }
-            if task.usable() & column.adopts & (task.host_written | !column.latch) != 0 {
-                let channel = Channel::of_code(task.code);
-                by_width!(channel, N => adopt::<S, N>(s, column, task, &mut page.stacks, page.unseen));
-            }
-            layered |= layers.choose_routes(task, column);
+        let (ApplyScratch { tasks, layers, .. }, mut layered) = (&mut self.scratch, RowSet::NONE);
+        for task in tasks.iter_mut() {
+            layered |= layers.choose_routes(task, &mut page.columns[task.code]);
         }
-
-        let roots = page.roots.as_deref();
+        let roots = page.roots.0.as_deref();
         let mut view = PageView { stacks: &page.stacks, roots, tints, frame, ahead: Lookahead::default() };
         if let Some(next) = next {
             view.ahead.plan(next);
         }
-        if layered != 0 {
-            layers.sampler.measure(s, &page.stacks.pool, layered, &mut view.ahead, frame);
-            layers.sampler.sample(s, tasks, columns, &mut view);
+        if layered.any() {
+            layers.sampler.measure(s, &layered, &mut view);
+            layers.sampler.sample_transforms(s, tasks, &mut page.columns, &mut view);
         }
 
-        let evaluated = page.dirty & due;
-        page.dirty &= !due;
-        for (task, column) in tasks.iter_mut().zip(columns) {
-            view.ahead.fetch();
-            if task.usable() != task.sole || task.sole != 0 && layers.sampler.has_clips {
-                by_channel!(task.code, KIND, N => layers.finish_channel::<S, KIND, N>(s, task, column, &mut view));
-            }
+        page.dirty &= !due.on_all_channels();
+        for task in tasks.iter_mut() {
+            let column = &mut page.columns[task.code];
+            by_channel!(task.code, KIND, N => layers.evaluate_channel::<S, KIND, N>(s, task, column, &mut view));
             decide(s, task, column);
             page.written |= column.written;
             page.dirty |= task.unusable;
-            self.report.written += column.written.count_ones() as usize;
-            self.report.skipped += (task.rows & !column.written).count_ones() as usize;
-            for row in ones(task.non_finite) {
-                let (subject, channel) = (page.ids[row].into(), Some(Channel::of_code(task.code)));
-                self.faults.push(Fault { kind: FaultKind::NotFinite, subject, channel });
+            self.report.written += column.written.count();
+            self.report.skipped += (task.rows & !column.written).count();
+            if task.non_finite.any() {
+                let fault = |row: usize| Fault {
+                    kind: FaultKind::NotFinite,
+                    subject: page.ids[row].into(),
+                    channel: Some(Channel::of_code(task.code)),
+                };
+                self.faults.extend(task.non_finite.iter().map(fault));
             }
         }
         view.ahead.finish();
-        page.close(evaluated);
+        page.close();
     }
 }
 
 impl LayerScratch {
     /// Sorts the rows that have layers into those with a sole one and those to be blended, and gives them all.
     #[inline(always)]
-    fn choose_routes(&mut self, task: &mut Task, column: &mut Column) -> u64 {
-        let layered = task.usable() & (column.carried | column.commits);
-        task.sole = layered & !(column.stacked | column.commits | column.changed);
+    fn choose_routes(&mut self, task: &mut Task, column: &mut Column) -> RowSet {
+        let layered = task.usable() & column.carried | (task.rows | task.off_turn) & column.commits;
+        task.sole = layered & !(column.stacked | column.commits | column.with_deltas());
         task.blended = layered & !task.sole;
+        task.has_blended = task.blended.any();
+        task.has_tolerant = column.uses_epsilon(Channel::of_code(task.code).width()).any();
         column.reads_bases = false;
-        self.sole_rows.add(task.sole.count_ones() as usize);
-        self.blended_rows.add(task.blended.count_ones() as usize);
+        self.sole_rows.add(task.sole.count());
+        self.blended_rows.add(task.blended.count());
         layered
     }
 
-    /// Takes to the gate what is left of one channel once the procedural blocks are sampled.
+    /// Takes the rows of one channel to the gate, each by its route.
     #[inline(always)]
-    fn finish_channel<S: Simd, const KIND: usize, const N: usize>(
+    fn evaluate_channel<S: Simd, const KIND: usize, const N: usize>(
         &mut self,
         s: S,
         task: &mut Task,
@@ -168,13 +163,13 @@ impl LayerScratch {
         page: &mut PageView<'_, '_>,
     ) {
         let layered = task.sole | task.blended;
-        if layered != 0 && self.sampler.has_clips {
-            self.sampler.sample_clips::<S, KIND, N>(s, task, column, page);
+        if layered.any() {
+            self.sampler.sample::<S, KIND, N>(s, task, column, page);
         }
-        if task.blended != 0 {
-            resolve::<S, KIND, N>(s, task, task.blended, Some((&mut self.blender, &self.sampler)), column, page);
+        if task.has_blended {
+            resolve::<S, KIND, N>(s, task, task.blended, Some((&mut self.blender, &self.sampler.kept)), column, page);
         }
-        if task.usable() != layered {
+        if (task.usable() & !layered).any() {
             resolve::<S, KIND, N>(s, task, task.usable() & !layered, None, column, page);
         }
     }
@@ -183,19 +178,19 @@ impl LayerScratch {
 impl Page {
     /// Uses up the deltas, and notes which rows and columns the next apply must look at.
     #[inline(always)]
-    fn close(&mut self, evaluated: u64) {
-        if self.unseen & evaluated != 0 {
-            self.mark_seen(evaluated);
+    fn close(&mut self) {
+        if (self.unseen & self.present).any() {
+            self.mark_seen(self.present);
         }
-        let codes = self.awake_codes();
-        (self.watched, self.awake) = (0, 0..0);
-        for code in codes {
+        self.watched = RowSet::NONE;
+        for code in core::mem::take(&mut self.awake).codes() {
             let column = &mut self.columns[code];
-            self.dirty |= column.changed & self.present;
+            self.dirty |= column.with_deltas() & self.present;
             column.changed &= !self.present;
+            column.marked &= !self.present;
             self.watched |= column.holding() | column.latch & column.reading;
             if !column.is_idle() {
-                wake_column(&mut self.awake, code);
+                self.awake.insert(code);
             }
         }
     }

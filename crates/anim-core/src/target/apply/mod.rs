@@ -1,4 +1,4 @@
-//! One apply: each page goes through detect, adopt, sample, blend, gate and write while it is in the first-level cache.
+//! One apply: each page goes through detect, adopt, sample, blend, gate and write while it is in the cache.
 
 mod detect;
 mod gate;
@@ -6,8 +6,8 @@ mod host_io;
 mod jobs;
 mod kernel;
 mod resolve;
+mod route;
 mod sample;
-mod sampled_block;
 mod steps;
 mod task;
 mod view;

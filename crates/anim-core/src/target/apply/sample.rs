@@ -1,177 +1,259 @@
 //! Sampling the blocks of a page. Each entry is sampled once, beside others of its shape.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::sampled_block::SampledBlock;
-use super::task::{Task, by_channel};
+use super::route::{Kept, Router};
+use super::task::Task;
 use super::view::PageView;
-use crate::channel::Channels;
-use crate::eval::{Frame, LatestLayer, Samples, active_lanes, blend_weights};
-use crate::layer::{ACTIVE, ADDITIVE, EntryPool, Kind, Shape};
-use crate::simd::{F, Simd, Wide, WideFlags, outline};
-use crate::support::Counter;
+use crate::channel::{Channel, Channels};
+use crate::eval::{ClipRuns, LatestLayer, Progress, Samples, active_lanes};
+use crate::layer::{ACTIVE, BlockInfo, Entries, EntryPool, Kind, Shape, Shelf};
+use crate::simd::{Block, Simd, Wide, WideFlags, outline};
+use crate::support::{Counter, prefetch};
 use crate::target::column::Column;
-use crate::target::lookahead::Lookahead;
-use crate::target::rows::RowBatch;
+use crate::target::lookahead::FEW_ROWS;
+use crate::target::rows::RowSet;
+
+/// The blocks of one shelf that have an entry of a row that is evaluated.
+#[derive(Clone, Debug)]
+struct Run {
+    shape: Shape,
+    float: Option<u16>,
+    /// In the list of chosen blocks.
+    blocks: Range<usize>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PageSampler {
-    /// The first `len` are in use, in the order of their blocks.
-    blocks: Vec<SampledBlock>,
-    len: usize,
-    /// For each block that is in use: its place among those.
-    places: Vec<u32>,
-    pub(super) has_clips: bool,
+    /// In the order of the shelves.
+    runs: Vec<Run>,
+    chosen: Vec<BlockInfo>,
+    /// For each chosen block, one of these says how far its entries have come.
+    progress: Vec<Progress>,
+    clips: Vec<ClipRuns>,
+    /// By block: the values that wait to be blended.
+    pub(super) kept: Vec<[Kept; 3]>,
     samples: Samples,
     pub(super) blocks_measured: Counter,
 }
 
-impl PageSampler {
-    /// What is known of a block that has an entry of a row that is evaluated.
-    #[inline(always)]
-    pub(super) fn sampled(&self, block: usize) -> &SampledBlock {
-        &self.blocks[self.places[block] as usize]
-    }
+#[inline(always)]
+fn entries<'a>(pool: &'a EntryPool, info: &BlockInfo) -> Entries<'a> {
+    let (headers, params) = pool.columns();
+    Entries { headers: &headers[info.block as usize], params: &params[info.first_param as usize..] }
+}
 
-    /// Works out how far the entries of some rows have come.
+#[cold]
+fn grow<T: Clone>(list: &mut Vec<T>, len: usize, blank: T) {
+    list.resize(len, blank);
+}
+
+impl PageSampler {
+    /// Chooses the blocks that have entries of some rows, and works out how far those have come.
     #[inline(never)]
-    pub(super) fn measure<S: Simd>(
-        &mut self,
-        s: S,
-        pool: &EntryPool,
-        rows: u64,
-        ahead: &mut Lookahead<'_>,
-        frame: &Frame<'_>,
-    ) {
-        if self.places.len() < pool.infos().len() {
-            self.places.resize(pool.infos().len(), 0);
+    pub(super) fn measure<S: Simd>(&mut self, s: S, rows: &RowSet, page: &mut PageView<'_, '_>) {
+        let pool = &page.stacks.pool;
+        if self.kept.len() < pool.block_count() {
+            grow(&mut self.chosen, pool.block_count(), BlockInfo::default());
+            grow(&mut self.progress, pool.block_count(), Progress::NONE);
+            grow(&mut self.kept, pool.block_count(), Default::default());
         }
         outline!(s, {
-            let (columns, mut len, mut has_clips) = (pool.columns(), 0, false);
-            for (block, ((info, headers), place)) in
-                pool.infos().iter().zip(columns.0).zip(&mut self.places).enumerate()
-            {
-                if info.rows & rows == 0 {
-                    continue;
-                }
-                ahead.fetch_headers();
-                if len == self.blocks.len() {
-                    grow(&mut self.blocks);
-                }
-                let (sampled, flags) = (&mut self.blocks[len], WideFlags::load(s, &headers.flags));
-                (*place, len) = (len as u32, len + 1);
-                (sampled.block, sampled.first_param) = (block as u32, info.first_param);
-                (sampled.batch, sampled.waiting) = (RowBatch::of_block(info, headers), [0; 3]);
-                let (full, additive) =
-                    (F::load(s, blend_weights(headers)).equals(1.0).lanes(), flags.all(ADDITIVE).lanes());
-                (sampled.replacing, sampled.adding) = (full & !additive, full & additive);
-                if info.shape.kind == Kind::Clip {
-                    has_clips = true;
-                } else {
-                    sampled.progress.time(s, headers, frame);
-                }
-            }
-            (self.len, self.has_clips) = (len, has_clips);
+            self.runs.clear();
+            let len = pool.shelves().iter().fold(
+                0,
+                #[inline(always)]
+                |len, shelf| self.choose(s, shelf, rows, len),
+            );
             self.blocks_measured.add(len);
-            for sampled in &mut self.blocks[..len] {
-                sampled.progress.ease(s, &columns.0[sampled.block as usize], frame);
-            }
-            for sampled in &mut self.blocks[..len] {
-                ahead.fetch();
-                sampled.progress.weigh_ends(s, sampled.entries(columns));
-            }
-            if has_clips {
-                self.time_clips(s, pool, rows, frame);
-            }
-        });
-    }
-
-    #[inline(never)]
-    fn time_clips<S: Simd>(&mut self, s: S, pool: &EntryPool, rows: u64, frame: &Frame<'_>) {
-        outline!(s, {
-            self.samples.packets.clear();
-            let mut latest = LatestLayer::default();
-            for sampled in &mut self.blocks[..self.len] {
-                let entries = sampled.entries(pool.columns());
-                if entries.headers.shape.kind == Kind::Clip {
-                    let active = WideFlags::load(s, &entries.headers.flags).all(ACTIVE).lanes();
-                    sampled.clips.find(s, entries, active & sampled.batch.lanes_in(s, rows), &mut latest, frame);
+            if rows.count() <= FEW_ROWS {
+                for info in &self.chosen[..len] {
+                    pool.prefetch_headers(info.block as usize);
+                    prefetch(pool.columns().1, info.first_param as usize);
+                    prefetch(pool.columns().1, info.first_param as usize + 1);
                 }
             }
-        });
-    }
-
-    /// Samples the procedural blocks. `tasks` and `columns` are those of the same run of channels.
-    #[inline(never)]
-    pub(super) fn sample<S: Simd>(
-        &mut self,
-        s: S,
-        tasks: &mut [Task],
-        columns: &mut [Column],
-        page: &mut PageView<'_, '_>,
-    ) {
-        outline!(s, {
-            let (blocks, first_code) = (page.stacks.pool.columns(), tasks.first().map_or(0, |task| task.code));
-            for sampled in &mut self.blocks[..self.len] {
-                let entries = sampled.entries(blocks);
-                let shape = entries.headers.shape;
-                // The loop below, unrolled for the one shape that has several channels.
-                if shape.channels == Channels::TRANSFORM
-                    && first_code == 0
-                    && let ([position, rotation, scale, ..], [positions, rotations, scales, ..]) =
-                        (&mut *tasks, &mut *columns)
-                {
-                    let shape = Shape::TRANSFORM_TWEEN;
-                    page.ahead.fetch();
-                    sampled.sample::<S, 0, 3>(s, shape, entries, position, positions);
-                    page.ahead.fetch();
-                    sampled.sample::<S, 1, 4>(s, shape, entries, rotation, rotations);
-                    page.ahead.fetch();
-                    sampled.sample::<S, 2, 3>(s, shape, entries, scale, scales);
+            for index in 0..self.runs.len() {
+                let Run { shape, blocks, .. } = self.runs[index].clone();
+                if shape.kind == Kind::Clip {
+                    self.time_clips(s, blocks, rows, page);
                     continue;
                 }
-                for code in shape.procedural_codes(shape.channels) {
-                    let place = code.wrapping_sub(first_code);
-                    if let (Some(task), Some(column)) = (tasks.get_mut(place), columns.get_mut(place)) {
-                        page.ahead.fetch();
-                        by_channel!(code, KIND, N => sampled.sample::<S, KIND, N>(s, shape, entries, task, column));
+                let (chosen, progress) = (&self.chosen[blocks.clone()], &mut self.progress[blocks]);
+                for (info, progress) in chosen.iter().zip(&mut *progress) {
+                    page.ahead.fetch();
+                    let headers = &pool.columns().0[info.block as usize];
+                    progress.time(s, headers, page.frame);
+                    progress.ease(s, headers, page.frame);
+                }
+                if shape.kind == Kind::Tween && shape.has(Channel::Rotation) {
+                    for (info, progress) in chosen.iter().zip(progress) {
+                        progress.weigh_ends(s, entries(pool, info));
                     }
                 }
             }
         });
     }
 
-    /// Samples one channel of the blocks of clips.
+    /// Adds a run to the first `len` chosen blocks, and gives their new number.
+    #[inline(always)]
+    fn choose<S: Simd>(&mut self, s: S, shelf: &Shelf, rows: &RowSet, mut len: usize) -> usize {
+        let (first, chosen) = (len, &mut self.chosen[..]);
+        for (info, used) in shelf.blocks.iter().zip(&shelf.used) {
+            chosen[len] = *info;
+            len += usize::from(rows.lanes_of(s, &info.rows) & used != 0);
+        }
+        if len == first || shelf.shape.channels.is_empty() {
+            return first;
+        }
+        self.runs.push(Run { shape: shelf.shape, float: shelf.float(), blocks: first..len });
+        len
+    }
+
     #[inline(never)]
-    pub(super) fn sample_clips<S: Simd, const KIND: usize, const N: usize>(
+    fn time_clips<S: Simd>(&mut self, s: S, blocks: Range<usize>, rows: &RowSet, page: &PageView<'_, '_>) {
+        if self.clips.len() < blocks.end {
+            grow(&mut self.clips, blocks.end, ClipRuns::NONE);
+        }
+        outline!(s, {
+            self.samples.packets.clear();
+            let mut latest = LatestLayer::default();
+            for (info, clips) in self.chosen[blocks.clone()].iter().zip(&mut self.clips[blocks]) {
+                let entries = entries(&page.stacks.pool, info);
+                let active = WideFlags::load(s, &entries.headers.flags).all(ACTIVE).lanes();
+                clips.find(s, entries, active & rows.lanes_of(s, &info.rows), &mut latest, page.frame);
+            }
+        });
+    }
+
+    /// Samples the tweens of whole transforms, whose three channels share much of the work.
+    #[inline(always)]
+    pub(super) fn sample_transforms<S: Simd>(
+        &mut self,
+        s: S,
+        tasks: &mut [Task],
+        columns: &mut [Column],
+        page: &mut PageView<'_, '_>,
+    ) {
+        for index in 0..self.runs.partition_point(|run| run.float.is_none()) {
+            let Run { shape, blocks, .. } = self.runs[index].clone();
+            if shape.channels != Channels::TRANSFORM {
+                continue;
+            }
+            // An entry that carries a channel has woken its column, if the page has that.
+            let (mut of_channel, mut columns) = ([None, None, None], columns.iter_mut().enumerate());
+            for task in tasks.iter_mut().take_while(|task| task.code < 3) {
+                let code = task.code;
+                of_channel[code] = columns.find(|column| column.0 == code).map(|column| (task, column.1));
+            }
+            self.sample_transform_run(s, blocks, of_channel, page);
+        }
+    }
+
+    #[inline(never)]
+    fn sample_transform_run<S: Simd>(
+        &mut self,
+        s: S,
+        blocks: Range<usize>,
+        [mut position, mut rotation, mut scale]: [Option<(&mut Task, &mut Column)>; 3],
+        page: &mut PageView<'_, '_>,
+    ) {
+        outline!(s, {
+            for (info, progress) in self.chosen[blocks.clone()].iter().zip(&self.progress[blocks]) {
+                let entries = entries(&page.stacks.pool, info);
+                let router = Router::new(s, info, entries.headers);
+                macro_rules! sample {
+                    ($channel:ident, $kind:literal, $width:literal) => {
+                        if let Some((task, column)) = &mut $channel {
+                            let channel = Channel::of_code($kind);
+                            let value = progress.value_in::<S, $width>(s, Shape::TRANSFORM_TWEEN, entries, channel);
+                            let lanes = active_lanes(s, entries.headers, channel);
+                            router.route::<S, $kind, $width>(lanes, value, task, column, &mut self.kept);
+                        }
+                    };
+                }
+                sample!(position, 0, 3);
+                page.ahead.fetch();
+                sample!(rotation, 1, 4);
+                sample!(scale, 2, 3);
+                page.ahead.fetch();
+            }
+        });
+    }
+
+    /// Samples one channel of the other chosen blocks, and sends the values on.
+    #[inline(always)]
+    pub(super) fn sample<S: Simd, const KIND: usize, const N: usize>(
         &mut self,
         s: S,
         task: &mut Task,
         column: &mut Column,
         page: &mut PageView<'_, '_>,
     ) {
+        let channel = task.channel::<KIND>();
+        let first_of = |float| self.runs.partition_point(|run| run.float < float);
+        let of_float = match channel {
+            Channel::Float(float) => first_of(Some(float))..self.runs.partition_point(|run| run.float <= Some(float)),
+            _ => 0..0,
+        };
+        for index in (0..first_of(Some(0))).chain(of_float) {
+            let Run { shape, blocks, .. } = self.runs[index].clone();
+            match shape.kind {
+                _ if !shape.has(channel) || shape.channels == Channels::TRANSFORM => {}
+                Kind::Clip => self.sample_clips::<S, KIND, N>(s, blocks, task, column, page),
+                _ => self.sample_procedural::<S, KIND, N>(s, shape, blocks, task, column, page),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn sample_procedural<S: Simd, const KIND: usize, const N: usize>(
+        &mut self,
+        s: S,
+        shape: Shape,
+        blocks: Range<usize>,
+        task: &mut Task,
+        column: &mut Column,
+        page: &mut PageView<'_, '_>,
+    ) {
         outline!(s, {
-            let (channel, headers) = (task.channel::<KIND>(), page.stacks.pool.columns().0);
-            for sampled in &mut self.blocks[..self.len] {
-                let headers = &headers[sampled.block as usize];
-                if headers.shape.kind != Kind::Clip {
-                    continue;
-                }
-                sampled.waiting[0] = 0;
-                if sampled.batch.set & (task.sole | task.blended) != 0 {
-                    page.ahead.fetch();
-                    let (active, values) = (active_lanes(s, headers, channel), &mut sampled.values[0]);
-                    let found =
-                        sampled.clips.sample::<S, N>(s, active, channel, page.frame, &mut self.samples.packets, values);
-                    let value = Wide::load(s, &values.0);
-                    sampled.route::<S, KIND, N>(0, headers, active & found, value, task, column);
-                }
+            let (channel, pool) = (task.channel::<KIND>(), &page.stacks.pool);
+            for (info, progress) in self.chosen[blocks.clone()].iter().zip(&self.progress[blocks]) {
+                page.ahead.fetch();
+                let entries = entries(pool, info);
+                let value = progress.value_in::<S, N>(s, shape, entries, channel);
+                let lanes = active_lanes(s, entries.headers, channel);
+                Router::new(s, info, entries.headers).route::<S, KIND, N>(lanes, value, task, column, &mut self.kept);
             }
         });
     }
-}
 
-#[cold]
-fn grow(blocks: &mut Vec<SampledBlock>) {
-    blocks.push(SampledBlock::BLANK);
+    #[inline(never)]
+    fn sample_clips<S: Simd, const KIND: usize, const N: usize>(
+        &mut self,
+        s: S,
+        blocks: Range<usize>,
+        task: &mut Task,
+        column: &mut Column,
+        page: &mut PageView<'_, '_>,
+    ) {
+        outline!(s, {
+            let (channel, headers, mut values) = (task.channel::<KIND>(), page.stacks.pool.columns().0, Block::ZERO);
+            for (info, clips) in self.chosen[blocks.clone()].iter().zip(&self.clips[blocks]) {
+                page.ahead.fetch();
+                let headers = &headers[info.block as usize];
+                let active = active_lanes(s, headers, channel);
+                let found =
+                    clips.sample::<S, N>(s, active, channel, page.frame, &mut self.samples.packets, &mut values);
+                Router::new(s, info, headers).route::<S, KIND, N>(
+                    active & found,
+                    Wide::load(s, &values.0),
+                    task,
+                    column,
+                    &mut self.kept,
+                );
+            }
+        });
+    }
 }

@@ -1,29 +1,31 @@
 //! One job of an apply: taking each page through its steps.
 
+use core::mem::take;
+
+use super::detect::take_in;
 use super::host_io::{Host, NextRows};
 use super::kernel::{ApplyPass, ApplyScratch};
 use super::task::{Task, by_channel};
-use crate::channel::{Channel, Raw};
+use crate::channel::Channel;
 use crate::host::Columns;
+use crate::layer::ROWS;
+use crate::simd::SimdLevel;
+use crate::target::color_groups::GroupTint;
 use crate::target::page::Page;
-use crate::workers::Workers;
+use crate::target::rows::{RowSet, WORD};
+use crate::workers::{Worker, Workers};
 
 /// What all the jobs of one apply share.
 pub(super) struct ApplyJob<'a> {
     pub(super) workers: &'a Workers<ApplyScratch>,
-    pub(super) tints: &'a [Raw],
+    pub(super) tints: &'a [GroupTint],
     pub(super) pass: ApplyPass<'a>,
 }
 
 impl ApplyJob<'_> {
     pub(super) fn work<C: Columns>(&self, pages: &mut [Page], columns: C) {
         let (mut host, mut worker) = (Host { columns, page: 0 }, None);
-        let mut rest = pages
-            .iter_mut()
-            .inspect(|page| page.prefetch_later_masks())
-            .enumerate()
-            .filter(|(_, page)| page.is_busy())
-            .fuse();
+        let mut rest = pages.iter_mut().enumerate().filter(|(_, page)| page.is_busy()).fuse();
         // Each page needs what was asked for when it was one place further back in this queue.
         let mut queue = [rest.next(), rest.next(), rest.next()];
         while let Some((index, page)) = queue[0].take() {
@@ -35,16 +37,12 @@ impl ApplyJob<'_> {
                 later.prefetch_index();
             }
             let worker = &mut **worker.get_or_insert_with(|| self.workers.take());
-            let (next, due) = (queue[0].as_ref().map(|(index, page)| (*index, &**page)), page.due(self.pass.ticks));
             host.page = index as u32;
-            if page.edited != 0 {
-                page.summarise(self.pass.frame.layers);
-            }
-            worker.scratch.plan(page, due);
-            host.detect_all(page, worker.scratch.tasks());
-            worker.evaluate(page, next.map(|(_, page)| page), due, self.tints, &self.pass.frame);
-            let next = next.map(|(index, page)| NextRows { page: index as u32, wanted: page.wanted() });
-            host.write_all(page, worker.scratch.tasks(), next.unwrap_or_default());
+            let due = worker.scratch.plan(page, &self.pass);
+            host.detect_all(page, worker, self.pass.frame.level);
+            worker.evaluate(page, queue[0].as_ref().map(|(_, next)| &**next), &due, self.tints, &self.pass.frame);
+            let next = queue[0].as_ref().map(|(index, next)| NextRows { page: *index as u32, wanted: next.wanted() });
+            host.write_all(page, &mut worker.scratch.tasks, next.unwrap_or_default());
         }
         if let Some(worker) = worker {
             self.workers.put_back(worker);
@@ -52,67 +50,80 @@ impl ApplyJob<'_> {
     }
 }
 
+/// Whether the first three tasks are those of position, rotation and scale.
+#[inline(always)]
+fn has_transform(tasks: &[Task]) -> bool {
+    tasks.get(2).is_some_and(|task| task.code == Channel::Scale.code())
+}
+
 impl<C: Columns> Host<C> {
-    /// Finds the rows that the host has written.
+    /// Finds the rows that the host has written, and takes those writes in.
     #[inline(always)]
-    fn detect_all(&mut self, page: &Page, tasks: &mut [Task]) {
-        let mut unchanged = 0;
-        if let (Some(transform), [p, r, s, ..]) = (page.columns.first_chunk::<3>(), &*tasks)
-            && s.code == Channel::Scale.code()
-        {
-            let whole = transform.iter().fold(p.read & r.read & s.read, |rows, column| rows & !column.recorded);
-            unchanged = if whole == 0 { 0 } else { self.unchanged_transforms(transform, whole) };
+    fn detect_all(&mut self, page: &mut Page, worker: &mut Worker<ApplyScratch>, level: SimdLevel) {
+        let ApplyScratch { tasks, found, .. } = &mut worker.scratch;
+        if let Some(transform) = page.columns.first_chunk::<3>().filter(|_| has_transform(tasks)) {
+            let whole = transform
+                .iter()
+                .zip(&*tasks)
+                .fold(RowSet::ALL, |rows, (column, task)| rows & task.read & !column.recorded);
+            if whole.any() {
+                let unchanged = self.unchanged_transforms(transform, whole);
+                tasks[..3].iter_mut().for_each(|task| task.read &= !unchanged);
+            }
         }
-        for task in tasks.iter_mut().filter(|task| task.read != 0) {
+        for task in tasks {
             let column = &page.columns[task.code];
-            let rows = if task.code <= Channel::Scale.code() { task.read & !unchanged } else { task.read };
             for (rows, records) in
-                [(rows & !column.recorded, column.last_applied()), (rows & column.recorded, &column.records)]
+                [(task.read & !column.recorded, &column.last), (task.read & column.recorded, &column.records)]
             {
-                if rows != 0 {
-                    by_channel!(task.code, KIND, N => self.detect::<KIND, N>(task, records.rows(), rows));
+                if rows.any() {
+                    by_channel!(task.code, KIND, N => self.detect::<KIND, N>(task, records, rows, found));
                 }
+            }
+            let column = &page.columns[task.code];
+            if (task.host_written | (task.rows | task.off_turn) & column.adopts & !column.latch).any() {
+                take_in(page, task, found, level, &mut worker.faults);
             }
         }
     }
 
-    /// Writes what has passed the gates, and records what the host makes of it. Meanwhile it asks for the
-    /// `next` rows.
+    /// Writes what has passed the gates, and records what the host makes of it. Meanwhile it asks for the `next` rows.
     ///
     /// One channel's setter may touch another's value, so a row is read back only after its last write.
     #[inline(always)]
     fn write_all(&mut self, page: &mut Page, tasks: &mut [Task], mut next: NextRows) {
-        let whole = match &*tasks {
-            [_, _, third, ..] if third.code == Channel::Scale.code() => {
-                page.columns[..3].iter().fold(u64::MAX, |rows, column| rows & column.written)
-            }
-            _ => 0,
-        };
-        let mut written_later = 0;
+        let transform = page.columns.first_chunk::<3>().filter(|_| has_transform(tasks));
+        let whole = transform
+            .map_or(RowSet::NONE, |[position, rotation, scale]| position.written & rotation.written & scale.written);
+        let apart =
+            |code: usize, written: RowSet| if code <= Channel::Scale.code() { written & !whole } else { written };
+        let mut written_later = RowSet::NONE;
         for task in tasks.iter_mut().rev() {
             let column = &page.columns[task.code];
             task.unchecked = column.written & column.reading & written_later;
-            written_later |= if task.code <= Channel::Scale.code() { column.written & !whole } else { column.written };
+            written_later |= apart(task.code, column.written);
         }
-        if let Some(transform) = page.columns.first_chunk::<3>().filter(|_| whole != 0) {
+        if let Some(transform) = transform.filter(|_| whole.any()) {
             let checked = transform.iter().fold(whole & !written_later, |rows, column| rows & column.reading);
-            let kept = self.write_transforms(transform, whole, checked == whole, core::mem::take(&mut next));
+            let kept = self.write_transforms(transform, whole, (whole & !checked).is_empty(), &take(&mut next));
             for (task, column) in tasks.iter_mut().zip(transform) {
                 task.unchecked |= whole & column.reading & !kept;
             }
         }
         for task in tasks.iter_mut() {
             let column = &page.columns[task.code];
-            let rows = if task.code <= Channel::Scale.code() { column.written & !whole } else { column.written };
-            if rows != 0 {
-                let (checked, next) = (rows & column.reading & !task.unchecked, core::mem::take(&mut next));
-                by_channel!(task.code, KIND, N => self.write::<KIND, N>(task, column.last.rows(), rows, checked, next));
+            let rows = apart(task.code, column.written);
+            let checked = rows & column.reading & !task.unchecked;
+            for (rows, check) in [(checked, true), (rows & !checked, false)] {
+                if rows.any() {
+                    by_channel!(task.code, KIND, N => self.write::<KIND, N>(task, &column.last, rows, check, &take(&mut next)));
+                }
             }
         }
-        if next.wanted != 0 {
-            self.prefetch_all(next);
+        if next.wanted.any() {
+            (0..ROWS).step_by(WORD).for_each(|first| self.prefetch(&next, first, WORD));
         }
-        for task in tasks.iter().filter(|task| task.unchecked != 0) {
+        for task in tasks.iter().filter(|task| task.unchecked.any()) {
             by_channel!(task.code, KIND, N => self.read_back::<KIND, N>(task, &mut page.columns[task.code]));
         }
     }

@@ -1,51 +1,64 @@
 //! The work on one channel of the page in hand.
 
-use crate::channel::{Channel, Raw};
-use crate::layer::ROWS;
+use crate::channel::Channel;
+use crate::target::column::Column;
+use crate::target::page::{Due, Page};
+use crate::target::rows::RowSet;
 
-/// One channel of the page in hand. Each `u64` has a bit for each row.
+/// One channel of the page in hand.
 #[derive(Clone, Debug)]
-#[repr(C)]
 pub(super) struct Task {
     pub(super) code: usize,
-    /// To be read from the host, and to be evaluated.
-    pub(super) read: u64,
-    pub(super) rows: u64,
+    /// To be read from the host, and to be evaluated and shown.
+    pub(super) read: RowSet,
+    pub(super) rows: RowSet,
+    /// It is not their turn, but a layer has started or ended there. Their bases are brought up to date
+    /// now, so that their rate cannot change what they end on.
+    pub(super) off_turn: RowSet,
     /// The host has written them.
-    pub(super) host_written: u64,
+    pub(super) host_written: RowSet,
     /// The host has no usable value.
-    pub(super) unusable: u64,
+    pub(super) unusable: RowSet,
     /// One entry carries the channel, and nothing else does.
-    pub(super) sole: u64,
+    pub(super) sole: RowSet,
     /// Entries carry it, and there are several, or a commit, or a delta.
-    pub(super) blended: u64,
+    pub(super) blended: RowSet,
     /// Our own value is not finite, or has the bits of the last applied one.
-    pub(super) non_finite: u64,
-    pub(super) unmoved: u64,
+    pub(super) non_finite: RowSet,
+    pub(super) unmoved: RowSet,
     /// Written, and to be read back once all else is written.
-    pub(super) unchecked: u64,
-    /// For the rows that the host has written: its values, and later the records that they replace.
-    pub(super) values: [Raw; ROWS],
+    pub(super) unchecked: RowSet,
+    /// Whether any row is blended, and whether any is compared within an epsilon.
+    pub(super) has_blended: bool,
+    pub(super) has_tolerant: bool,
 }
 
 impl Task {
-    pub(super) const BLANK: Self = Self {
-        code: 0,
-        read: 0,
-        rows: 0,
-        host_written: 0,
-        unusable: 0,
-        sole: 0,
-        blended: 0,
-        non_finite: 0,
-        unmoved: 0,
-        unchecked: 0,
-        values: [[0.0; 4]; ROWS],
-    };
+    /// What one column of a summarised page needs on this turn.
+    #[inline(always)]
+    pub(super) fn new(code: usize, column: &Column, page: &Page, due: &Due) -> Self {
+        let (wanted, due) = ((column.driven() | column.commits | column.latch) & column.registered, due.on(code));
+        let off_turn = wanted & page.unseen & page.present & !due;
+        Self {
+            code,
+            read: (wanted & due | off_turn) & column.reading | column.holding() & due,
+            rows: wanted & due & page.dirty,
+            off_turn,
+            host_written: RowSet::NONE,
+            unusable: RowSet::NONE,
+            sole: RowSet::NONE,
+            blended: RowSet::NONE,
+            non_finite: RowSet::NONE,
+            unmoved: RowSet::NONE,
+            unchecked: RowSet::NONE,
+            has_blended: false,
+            has_tolerant: false,
+        }
+    }
 
     /// The rows that get a value.
     #[inline(always)]
-    pub(super) fn usable(&self) -> u64 {
+    pub(super) fn usable(&self) -> RowSet {
         self.rows & !self.unusable
     }
 
