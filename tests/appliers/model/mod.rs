@@ -54,7 +54,7 @@ fn run_seeds<S: Stage>(by_default: usize) {
     let levels = SimdLevel::available();
     for seed in 0..wanted.div_ceil(LENGTH * levels.len()) {
         for &level in &levels {
-            let mut run = Run::<S>::new(seed as u64, level, [6, 250, 40][seed % 3]);
+            let mut run = Run::<S>::new(seed as u64, level, [6, 700, 40][seed % 3]);
             (0..LENGTH).for_each(|_| run.step(&Serial));
             run.finish();
         }
