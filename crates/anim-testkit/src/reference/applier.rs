@@ -124,7 +124,11 @@ impl Gate {
             return;
         };
         self.yield_to(live);
-        let value = parts.iter().fold(self.base, |x, part| part.on(x));
+        let value = match parts {
+            // A slot's own tint and that of its group make one.
+            [first, second] => Part { value: second.on(first.on([1.0; 4])), weight: 1.0, ..*first }.on(self.base),
+            _ => parts.first().map_or(self.base, |part| part.on(self.base)),
+        };
 
         let has_epsilon = matches!(self.policy, Policy::Hold | Policy::Correct)
             && matches!(self.channel, Channel::Position | Channel::Scale);
@@ -175,7 +179,7 @@ impl Target {
 
     fn hand(&mut self, part: Part, from_group: bool) {
         if part.channel == Channel::Color || self.has(part.channel) {
-            self.deltas.retain(|(other, _)| other.channel != part.channel);
+            self.deltas.retain(|&(other, is_of_group)| (other.channel, is_of_group) != (part.channel, from_group));
             self.deltas.push((part, from_group));
         }
     }

@@ -126,8 +126,14 @@ impl<C: Columns> Host<C> {
     #[inline(never)]
     pub(super) fn unchanged_transforms(&mut self, columns: &[Column; 3], rows: RowSet) -> RowSet {
         let (last, mut unchanged) = (last_transforms(columns), rows);
-        each_row!(row in rows => if !holds_transform(&self.row(row), &last(row)) {
-            unchanged.remove(row);
+        each_row!(row in rows => {
+            let (host, [position, rotation, scale]) = (self.row(row), last(row));
+            let is_unchanged = read(&host, Channel::Position).is_some_and(|live| is_same::<3>(&live, &position))
+                && read(&host, Channel::Rotation).is_some_and(|live| is_same::<4>(&live, &rotation))
+                && read(&host, Channel::Scale).is_some_and(|live| is_same::<3>(&live, &scale));
+            if !is_unchanged {
+                unchanged.remove(row);
+            }
         });
         unchanged
     }
