@@ -124,11 +124,7 @@ impl Gate {
             return;
         };
         self.yield_to(live);
-        let value = match parts {
-            // A slot's own tint and that of its group make one.
-            [first, second] => Part { value: second.on(first.on([1.0; 4])), weight: 1.0, ..*first }.on(self.base),
-            _ => parts.first().map_or(self.base, |part| part.on(self.base)),
-        };
+        let value = parts.iter().fold(self.base, |x, part| part.on(x));
 
         let has_epsilon = matches!(self.policy, Policy::Hold | Policy::Correct)
             && matches!(self.channel, Channel::Position | Channel::Scale);
@@ -182,6 +178,14 @@ impl Target {
             self.deltas.retain(|&(other, is_of_group)| (other.channel, is_of_group) != (part.channel, from_group));
             self.deltas.push((part, from_group));
         }
+    }
+
+    /// Uses up the deltas. Its own tint and that of its group make one.
+    fn take_deltas(&mut self) -> Vec<Part> {
+        let (tints, mut parts): (Vec<_>, Vec<_>) =
+            self.deltas.drain(..).map(|(part, _)| part).partition(|part| part.channel == Channel::Color);
+        parts.extend(tints.into_iter().reduce(|a, b| Part { value: b.on(a.on([1.0; 4])), weight: 1.0, ..a }));
+        parts
     }
 
     /// Whether the host had the channel at registration, and it is not Off.
@@ -287,7 +291,7 @@ impl Applier {
         let shared = self.0[&id].group.and_then(|group| self.0[&group].layer);
         let target = self.target(id);
         let layers = shared.filter(|part| part.channel == Channel::Color).into_iter().chain(target.layer);
-        let parts = Vec::from_iter(layers.chain(target.deltas.drain(..).map(|(part, _)| part)));
+        let parts = Vec::from_iter(layers.chain(target.take_deltas()));
         for gate in &mut target.gates {
             gate.apply(host, &Vec::from_iter(parts.iter().copied().filter(|part| part.channel == gate.channel)));
         }
