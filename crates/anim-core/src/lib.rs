@@ -48,7 +48,7 @@ pub use asset::{
     Clip, ClipBuilder, Compression, CompressionReport, Joint, JointMask, Pose, Rig, RigBuilder, SignalClip, SignalMask,
     Skin,
 };
-pub use channel::{Channel, Channels, Value};
+pub use channel::{Axes, Channel, Channels, Value};
 pub use curve::{Curve, Keyable};
 pub use error::Error;
 pub use glam;
@@ -56,7 +56,8 @@ pub use hierarchy::{Hierarchy, Keep, NodeId};
 pub use host::{Columns, Properties, Segment, SplitColumns};
 pub use math::{Color, GlobalTransform, Transform};
 pub use motion::{
-    Blend, Ease, End, Lamp, LayerGroup, Motion, Playable, Sequence, Shake, Signal, Spin, Spring, Tween, Wave,
+    Blend, Ease, End, Flipbook, Lamp, LayerGroup, LayerState, Motion, Playable, Sequence, Shake, Signal, Spin, Spring,
+    Tween, Wave,
 };
 pub use playback::{Contribution, Explanation};
 pub use report::{Fault, FaultKind, Report};

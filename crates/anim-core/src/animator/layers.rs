@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::facade::Animator;
 use crate::channel::{Channel, Channels};
 use crate::error::Result;
-use crate::motion::Motion;
+use crate::motion::{LayerState, Motion};
 use crate::playback::Explanation;
 use crate::support::{LayerId, Subject, TargetId};
 use crate::time::UpdateRate;
@@ -93,6 +93,27 @@ impl Animator {
     /// A layer's weight times its fades.
     pub fn layer_weight(&self, layer: LayerId) -> Result<f32> {
         self.playback.layer_weight(layer)
+    }
+
+    /// How far a layer has come, for [`resume`](crate::Playable::resume) to play its motion on from there.
+    ///
+    /// ```
+    /// use anim_core::{Animator, Ownership, Playable, Transform, Tween, Value};
+    ///
+    /// let mut anim = Animator::new();
+    /// let id = anim.register(&Transform::IDENTITY, Ownership::SHARED)?;
+    /// let pulse = Tween::by(Value::uniform_scale(2.0), 0.5).ping_pong().repeat(3);
+    /// let layer = anim.play(id, pulse.clone())?;
+    /// anim.advance(1.25)?;
+    ///
+    /// let state = anim.layer_state(layer)?;
+    /// anim.stop(layer)?;
+    /// let resumed = anim.play(id, pulse.resume(&state))?;
+    /// assert_eq!((state.position, anim.layer_time(resumed)?), (1.25, 0.25));
+    /// # Ok::<(), anim_core::Error>(())
+    /// ```
+    pub fn layer_state(&self, layer: LayerId) -> Result<LayerState> {
+        self.playback.layer_state(layer)
     }
 
     /// Whether a layer exists and has not come to its end. One that is paused or delayed counts.

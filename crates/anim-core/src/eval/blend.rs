@@ -7,14 +7,14 @@ use super::mix::MixTerms;
 use super::overlay::{group_base, lay_over};
 use super::samples::Sample;
 use crate::channel::Algebra;
-use crate::simd::{F, Lanes, Mask, Simd, Wide, outline};
+use crate::simd::{Lanes, Mask, Simd, Wide, outline};
 
 /// Which samples take part.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pass {
     /// All that play.
     Result,
-    /// Those that make the value that a tween starts from.
+    /// Those that make the value that a tween starts from. Of the additive layers, only those that count are sampled.
     Current,
     /// Those that have finished and become the base.
     Commit,
@@ -25,7 +25,7 @@ impl Pass {
     pub(crate) fn lanes(self, sample: &Sample) -> u8 {
         match self {
             Self::Result => sample.lanes & !sample.roles.commit,
-            Self::Current => sample.lanes & !sample.roles.commit & (!sample.roles.additive | sample.roles.chained),
+            Self::Current => sample.lanes & !sample.roles.commit & !(sample.roles.additive & sample.roles.group),
             Self::Commit => sample.lanes & sample.roles.commit,
         }
     }
@@ -72,7 +72,7 @@ fn combine<S: Simd, const N: usize>(
                 lanes & !groups | combine_members::<S, N>(s, algebra, &samples[level + 1..], pass, groups, &mut result);
             value = Wide::load(s, &result).or(Mask::of(s, groups), value);
         }
-        x = lay_over(algebra, x, value, F::load(s, &sample.weight), lanes & !additive, lanes & additive);
+        x = lay_over(algebra, x, value, sample, lanes);
     }
     x
 }
@@ -97,15 +97,8 @@ fn combine_members<S: Simd, const N: usize>(
             members.clone().map(|(sample, lanes)| (sample, lanes & sample.roles.mix)).filter(|term| term.1 != 0);
         let (mut x, mut carried) = MixTerms(mixed).in_group(s, algebra, Wide::<S, N>::load(s, value));
         for (sample, lanes) in members {
-            let (lanes, additive) = (lanes & !sample.roles.mix, sample.roles.additive);
-            x = lay_over(
-                algebra,
-                x,
-                Wide::load(s, &sample.value.0),
-                F::load(s, &sample.weight),
-                lanes & !additive,
-                lanes & additive,
-            );
+            let lanes = lanes & !sample.roles.mix;
+            x = lay_over(algebra, x, Wide::load(s, &sample.value.0), sample, lanes);
             carried |= lanes;
         }
         x.store(value);

@@ -8,7 +8,7 @@ use super::keys::sample_curves;
 use super::packet_cache::PacketCache;
 use crate::asset::Layout;
 use crate::channel::Channel;
-use crate::layer::{Entries, param};
+use crate::layer::{Entries, Header, param};
 use crate::simd::{Block, F, LANES, Lanes, Mask, Simd, Wide, WideFlags};
 use crate::support::{Flicks, ones};
 
@@ -18,21 +18,22 @@ struct Run {
     lanes: u8,
     /// Lane `i` plays lane `(i + slide) % LANES` of the block.
     slide: u8,
-    layer: u32,
+    /// With its step.
+    layer: (u32, u16),
     block: u32,
     time: Flicks,
 }
 
 /// The layer of the latest run and its time, which the next one usually shares.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct LatestLayer(Option<(u32, Flicks)>);
+pub(crate) struct LatestLayer(Option<((u32, u16), Flicks)>);
 
 impl LatestLayer {
     #[inline(always)]
-    fn time(&mut self, layer: u32, frame: &Frame<'_>) -> Flicks {
+    fn time(&mut self, layer: (u32, u16), frame: &Frame<'_>) -> Flicks {
         match self.0 {
             Some((latest, time)) if latest == layer => time,
-            _ => self.0.insert((layer, frame.layers[layer].time(frame.clocks))).1,
+            _ => self.0.insert((layer, frame.layers[layer.0].clip_time(layer.1, frame.clocks))).1,
         }
     }
 }
@@ -45,7 +46,7 @@ pub(crate) struct ClipRuns {
 
 impl ClipRuns {
     pub(crate) const NONE: Self =
-        Self { runs: [Run { lanes: 0, slide: 0, layer: 0, block: 0, time: Flicks::ZERO }; LANES], count: 0 };
+        Self { runs: [Run { lanes: 0, slide: 0, layer: (0, 0), block: 0, time: Flicks::ZERO }; LANES], count: 0 };
 
     /// Sorts the clip lanes of a block into runs, and finds the time of each.
     #[inline(always)]
@@ -65,7 +66,11 @@ impl ClipRuns {
             let (joint, layer) = (joints[lane] as u32 as usize, entries.headers.layer[lane]);
             let in_step = offsets.equals(joints[lane] - lane as f32)
                 & WideFlags::load(s, &entries.headers.layer).are(u32::MAX, layer);
-            let lanes = left & in_step.lanes() & u8::MAX >> (joint % LANES) << lane;
+            let mut lanes = left & in_step.lanes() & u8::MAX >> (joint % LANES) << lane;
+            let (steps, layer) = (&entries.headers.step, (layer, entries.headers.step[lane]));
+            if layer.1 != Header::WHOLE {
+                lanes &= (0..LANES).fold(0, |same, lane| same | u8::from(steps[lane] == layer.1) << lane);
+            }
             let (slide, block) = ((joint.wrapping_sub(lane) % LANES) as u8, (joint / LANES) as u32);
             self.runs[self.count] = Run { lanes, slide, layer, block, time: latest.time(layer, frame) };
             (self.count, left) = (self.count + 1, left & !lanes);
@@ -128,6 +133,6 @@ impl ClipRuns {
 impl Run {
     #[inline(always)]
     fn layout<'a>(&self, frame: &Frame<'a>) -> Option<&'a Layout> {
-        Some(&frame.layers[self.layer].clip()?.0.layout)
+        Some(&frame.layers[self.layer.0].clip_of(self.layer.1)?.0.layout)
     }
 }

@@ -43,7 +43,8 @@ pub(crate) fn sample_joints<S: Simd, const N: usize>(
             Body::Clip(_, mask) | Body::Group(mask) => {
                 let ((sample, cache), mut lanes) = (samples.push(level), u8::MAX);
                 if let Body::Clip(clip, _) = body {
-                    let time = (header.layer, frame.layers[header.layer].time(frame.clocks));
+                    let time =
+                        ((header.layer, header.step), frame.layers[header.layer].clip_time(header.step, frame.clocks));
                     let (value, found) = cache
                         .sample_block(s, time, &clip.0.layout, block, channel)
                         .unwrap_or((Wide::<S, N>::splat(s, [0.0; 4]), 0));

@@ -1,18 +1,23 @@
 //! The formulas of Override and Additive layers.
 
+use super::samples::Sample;
 use crate::channel::Algebra;
 use crate::simd::{F, Mask, Simd, Wide};
 
-/// `x` with a layer on top, which overrides in the lanes of `covering` and adds in those of `adding`.
+/// `x` with a `value` on top in some lanes, by the weight and the blend of its sample.
 #[inline(always)]
 pub(super) fn lay_over<S: Simd, const N: usize>(
     algebra: Algebra,
     mut x: Wide<S, N>,
-    value: Wide<S, N>,
-    weight: F<S>,
-    covering: u8,
-    adding: u8,
+    mut value: Wide<S, N>,
+    sample: &Sample,
+    lanes: u8,
 ) -> Wide<S, N> {
+    let (s, roles) = (x.0[0].simd(), &sample.roles);
+    let (weight, covering, adding) = (F::load(s, &sample.weight), lanes & !roles.additive, lanes & roles.additive);
+    if covering & roles.partial != 0 {
+        value = completed(value, x).or(Mask::of(s, roles.partial), value);
+    }
     if covering != 0 {
         x = cover(algebra, x, value, weight.in_lanes(covering));
     }
@@ -20,6 +25,17 @@ pub(super) fn lay_over<S: Simd, const N: usize>(
         x = add_weighted(algebra, x, value, weight.in_lanes(adding));
     }
     x
+}
+
+/// The value of a layer that overrides only some axes, with what lies `beneath` on the others.
+#[inline(always)]
+pub(crate) fn completed<S: Simd, const N: usize>(mut value: Wide<S, N>, beneath: Wide<S, N>) -> Wide<S, N> {
+    for axis in 0..N {
+        // NaN is neither below 0 nor above -1.
+        let own = value.0[axis];
+        value.0[axis] = (own.below(0.0) | own.above(-1.0)).select(own, beneath.0[axis]);
+    }
+    value
 }
 
 /// `x` under an Override layer. A lane without weight keeps its bits, and one at full weight takes the layer's.

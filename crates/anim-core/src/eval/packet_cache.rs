@@ -10,8 +10,8 @@ const KEPT: usize = 4;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PacketCache {
-    /// The layer and the packet that each value is of.
-    keys: [Option<(u32, u32)>; KEPT],
+    /// The layer and its step, and the packet, that each value is of.
+    keys: [Option<((u32, u16), u32)>; KEPT],
     values: [Block<4>; KEPT],
 }
 
@@ -27,7 +27,7 @@ impl PacketCache {
     pub(super) fn sample_block<S: Simd, const N: usize>(
         &mut self,
         s: S,
-        (layer, time): (u32, Flicks),
+        (layer, time): ((u32, u16), Flicks),
         layout: &Layout,
         block: usize,
         channel: Channel,
@@ -40,7 +40,7 @@ impl PacketCache {
         };
         for route in layout.routes_to(block) {
             let index = route.packet;
-            let place = layer.wrapping_add(index) as usize % KEPT;
+            let place = layer.0.wrapping_add(index) as usize % KEPT;
             if self.keys[place].replace((layer, index)) != Some((layer, index)) {
                 decode::<S, N>(s, layout, index, channel, time, &mut self.values[place]);
             }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::packet_cache::PacketCache;
-use crate::layer::{ADDITIVE, CHAINED, COMMIT, INCOMING, KIND, Kind, MEMBER, MIX, OUTGOING, SETTLED};
+use crate::layer::{ADDITIVE, COMMIT, INCOMING, KIND, Kind, MEMBER, MIX, OUTGOING, PARTIAL};
 use crate::simd::{Block, F, Lanes, Simd};
 
 /// One level of the stack. Each `u8` has a bit for each lane.
@@ -27,8 +27,8 @@ pub(crate) struct Roles {
     pub(crate) additive: u8,
     /// It is to be folded into the base, and takes no other part.
     pub(crate) commit: u8,
-    /// It is additive, yet counts towards the value that a tween starts from.
-    pub(crate) chained: u8,
+    /// It leaves out the axes on which its value is NaN.
+    pub(crate) partial: u8,
     /// It stands for a group, and has no value of its own.
     pub(crate) group: u8,
     pub(crate) member: u8,
@@ -45,7 +45,7 @@ impl Roles {
             mix: lanes(MIX, MIX),
             additive: lanes(ADDITIVE, ADDITIVE),
             commit: lanes(COMMIT, COMMIT),
-            chained: lanes(CHAINED | SETTLED, CHAINED | SETTLED),
+            partial: lanes(PARTIAL, PARTIAL),
             group: lanes(KIND, Kind::Group as u32),
             member: lanes(MEMBER, MEMBER),
             incoming: lanes(INCOMING, INCOMING),

@@ -7,7 +7,7 @@ use super::entries::{Progress, blend_weights, roles_of};
 use super::frame::Frame;
 use super::samples::{Roles, Samples};
 use crate::channel::{Channel, Raw};
-use crate::layer::{ACTIVE, COMMIT, EntryRef, Kind};
+use crate::layer::{ACTIVE, EntryRef, Header, Kind};
 use crate::simd::{Block, F, LANES, Lanes, Simd, Wide};
 
 /// One level of up to eight stacks.
@@ -54,12 +54,12 @@ impl GatheredStacks {
     }
 }
 
-/// Fills the first lane of `samples` from one stack. Of its lowest `hidden` entries only the commits are taken.
+/// Fills the first lane of `samples` from one stack. It takes the active entries that are `wanted`, given their level.
 #[inline(always)]
 pub(crate) fn sample_stack<'a, S: Simd, const N: usize>(
     s: S,
     stack: impl Iterator<Item = EntryRef<'a>> + Clone,
-    hidden: usize,
+    wanted: impl Fn(usize, &Header) -> bool,
     channel: Channel,
     frame: &Frame<'_>,
     samples: &mut Samples,
@@ -67,8 +67,7 @@ pub(crate) fn sample_stack<'a, S: Simd, const N: usize>(
     samples.reset(stack.clone().count());
     for (level, entry) in stack.enumerate() {
         let (header, lane, mut value) = (entry.header(), entry.lane, Block::<4>::ZERO);
-        let is_wanted = header.has(ACTIVE) && (level >= hidden || header.has(COMMIT));
-        if !is_wanted || !(entry.carries(channel) || header.is(Kind::Group)) {
+        if !header.has(ACTIVE) || !(entry.carries(channel) || header.is(Kind::Group)) || !wanted(level, &header) {
             continue;
         }
         if header.is(Kind::Clip) {

@@ -2,12 +2,13 @@
 
 use core::f32::consts::TAU;
 
-use super::entry::LayerEntry;
+use super::entry::{Header, LayerEntry};
 use super::flags::{ADDITIVE, CAPTURES, CHAINED, CHANNELS, EASE_IN, EASE_OUT, Kind, MIX, REVERSED, TAKES_OVER, family};
+use super::sequence::SequenceState;
 use super::shape::{Shape, param};
 use crate::asset::Clip;
-use crate::channel::{Channel, Channels, Raw};
-use crate::motion::{Blend, CapturedEnd, Ease, Part, PartKind, Step, TweenEnds};
+use crate::channel::{Axes, Channel, Channels, Raw};
+use crate::motion::{Action, Blend, CapturedEnd, Ease, Part, PartKind, TweenEnds};
 
 impl LayerEntry {
     #[inline]
@@ -15,6 +16,7 @@ impl LayerEntry {
         let mut entry = match part.kind {
             PartKind::Wait => Self::new(Shape::WAIT),
             PartKind::Tween { ends, captures, .. } => Self::tween(ends, captures),
+            PartKind::Flipbook { float, .. } => Self::new(Shape::of(Kind::Tween, Channel::Float(float))),
             PartKind::Turn { vector, .. } => Self::displacing(Kind::Turn, Channel::Rotation, vector, None),
             PartKind::Spin { axis, radians_per_second } => {
                 Self::displacing(Kind::Spin, Channel::Rotation, axis.map(|x| x * TAU), Some(radians_per_second))
@@ -37,12 +39,24 @@ impl LayerEntry {
         };
         entry.header.flags |= blend_flags(part.blend) | part.ease().map_or(0, ease_flags);
         entry.header.set(TAKES_OVER, part.takes_over);
+        if part.axes != Axes::ALL {
+            part.channels().for_each(|channel| entry.give_up(channel, Axes::ALL.without(part.axes)));
+        }
         entry
     }
 
-    pub(crate) fn of_step(step: &Step) -> Self {
-        let mut entry = Self::of_part(&step.part);
-        entry.header.set(CHAINED, step.chained && step.part.blend == Blend::Additive);
+    /// The entry of a leaf of the sequence in a slot, with nothing captured.
+    #[inline]
+    pub(crate) fn of_leaf(sequence: &SequenceState, slot: u32, clock: u16, leaf: u16) -> Self {
+        let step = sequence.score.leaf_step(leaf);
+        let mut entry = match &step.action {
+            Action::Part(part) => Self::of_part(part),
+            Action::Clip(excerpt, blend) => Self::of_clip(&excerpt.clip, *blend),
+            Action::Steps(_) => Self::new(Shape::WAIT),
+        };
+        entry.header.set(CHAINED, step.is_chained());
+        entry.header =
+            Header { flags: entry.header.flags | sequence.flags, layer: slot, clock, step: leaf, ..entry.header };
         entry
     }
 

@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::f64::consts::PI;
 
-use super::flags::{ACTIVE, ADDITIVE, CHANNELS, COMMIT, Kind, MEMBER, MIX, REVERSED};
+use super::flags::{ACTIVE, ADDITIVE, CHANNELS, COMMIT, Kind, MEMBER, MIX, PARTIAL, REVERSED};
 use super::shape::{Field, Shape, param};
 use crate::channel::{Channel, Channels, Raw, pad};
 use crate::curve::arc_between;
@@ -19,7 +19,7 @@ pub(crate) struct Header {
     /// The slot of the layer.
     pub(crate) layer: u32,
     pub(crate) clock: u16,
-    /// Which step of a sequence it is.
+    /// Which leaf of a sequence it is, or else [`WHOLE`](Self::WHOLE). A range of a clip counts as a leaf.
     pub(crate) step: u16,
     pub(crate) weight: f32,
     pub(crate) origin: i32,
@@ -29,6 +29,7 @@ pub(crate) struct Header {
 
 impl Header {
     pub(crate) const NO_LAYER: u32 = u32::MAX;
+    pub(crate) const WHOLE: u16 = u16::MAX;
     pub(crate) const EMPTY: Self = Self {
         flags: 0,
         layer: Self::NO_LAYER,
@@ -58,7 +59,7 @@ impl Header {
     /// Whether it replaces its channels outright, so that nothing beneath it shows.
     #[inline]
     pub(crate) fn is_opaque(&self) -> bool {
-        self.flags & (ACTIVE | MIX | ADDITIVE | MEMBER | COMMIT) == ACTIVE && self.weight >= 1.0
+        self.flags & (ACTIVE | MIX | ADDITIVE | MEMBER | COMMIT | PARTIAL) == ACTIVE && self.weight >= 1.0
     }
 
     #[inline]
@@ -118,15 +119,21 @@ impl LayerEntry {
         }
     }
 
-    /// The end of a tween, or the start of a spring, that was taken from the target.
+    /// The end of a tween, or the start of a spring, that was taken from the target. It is 0 on axes that it leaves out.
     pub(crate) fn captured(&self, channel: Channel) -> Raw {
-        self.get(match self.shape.kind {
+        let value = self.get(match self.shape.kind {
             Kind::Spring => self.shape.start(),
             _ => self.shape.ends(channel)[usize::from(self.header.has(REVERSED))],
-        })
+        });
+        value.map(|axis| if axis.is_nan() { 0.0 } else { axis })
     }
 
-    pub(crate) fn capture(&mut self, channel: Channel, value: Raw) {
+    #[inline]
+    pub(crate) fn capture(&mut self, channel: Channel, mut value: Raw) {
+        if self.header.has(PARTIAL) {
+            let axes = self.axes(channel);
+            value = from_fn(|axis| if axes.has(axis) { value[axis] } else { f32::NAN });
+        }
         if self.shape.kind == Kind::Spring {
             let goal = self.get(self.shape.goal());
             let reach = match channel {

@@ -42,22 +42,24 @@ pub(crate) const OUTGOING: u32 = 1 << 12;
 // How it blends. With neither, it overrides.
 pub(crate) const MIX: u32 = 1 << 13;
 pub(crate) const ADDITIVE: u32 = 1 << 14;
+/// It overrides only some axes. On the others its value is NaN, and what lies beneath shows.
+pub(crate) const PARTIAL: u32 = 1 << 18;
 
 // How it starts.
-/// It takes its channels from the entries that have this flag or [`CAPTURES`].
+/// It takes its channels from the entries that [yield](YIELDS).
 pub(crate) const TAKES_OVER: u32 = 1 << 15;
 /// One of its ends is the target's value at its start.
 pub(crate) const CAPTURES: u32 = 1 << 16;
 /// The captured end is the last one.
 pub(crate) const REVERSED: u32 = 1 << 17;
-/// It has yet to take over and capture.
-pub(crate) const PENDING: u32 = 1 << 18;
 /// No apply has seen it since it captured, so a write of the host's may still move the captured value.
 pub(crate) const FRESH: u32 = 1 << 19;
 /// The captured value was derived from the base.
 pub(crate) const ON_BASE: u32 = 1 << 20;
 /// An additive step of a sequence that later steps build on. It lies among the overriding entries.
 pub(crate) const CHAINED: u32 = 1 << 21;
+/// With any of these, it gives its channels up to a newer entry that takes over.
+pub(crate) const YIELDS: u32 = TAKES_OVER | CAPTURES | CHAINED;
 
 // Where it is now.
 /// It has begun and has some weight.

@@ -1,6 +1,6 @@
 //! The order of a stack.
 
-use super::flags::{ADDITIVE, CAPTURES, CHAINED, COMMIT, MEMBER, TAKES_OVER};
+use super::flags::{ADDITIVE, CHAINED, COMMIT, MEMBER, YIELDS};
 
 /// Where a new entry goes in a stack of these flags and layers, from the bottom.
 ///
@@ -18,7 +18,7 @@ pub(crate) fn insertion_point(
         stack.position(|(flags, _)| flags & MEMBER == 0).map(|members| first_member + members)
     } else if new & COMMIT != 0 {
         stack.position(|(flags, _)| flags & COMMIT == 0)
-    } else if new & (TAKES_OVER | CAPTURES | CHAINED) != 0 {
+    } else if new & YIELDS != 0 {
         stack.position(|(flags, _)| flags & (ADDITIVE | CHAINED | COMMIT | MEMBER) == ADDITIVE)
     } else {
         None

@@ -68,6 +68,12 @@ impl PageStacks {
     pub(crate) fn insert(&mut self, row: usize, entry: &LayerEntry, group: Option<u32>) {
         let stack = self.entries(row).map(EntryRef::header).map(|header| (header.flags, header.layer));
         let Some(level) = insertion_point(entry.header.flags, group, stack) else { return };
+        self.insert_at(row, level, entry);
+    }
+
+    /// Puts an entry into the stack of a row, with `level` others beneath it.
+    #[inline]
+    pub(crate) fn insert_at(&mut self, row: usize, level: usize, entry: &LayerEntry) {
         let below = level.checked_sub(1).and_then(|level| self.addresses(row).nth(level));
         self.insert_above(row, below, entry);
     }

@@ -1,10 +1,12 @@
 //! The record of a playing motion: its time and its weight. Its values are in its entries.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
+use super::entry::Header;
+use super::flags::MIX;
+use super::sequence::SequenceState;
 use crate::asset::{Clip, JointMask, Mark, Rig, reaches};
-use crate::motion::{Blend, End, Step, Timeline};
+use crate::motion::{Action, Blend, End, Excerpt, Footprint, Part, Step, Timeline};
 use crate::support::{FOREVER, Flicks, LayerId, Slab};
 use crate::time::{Clocks, Fade};
 
@@ -29,7 +31,7 @@ pub(crate) mod state {
 }
 
 /// The slot of a target or of an instance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Owner(u32);
 
 impl Owner {
@@ -83,6 +85,10 @@ pub(crate) struct Details {
     /// While it fades: before this time of its clock, nothing but its weight changes.
     pub(crate) quiet_until: Flicks,
     pub(crate) group: Option<Membership>,
+    /// It shows its first value during its delay.
+    pub(crate) holds_start: bool,
+    /// What it drives, if it was played to restart.
+    pub(crate) footprint: Option<Footprint>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,11 +108,12 @@ pub(crate) enum Source {
     /// The control points of its easing.
     Bezier([f32; 4]),
     /// With whether each of its windows is open.
-    Clip(Clip, Box<[bool]>),
+    Clip(Excerpt, Box<[bool]>),
+    /// A part whose entries are rewritten as it counts.
+    Counted(Box<Part>),
     /// It stands for a layer group. It has a weight and a mask but no time, and is no layer to the host.
     Group(Blend),
-    /// The steps are sorted by start, and the first `started` have taken over and captured.
-    Sequence { steps: Vec<Step>, started: usize },
+    Sequence(Box<SequenceState>),
 }
 
 impl Layer {
@@ -141,31 +148,65 @@ impl Layer {
     }
 
     #[inline]
-    pub(crate) fn clip(&self) -> Option<&Clip> {
-        if let Source::Clip(clip, _) = self.source() { Some(clip) } else { None }
+    pub(crate) fn excerpt(&self) -> Option<&Excerpt> {
+        if let Source::Clip(excerpt, _) = self.source() { Some(excerpt) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn sequence(&self) -> Option<&SequenceState> {
+        if let Source::Sequence(sequence) = self.source() { Some(sequence) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn sequence_mut(&mut self) -> Option<&mut SequenceState> {
+        if let Source::Sequence(sequence) = &mut self.details.as_mut()?.source { Some(sequence) } else { None }
+    }
+
+    /// The step of one of its entries, if it is a sequence.
+    #[inline]
+    fn step(&self, step: u16) -> Option<&Step> {
+        Some(self.sequence()?.score.leaf_step(step))
+    }
+
+    /// The part that one of its entries plays, if it has kept that.
+    #[inline]
+    pub(super) fn part(&self, step: u16) -> Option<&Part> {
+        if let Source::Counted(part) = self.source() { Some(part) } else { self.step(step)?.part() }
     }
 
     /// The clip that one of its entries plays.
     #[inline]
-    pub(crate) fn clip_of(&self, _step: u16) -> Option<&Clip> {
-        self.clip()
+    pub(crate) fn clip_of(&self, step: u16) -> Option<&Clip> {
+        self.excerpt().or_else(|| self.step(step)?.excerpt()).map(|excerpt| &excerpt.clip)
     }
 
     /// The time at which one of its entries samples its clip.
     #[inline(always)]
-    pub(crate) fn clip_time(&self, _step: u16, clocks: &Clocks) -> Flicks {
-        self.time(clocks)
+    pub(crate) fn clip_time(&self, step: u16, clocks: &Clocks) -> Flicks {
+        let time = self.time(clocks);
+        if step == Header::WHOLE { time } else { self.leaf_time(step, time) }
+    }
+
+    /// The time in the clip of a leaf, given the time within the layer's motion.
+    #[inline(never)]
+    fn leaf_time(&self, mut leaf: u16, mut time: Flicks) -> Flicks {
+        let Some(sequence) = self.sequence() else { return time + self.excerpt().map_or(Flicks::ZERO, Excerpt::start) };
+        let mut score = &*sequence.score;
+        loop {
+            let (index, within) = score.step_of(leaf);
+            time = score.steps[index].time_at(time);
+            match &score.steps[index].action {
+                Action::Steps(inner) => (score, leaf) = (inner, within),
+                Action::Clip(excerpt, _) => return time + excerpt.start(),
+                Action::Part(_) => return time,
+            }
+        }
     }
 
     /// Whether the end value of one of its entries becomes the base when the layer commits.
     #[inline]
     pub(crate) fn commits(&self, step: u16) -> bool {
-        self.steps().get(usize::from(step)).is_none_or(|step| step.part.end != End::Release)
-    }
-
-    #[inline]
-    pub(crate) fn steps(&self) -> &[Step] {
-        if let Source::Sequence { steps, .. } = self.source() { steps } else { &[] }
+        self.step(step).is_none_or(|step| step.at_end != End::Release)
     }
 
     #[inline]
@@ -216,7 +257,7 @@ impl Layer {
         if details.group.is_some_and(|membership| membership.is_muted) {
             return 0.0;
         }
-        let weight = faded * self.steps().get(usize::from(step)).map_or(1.0, |step| step.weight);
+        let weight = faded * self.sequence().map_or(1.0, |sequence| sequence.score.leaves[usize::from(step)].weight);
         weight * details.mask.as_ref().zip(joint).map_or(1.0, |(mask, joint)| mask.weight(joint))
     }
 
@@ -238,15 +279,36 @@ impl Layer {
 
     #[inline]
     pub(crate) fn marks(&self) -> &[Mark] {
-        self.clip().map_or(&[], |clip| &clip.0.marks)
+        self.excerpt().map_or(&[], Excerpt::marks)
+    }
+
+    /// Whether it has marks, or any of its steps has.
+    #[inline]
+    pub(crate) fn has_marks(&self) -> bool {
+        !self.marks().is_empty() || self.sequence().is_some_and(|sequence| sequence.score.has_marks)
+    }
+
+    #[inline]
+    pub(crate) fn holds_start(&self) -> bool {
+        self.details.as_ref().is_some_and(|details| details.holds_start)
+    }
+
+    /// Whether a cross-fade ends it, given any of its entries.
+    pub(crate) fn mixes(&self, header: &Header) -> bool {
+        self.sequence().map_or(header.has(MIX), |sequence| sequence.score.has_mix)
+    }
+
+    /// Whether it was played before another. The count of plays may have wrapped between them.
+    #[inline]
+    pub(crate) fn is_older_than(&self, serial: u32) -> bool {
+        (self.serial.wrapping_sub(serial) as i32) < 0
     }
 
     /// The control points for one of its entries.
     pub(crate) fn bezier(&self, step: u16) -> [f32; 4] {
         match self.source() {
             Source::Bezier(points) => *points,
-            Source::Sequence { steps, .. } => steps[usize::from(step)].part.ease().unwrap_or_default().control_points(),
-            _ => [0.0; 4],
+            _ => self.part(step).and_then(Part::ease).unwrap_or_default().control_points(),
         }
     }
 

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::entry::{Header, LayerEntry};
 use super::entry_block::{EntryBlock, EntryMut};
 use super::order::insertion_point;
+use super::shape::Shape;
 use crate::asset::{Clip, JointMask};
 use crate::simd::LANES;
 
@@ -18,7 +19,7 @@ pub(crate) enum Body {
 
 #[derive(Clone, Debug)]
 pub(crate) struct RigEntry {
-    /// For levels, only the layer and the flags that place it in the stack.
+    /// For blocks of joints: only the layer, the step, and the flags that say how it is placed and blended.
     pub(crate) header: Header,
     pub(crate) body: Body,
 }
@@ -37,6 +38,12 @@ impl RigEntry {
         }
         levels.shrink_to_fit();
         Self { header: entry.header, body: Body::Joints(levels) }
+    }
+
+    /// The shape of its entries, if it is procedural and reaches any joint.
+    pub(crate) fn shape(&self) -> Option<Shape> {
+        let Body::Joints(blocks) = &self.body else { return None };
+        blocks.first().map(|(_, entries)| entries.headers.shape)
     }
 
     /// The index of its entry block for a block.

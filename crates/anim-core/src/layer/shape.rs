@@ -5,7 +5,7 @@
 //! | kind | parameters, in order | floats |
 //! |---|---|---|
 //! | tween | for each channel: first value, last value, and for a rotation their arc | 2w, 9, or 21 for a transform |
-//! | turn | rotation vector | 3 |
+//! | turn | cycles built up, rotation vector | 4 |
 //! | spin | rate, rotation vector of one turn | 4 |
 //! | wave | rate, reach | 1 + w |
 //! | shake | rate, seed, cell, envelope, its slope, reach | 5 + w |
@@ -25,6 +25,9 @@ pub(crate) mod param {
     pub(crate) const RATE: usize = 0;
     /// The damped frequency of a spring. Negative for an overdamped one, which does not swing.
     pub(crate) const SWING: usize = 1;
+
+    /// For a turn that builds up: the progress that its earlier cycles have made.
+    pub(crate) const BUILT_UP: usize = 0;
 
     /// The bits of a shake's seed.
     pub(crate) const SEED: usize = 1;
@@ -134,8 +137,7 @@ impl Shape {
     pub(crate) fn reach(self) -> Field {
         let width = self.channel().width();
         match self.kind {
-            Kind::Turn => Field { at: 0, width: 3 },
-            Kind::Spin => Field { at: param::RATE + 1, width: 3 },
+            Kind::Turn | Kind::Spin => Field { at: param::RATE + 1, width: 3 },
             Kind::Shake => Field { at: param::ENVELOPE_SLOPE + 1, width },
             Kind::Spring => Field { at: param::SWING + 1, width },
             _ => Field { at: param::RATE + 1, width },

@@ -1,72 +1,47 @@
 //! From the time of a layer to the numbers in its entries.
 
+use alloc::vec::Vec;
 use core::f64::consts::TAU;
 
 use super::entry::Header;
 use super::entry_block::EntryMut;
-use super::flags::{ACTIVE, Kind, MOVING, PENDING, SETTLED};
+use super::flags::{ACTIVE, Kind, MOVING, SETTLED};
+use super::place::Place;
 use super::record::{Layer, state};
 use super::shape::param;
-use crate::motion::{End, Step, Timeline};
+use crate::motion::{Action, Part, Score};
 use crate::support::{FOREVER, Flicks, SECOND};
 use crate::time::{Clocks, Ramp};
 
-/// Where one motion is.
-#[derive(Clone, Copy)]
-struct Place {
-    ramp: Ramp,
-    /// The time within the motion now, exactly.
-    time: Flicks,
-    duration: Flicks,
-    begun: bool,
-    settled: bool,
-    /// For a motion of no length: whether it shows its end rather than its start.
-    at_end: bool,
-}
-
-impl Place {
-    /// `ramp` gives positions on the timeline.
-    #[inline]
-    fn on(timeline: &Timeline, position: Flicks, backward: bool, ramp: Ramp, begun: bool) -> Self {
-        let leg = timeline.leg_at(position, backward);
-        let (time, duration) = (timeline.time_in(leg, position), timeline.duration);
-        let settled = timeline.end(backward) == Some(position);
-        let ramp = if settled || duration.is_zero() { ramp.held_at(time) } else { ramp.within(timeline, leg) };
-        Self { ramp, time, duration, begun, settled, at_end: leg.mirrored == backward }
-    }
-
-    /// The place of a step, given that of its sequence.
-    fn of_step(&self, step: &Step) -> Self {
-        if self.time < step.start {
-            let ramp = self.ramp.confine(-FOREVER, step.start).held_at(Flicks::ZERO);
-            return Self { ramp, begun: false, ..*self };
-        }
-        let over = self.time >= step.end;
-        let ramp = if over { self.ramp.confine(step.end, FOREVER) } else { self.ramp.confine(step.start, step.end) };
-        let ramp = ramp.mapped(step.start, step.speed.into(), step.position);
-        let begun = self.begun && !(over && step.part.end == End::Release);
-        let mut place = Self::on(&step.timeline, step.position_at(self.time), step.speed < 0.0, ramp, begun);
-        if place.settled && !over {
-            // Rounding has brought it to its end a flick early. Played backward, it is about to move.
-            place.ramp.until = place.ramp.origin;
-        }
-        place.settled |= self.settled;
-        place
-    }
-}
-
 /// The state of a layer at one moment, ready to be written to each of its entries.
+#[derive(Clone, Copy)]
 pub(crate) struct Timing<'a> {
     layer: &'a Layer,
     place: Place,
     elapsed: Flicks,
+    position: Flicks,
     weight: f32,
     /// In elapsed time.
     until: Flicks,
-    /// How many steps of a sequence have begun. For any other layer it is 1.
-    begun_steps: usize,
+    /// The leaf at whose cue a sequence is taken to stand.
+    starting: Option<u16>,
     /// Its weight changes on every tick.
     pub(crate) is_fading: bool,
+}
+
+/// When a layer next needs attention.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wake {
+    /// The time of its clock at which what was written must be written again, its weight aside.
+    pub(crate) boundary: Option<Flicks>,
+    /// Its weight changes on every tick.
+    pub(crate) is_fading: bool,
+}
+
+impl Wake {
+    pub(crate) fn or_sooner(self, other: Self) -> Self {
+        Self { boundary: self.boundary.into_iter().chain(other.boundary).min(), ..self }
+    }
 }
 
 impl<'a> Timing<'a> {
@@ -75,37 +50,54 @@ impl<'a> Timing<'a> {
         let now = clocks.now(layer.clock);
         let (elapsed, ramp) = (layer.elapsed(now), Ramp::new(layer.position, layer.speed.into()));
         // At the rounded instant of its end, a clock may still show a flick of the delay.
-        let begun = !elapsed.is_negative() || layer.is(state::FINISHED);
+        let is_delayed = elapsed.is_negative() && !layer.is(state::FINISHED);
         let position = layer.position_at(now);
-        let place = Place::on(&layer.timeline(), position, layer.backward(), ramp, begun);
-        let weight = layer.faded_weight(clocks);
-        let mut until = if elapsed.is_negative() { Flicks::ZERO } else { place.ramp.until };
-        let marks = layer.marks();
-        if !marks.is_empty() {
-            let next = if place.ramp.slope > 0.0 {
-                marks.get(marks.partition_point(|mark| mark.time <= place.time))
-            } else {
-                marks[..marks.partition_point(|mark| mark.time < place.time)].last()
-            };
-            until = until.min(next.map_or(FOREVER, |mark| place.ramp.nearing(mark.time)));
+        // A sequence waits for its cues step by step.
+        let has_started = !layer.is(state::PENDING) || layer.sequence().is_some();
+        let begun = has_started && (!is_delayed || layer.holds_start());
+        let mut place = Place::on(&layer.timeline(), position, layer.backward(), ramp, begun);
+        if is_delayed && begun {
+            place.ramp = place.ramp.held_at(place.time);
         }
+        let weight = layer.faded_weight(clocks);
+        let mut until = if elapsed.is_negative() { Flicks::ZERO } else { place.until(layer.marks()) };
         let is_in_tail = layer.tail_factor(position).is_some();
         if let Some(start) = layer.tail_start().filter(|_| !is_in_tail) {
             until = until.min(ramp.nearing(start));
         }
         let is_fading = layer.fade().is_some() || is_in_tail && !layer.is(state::FROZEN);
-        let begun_steps = begun_at(layer, place.time);
-        if let Some(next) = layer.steps().get(begun_steps).filter(|_| place.ramp.slope > 0.0) {
-            until = until.min(place.ramp.nearing(next.start));
-        }
-        Self { layer, place, elapsed, weight, until, begun_steps, is_fading }
+        Self { layer, place, elapsed, position, weight, until, starting: None, is_fading }
     }
 
-    /// As if a sequence stood at the start of a step, for that step to capture what the others leave.
-    pub(crate) fn at_start_of(self, step: &Step) -> Self {
-        let ramp = Ramp::new(step.start, 0.0);
-        let place = Place { ramp, time: step.start, begun: true, settled: false, ..self.place };
-        Self { place, begun_steps: begun_at(self.layer, step.start), ..self }
+    /// As if a sequence stood at its next cue, for that step to capture what the others leave.
+    pub(crate) fn at_next_cue(self) -> Self {
+        let cue = self.layer.sequence().and_then(|sequence| sequence.next_cue());
+        cue.map_or(self, |(time, leaf)| Self { place: self.place.stopped_at(time), starting: Some(leaf), ..self })
+    }
+
+    /// Whether the steps of a sequence hide those beneath them.
+    #[inline]
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.layer.sequence().is_some_and(|sequence| sequence.is_opaque_at(self.weight))
+    }
+
+    /// Lists the leaves of a sequence that have an effect, in the order of the stack.
+    #[inline]
+    pub(crate) fn list_steps(&mut self, leaves: &mut Vec<u16>) {
+        leaves.clear();
+        let Some(sequence) = self.layer.sequence().filter(|_| self.place.begun) else { return };
+        let score = &*sequence.score;
+        // A step that has been reached but has not started hides nothing yet.
+        let is_reached = sequence.next_cue().is_some_and(|(time, _)| time <= self.position);
+        let Self { place, starting, .. } = if is_reached { self.at_next_cue() } else { *self };
+        self.until = self.until.min(list_leaves(score, 0, &place, starting, self.is_opaque(), leaves));
+        leaves.retain(|&leaf| sequence.has_started(leaf));
+        leaves.sort_unstable_by_key(|&leaf| sequence.rank(leaf));
+    }
+
+    #[inline]
+    pub(crate) fn wake(&self) -> Wake {
+        Wake { boundary: self.next_boundary(), is_fading: self.is_fading }
     }
 
     /// The time of the layer's clock at which what was written must be written again, its weight aside.
@@ -113,7 +105,7 @@ impl<'a> Timing<'a> {
     pub(crate) fn next_boundary(&self) -> Option<Flicks> {
         let layer = self.layer;
         let has_news = !layer.is(state::FINISHED | state::LAMP) && self.place.settled
-            || layer.is(state::UNPLAYED) && !layer.marks().is_empty();
+            || layer.is(state::UNPLAYED) && layer.has_marks();
         if layer.is(state::FROZEN) {
             None
         } else if has_news {
@@ -131,25 +123,28 @@ impl<'a> Timing<'a> {
 
     #[inline]
     fn place_of(&self, step: u16) -> Place {
-        self.layer.steps().get(usize::from(step)).map_or(self.place, |step| self.place.of_step(step))
-    }
-
-    /// Brings one entry up to date.
-    #[inline(always)]
-    pub(crate) fn write(&mut self, joint: Option<usize>, mut entry: EntryMut<'_>) {
-        if usize::from(entry.header().step) < self.begun_steps {
-            self.write_begun(joint, entry);
-        } else {
-            entry.set_flags(ACTIVE | MOVING | SETTLED, false);
+        let Some(sequence) = self.layer.sequence() else { return self.place };
+        let (mut score, mut leaf, mut place, mut starting) = (&*sequence.score, step, self.place, self.starting);
+        loop {
+            let (index, within) = score.step_of(leaf);
+            place = place.of_step(&score.steps[index]);
+            let Action::Steps(inner) = &score.steps[index].action else { return place };
+            starting = starting_within(score, index, starting);
+            place = starting.map_or(place, |leaf| place.stopped_at(inner.cue_time(leaf)));
+            (score, leaf) = (inner, within);
         }
     }
 
+    /// Brings one entry up to date.
     #[inline]
-    fn write_begun(&mut self, joint: Option<usize>, mut entry: EntryMut<'_>) {
+    pub(crate) fn write(&mut self, joint: Option<usize>, mut entry: EntryMut<'_>) {
         let (layer, mut header) = (self.layer, entry.header());
         header.weight = layer.entry_weight(self.weight, header.step, joint);
         let mut place = self.place_of(header.step);
-        let active = place.begun && header.weight > 0.0 && !header.has(PENDING);
+        if let Some(part) = layer.part(header.step).filter(|part| part.is_counted()) {
+            recount(&mut entry, &header, part, &mut place);
+        }
+        let active = place.begun && header.weight > 0.0;
         header.set(ACTIVE, active);
         header.set(MOVING, active && place.ramp.slope != 0.0 && !layer.is(state::FROZEN));
         header.set(SETTLED, place.settled);
@@ -178,9 +173,49 @@ impl<'a> Timing<'a> {
     }
 }
 
-#[inline]
-fn begun_at(layer: &Layer, time: Flicks) -> usize {
-    if layer.steps().is_empty() { 1 } else { layer.steps().partition_point(|step| step.start <= time) }
+/// Adds the leaves of a score that have an effect at a place, numbered from `first`. Says until when that holds.
+fn list_leaves(
+    score: &Score,
+    first: u16,
+    place: &Place,
+    starting: Option<u16>,
+    is_opaque: bool,
+    leaves: &mut Vec<u16>,
+) -> Flicks {
+    let edge = score.next_edge(place.time, place.ramp.slope > 0.0);
+    let mut until = place.ramp.until.min(edge.map_or(FOREVER, |edge| place.ramp.nearing(edge)));
+    for index in score.effective(place.time, starting.map(|leaf| score.step_of(leaf).0), is_opaque) {
+        let (step, first) = (&score.steps[index], first + score.first_leaf(index));
+        match &step.action {
+            Action::Part(_) => leaves.push(first),
+            Action::Clip(excerpt, _) => {
+                leaves.push(first);
+                until = until.min(place.of_step(step).until(excerpt.marks()));
+            }
+            Action::Steps(inner) => {
+                let (within, place) = (starting_within(score, index, starting), place.of_step(step));
+                let place = within.map_or(place, |leaf| place.stopped_at(inner.cue_time(leaf)));
+                // While a leaf outside it starts, one of its own may be about to start too.
+                let is_opaque = is_opaque && step.weight == 1.0 && within.is_some() == starting.is_some();
+                until = until.min(list_leaves(inner, first, &place, within, is_opaque, leaves));
+            }
+        }
+    }
+    until
+}
+
+/// The number of the starting leaf within a step, if it lies in that one.
+fn starting_within(score: &Score, step: usize, starting: Option<u16>) -> Option<u16> {
+    starting.map(|leaf| score.step_of(leaf)).filter(|&(own, _)| own == step).map(|(_, within)| within)
+}
+
+#[inline(never)]
+fn recount(entry: &mut EntryMut<'_>, header: &Header, part: &Part, place: &mut Place) {
+    if let Some(mut whole) = entry.whole() {
+        whole.header = *header;
+        whole.count(part, place);
+        entry.set(&whole);
+    }
 }
 
 #[inline]

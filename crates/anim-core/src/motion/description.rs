@@ -1,11 +1,14 @@
 //! The one type that everything playable becomes.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::excerpt::Excerpt;
 use super::options::{Blend, End, Options};
-use super::part::Part;
-use super::step::Step;
+use super::part::{NO_BUILD_UP, Part};
+use super::score::{Action, Score, Step};
 use crate::asset::{Clip, SignalMask};
+use crate::channel::{Axes, Channels};
 use crate::error::{Error, Result};
 use crate::support::{Flicks, SignalId};
 
@@ -22,53 +25,117 @@ pub struct Motion {
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
     Part(Part),
-    Steps(Vec<Step>),
-    Clip(Clip),
+    Steps(Arc<Score>),
+    Clip(Excerpt),
     Lamp(Part, SignalId, SignalMask),
+}
+
+/// What a motion drives, in brief.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Footprint {
+    channels: Channels,
+    axes: Axes,
+    /// The lowest of its floats, unless a clip drives them.
+    float: Option<u16>,
 }
 
 impl Content {
     pub(crate) fn parts(&self) -> impl Iterator<Item = &Part> {
-        let (one, steps) = match self {
-            Self::Part(part) | Self::Lamp(part, ..) => (Some(part), &[][..]),
-            Self::Steps(steps) => (None, &steps[..]),
-            Self::Clip(_) => (None, &[][..]),
+        let (one, score) = match self {
+            Self::Part(part) | Self::Lamp(part, ..) => (Some(part), None),
+            Self::Steps(score) => (None, Some(score)),
+            Self::Clip(_) => (None, None),
         };
-        steps.iter().map(|step| &step.part).chain(one)
+        score.into_iter().flat_map(|score| score.leaf_steps().filter_map(Step::part)).chain(one)
     }
 
-    pub(crate) fn parts_mut(&mut self) -> impl Iterator<Item = &mut Part> {
-        let (one, steps) = match self {
-            Self::Part(part) | Self::Lamp(part, ..) => (Some(part), &mut [][..]),
-            Self::Steps(steps) => (None, &mut steps[..]),
-            Self::Clip(_) => (None, &mut [][..]),
+    pub(crate) fn clips(&self) -> impl Iterator<Item = &Clip> {
+        let (one, score) = match self {
+            Self::Clip(excerpt) => (Some(excerpt), None),
+            Self::Steps(score) if score.has_clips => (None, Some(score)),
+            _ => (None, None),
         };
-        steps.iter_mut().map(|step| &mut step.part).chain(one)
+        let steps = score.into_iter().flat_map(|score| score.leaf_steps().filter_map(Step::excerpt));
+        steps.chain(one).map(|excerpt| &excerpt.clip)
+    }
+
+    pub(crate) fn footprint(&self) -> Footprint {
+        let of_clips = self.clips().fold(Channels::NONE, |all, clip| all | clip.0.layout.kinds);
+        Footprint {
+            channels: self.parts().flat_map(Part::channels).fold(of_clips, |all, channel| all | channel.into()),
+            axes: self.parts().fold(Axes::NONE, |all, part| all | part.axes),
+            float: self.parts().filter_map(Part::float).min(),
+        }
+    }
+
+    /// Takes in the options that change what is played: the blend, the range and building up.
+    #[inline]
+    pub(crate) fn adapt(&mut self, options: &Options) -> Result<()> {
+        if let Some(blend) = options.blend {
+            match self {
+                Self::Part(part) | Self::Lamp(part, ..) => part.set_blend(blend)?,
+                Self::Steps(score) => *score = Arc::new(score.with_blend(blend)?),
+                Self::Clip(_) => {}
+            }
+        }
+        if options.range.is_some() {
+            let Self::Clip(excerpt) = self else {
+                return Err(Error::Misfit { why: "only a clip has a range to play" });
+            };
+            *excerpt = Excerpt::new(excerpt.clip.clone(), options.range.clone())?;
+        }
+        match self {
+            _ if !options.builds_up => Ok(()),
+            _ if options.ping_pong => Err(Error::Misfit { why: "a ping-pong comes back, so it cannot build up" }),
+            Self::Part(part) => part.build_up(),
+            _ => Err(NO_BUILD_UP),
+        }
     }
 
     /// The length of one cycle.
+    #[inline]
     pub(crate) fn duration(&self) -> Flicks {
         match self {
             Self::Part(part) | Self::Lamp(part, ..) => part.duration,
-            Self::Steps(steps) => steps.iter().fold(Flicks::ZERO, |end, step| step.end.max(end)),
-            Self::Clip(clip) => clip.0.duration,
+            Self::Steps(score) => score.duration,
+            Self::Clip(excerpt) => excerpt.duration(),
         }
     }
 
     /// What it does at its end unless it is told otherwise.
+    #[inline]
     pub(crate) fn end(&self) -> End {
         match self {
             Self::Part(part) | Self::Lamp(part, ..) => part.end,
-            Self::Steps(steps) if steps.iter().all(|step| step.part.end != End::Hold) => End::Commit,
-            Self::Steps(_) | Self::Clip(_) => End::Hold,
+            Self::Steps(score) => score.end,
+            Self::Clip(_) => End::Hold,
         }
+    }
+
+    /// Itself as a step of a sequence, from the time `at` on.
+    pub(super) fn into_step(mut self, options: &Options, at: Flicks) -> Result<Step> {
+        self.adapt(options)?;
+        let (duration, end) = (self.duration(), self.end());
+        let action = match self {
+            Self::Part(part) => Action::Part(part),
+            Self::Steps(score) => Action::Steps(score),
+            Self::Clip(excerpt) => {
+                if excerpt.clip.windows().next().is_some() {
+                    return Err(Error::Misfit { why: "a clip that has windows cannot be a step: play it as a layer" });
+                }
+                let usual = if excerpt.clip.0.additive { Blend::Additive } else { Blend::Override };
+                Action::Clip(excerpt, options.blend.unwrap_or(usual))
+            }
+            Self::Lamp(..) => return Err(Error::Misfit { why: "a lamp cannot be a step: play it as a layer" }),
+        };
+        Step::new(action, duration, options.end.unwrap_or(end), options, at)
     }
 }
 
 impl Motion {
-    /// Whether it is a clip or has a joint mask, and so is meant for a rig where there is a choice.
+    /// Whether it is a clip, has one among its steps or has a joint mask, and so is meant for a rig where there is a choice.
     pub fn names_joints(&self) -> bool {
-        self.options.mask.is_some() || matches!(self.content, Ok(Content::Clip(_)))
+        self.options.mask.is_some() || self.content.as_ref().is_ok_and(|content| content.clips().next().is_some())
     }
 
     #[inline]
@@ -78,31 +145,28 @@ impl Motion {
 
     /// Whether it adds unless it is told otherwise.
     pub(crate) fn is_additive(&self) -> bool {
-        match &self.content {
-            Ok(Content::Clip(clip)) => clip.0.additive,
-            Ok(content) => content.parts().any(|part| part.blend == Blend::Additive),
-            Err(_) => false,
-        }
+        self.content.as_ref().is_ok_and(|content| {
+            content.clips().any(|clip| clip.0.additive) || content.parts().any(|part| part.blend == Blend::Additive)
+        })
     }
 
     /// Parts that run side by side.
+    #[inline]
     pub(super) fn of_parts(parts: Result<impl Iterator<Item = Result<Part>>>) -> Self {
-        Self::of(parts.and_then(|parts| {
-            let mut parts = parts.peekable();
+        Self::of(parts.and_then(|mut parts| {
             let first = parts.next().ok_or(Error::Empty { what: "the motion" })??;
-            if parts.peek().is_none() {
-                return Ok(Content::Part(first));
-            }
-            let steps =
-                [Ok(first)].into_iter().chain(parts).map(|part| Step::new(part?, &Options::DEFAULT, Flicks::ZERO));
-            steps.collect::<Result<_>>().map(Content::Steps)
+            let Some(second) = parts.next() else { return Ok(Content::Part(first)) };
+            let step = |part: Result<Part>| Content::Part(part?).into_step(&Options::DEFAULT, Flicks::ZERO);
+            let steps = [Ok(first), second].into_iter().chain(parts).map(step).collect::<Result<Vec<_>>>()?;
+            let duration = steps.iter().fold(Flicks::ZERO, |end, step| end.max(step.end));
+            Ok(Content::Steps(Arc::new(Score::new(steps, duration))))
         }))
     }
 }
 
 impl From<Clip> for Motion {
     fn from(clip: Clip) -> Self {
-        Self::of(Ok(Content::Clip(clip)))
+        Self::of(Excerpt::new(clip, None).map(Content::Clip))
     }
 }
 

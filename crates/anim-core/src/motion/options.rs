@@ -1,5 +1,9 @@
 //! The options that all motions share, as values.
 
+use alloc::boxed::Box;
+use core::ops::Range;
+
+use super::layer_state::LayerState;
 use super::timeline::Timeline;
 use crate::asset::JointMask;
 use crate::error::{Error, Result, in_range, not_negative};
@@ -48,6 +52,11 @@ pub(crate) struct Options {
     pub(crate) fade_out: Option<f64>,
     pub(crate) unless_playing: bool,
     pub(crate) tag: u64,
+    pub(crate) holds_start: bool,
+    pub(super) builds_up: bool,
+    pub(crate) restarts: bool,
+    pub(super) range: Option<Range<f32>>,
+    pub(crate) resumed: Option<Box<LayerState>>,
 }
 
 /// Checked options of time.
@@ -79,12 +88,18 @@ impl Options {
         fade_out: None,
         unless_playing: false,
         tag: 0,
+        holds_start: false,
+        builds_up: false,
+        restarts: false,
+        range: None,
+        resumed: None,
     };
 
     /// Whether nothing has been said about time.
     pub(crate) fn is_untimed(&self) -> bool {
         (self.count, self.ping_pong, self.speed, self.phase, self.delay, self.end, self.fade_out)
             == (Some(1), false, 1.0, None, 0.0, None, None)
+            && self.resumed.is_none()
     }
 
     /// Checks the weight and the options of time, for a motion of this duration.

@@ -2,7 +2,7 @@
 
 use super::ease::Ease;
 use super::options::{Blend, End};
-use crate::channel::{Channel, Raw};
+use crate::channel::{Axes, Channel, Raw};
 use crate::error::{Error, Result};
 use crate::support::Flicks;
 
@@ -14,6 +14,10 @@ pub(crate) struct Part {
     pub(crate) takes_over: bool,
     pub(crate) duration: Flicks,
     pub(crate) end: End,
+    /// Those of its channel that it drives.
+    pub(crate) axes: Axes,
+    /// Each cycle starts where the one before has ended.
+    pub(crate) builds_up: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +28,12 @@ pub(crate) enum PartKind {
         ends: TweenEnds,
         captures: Option<CapturedEnd>,
         ease: Ease,
+    },
+    /// Shows each of `count` whole numbers for an equal share of its duration.
+    Flipbook {
+        float: u16,
+        first: u32,
+        count: u32,
     },
     /// A spin by a rotation vector.
     Turn {
@@ -64,6 +74,21 @@ pub(crate) enum TweenEnds {
     Transform([[Raw; 2]; 3]),
 }
 
+impl TweenEnds {
+    /// Each channel with its two ends.
+    #[inline]
+    pub(crate) fn each(self) -> impl Iterator<Item = (Channel, [Raw; 2])> {
+        let (channels, ends, count) = match self {
+            Self::One(channel, ends) => ([channel; 3], [ends; 3], 1),
+            Self::Transform(ends) => (Channel::TRANSFORM, ends, 3),
+        };
+        channels.into_iter().zip(ends).take(count)
+    }
+}
+
+pub(super) const NO_BUILD_UP: Error =
+    Error::Misfit { why: "only an additive `Tween::by` or `Spin::by` can build up, and not a visibility" };
+
 /// The end of a tween that is replaced by the target's current value when it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CapturedEnd {
@@ -74,7 +99,7 @@ pub(crate) enum CapturedEnd {
 impl Part {
     #[inline]
     pub(super) fn new(kind: PartKind, blend: Blend, duration: Flicks, end: End) -> Self {
-        Self { kind, blend, takes_over: false, duration, end }
+        Self { kind, blend, takes_over: false, duration, end, axes: Axes::ALL, builds_up: false }
     }
 
     /// Whether it starts from, or returns to, the target's current value.
@@ -91,26 +116,80 @@ impl Part {
         if blend == Blend::Additive && self.captures() {
             return Err(Error::Misfit { why: "a motion that starts from the current value cannot be additive" });
         }
+        if blend == Blend::Mix && self.axes != Axes::ALL {
+            return Err(Error::Misfit { why: "a motion of only some axes cannot be a Mix layer" });
+        }
         self.blend = blend;
         self.takes_over &= blend == Blend::Override;
         Ok(())
     }
 
+    /// Makes it drive only some axes.
+    #[inline]
+    pub(super) fn only(self, axes: Option<Axes>) -> Result<Self> {
+        let Some(axes) = axes else { return Ok(self) };
+        let mut channels = self.channels();
+        match (channels.next(), channels.next()) {
+            (Some(channel @ (Channel::Position | Channel::Scale | Channel::Color)), None) => {
+                if !axes.without(Axes::of(channel)).is_empty() {
+                    return Err(Error::Misfit { why: "only a colour has an alpha" });
+                }
+                Ok(Self { axes: if axes == Axes::of(channel) { Axes::ALL } else { axes }, ..self })
+            }
+            _ => Err(Error::Misfit { why: "only a position, a scale or a colour has axes to choose from" }),
+        }
+    }
+
+    /// Makes each cycle start where the one before has ended, and keeps what they have come to.
+    pub(super) fn build_up(&mut self) -> Result<()> {
+        let is_change = match self.kind {
+            PartKind::Tween { ends: TweenEnds::One(Channel::Visibility, _), .. } => false,
+            PartKind::Tween { ends, .. } => ends.each().all(|(channel, [first, _])| {
+                first[..channel.width()] == channel.algebra().identity()[..channel.width()]
+            }),
+            PartKind::Turn { .. } => true,
+            _ => false,
+        };
+        if !is_change || self.blend != Blend::Additive {
+            return Err(NO_BUILD_UP);
+        }
+        (self.builds_up, self.end) = (true, End::Commit);
+        Ok(())
+    }
+
+    /// The channels that it drives.
+    #[inline]
+    pub(crate) fn channels(&self) -> impl Iterator<Item = Channel> + use<> {
+        let one = |channel| ([channel; 3], 1);
+        let (channels, count) = match self.kind {
+            PartKind::Wait => (Channel::TRANSFORM, 0),
+            PartKind::Tween { ends: TweenEnds::Transform(_), .. } => (Channel::TRANSFORM, 3),
+            PartKind::Turn { .. } | PartKind::Spin { .. } => one(Channel::Rotation),
+            PartKind::Flipbook { float, .. } => one(Channel::Float(float)),
+            PartKind::Tween { ends: TweenEnds::One(channel, _), .. }
+            | PartKind::Wave { channel, .. }
+            | PartKind::Shake { channel, .. }
+            | PartKind::Spring { channel, .. } => one(channel),
+        };
+        channels.into_iter().take(count)
+    }
+
+    /// The axes that it drives of each of its channels.
+    pub(crate) fn claims(&self) -> impl Iterator<Item = (Channel, Axes)> + use<> {
+        let axes = self.axes;
+        self.channels().map(move |channel| (channel, axes.and(Axes::of(channel))))
+    }
+
     /// The index of the float that it drives, if it drives one.
     pub(crate) fn float(&self) -> Option<u16> {
-        match self.kind {
-            PartKind::Tween { ends: TweenEnds::One(Channel::Float(index), _), .. }
-            | PartKind::Wave { channel: Channel::Float(index), .. }
-            | PartKind::Shake { channel: Channel::Float(index), .. }
-            | PartKind::Spring { channel: Channel::Float(index), .. } => Some(index),
-            _ => None,
-        }
+        self.channels().find_map(|channel| if let Channel::Float(index) = channel { Some(index) } else { None })
     }
 
     #[inline]
     pub(crate) fn ease(&self) -> Option<Ease> {
         match self.kind {
             PartKind::Tween { ease, .. } | PartKind::Turn { ease, .. } => Some(ease),
+            PartKind::Flipbook { .. } => Some(Ease::Linear),
             _ => None,
         }
     }

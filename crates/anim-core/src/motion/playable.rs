@@ -1,8 +1,13 @@
 //! The options that all motions share.
 
+use alloc::boxed::Box;
+use core::ops::Range;
+
 use super::cyclic::{Shake, Spin, Wave};
 use super::description::Motion;
+use super::flipbook::Flipbook;
 use super::lamp::Lamp;
+use super::layer_state::LayerState;
 use super::options::{Blend, End, Options};
 use super::sequence::Sequence;
 use super::spring::Spring;
@@ -10,7 +15,7 @@ use super::tween::Tween;
 use crate::asset::{Clip, JointMask};
 use crate::support::ClockId;
 
-/// The options that clips, tweens, spins, waves, shakes, springs, sequences and lamps share.
+/// The options that clips, tweens, spins, waves, shakes, springs, flipbooks, sequences and lamps share.
 ///
 /// They come after the options of the motion's own type, such as [`Tween::ease`].
 ///
@@ -36,6 +41,18 @@ pub trait Playable: Into<Motion> {
         with(self, |options| options.ping_pong = true)
     }
 
+    /// For [`Tween::by`] and [`Spin::by`]: each cycle starts where the one before has ended. What they
+    /// have come to is committed at the end.
+    fn build_up(self) -> Motion {
+        with(self, |options| options.builds_up = true)
+    }
+
+    /// For a clip: plays only these seconds of it, with the markers and windows that lie there.
+    /// All other times of the layer count from the start of the range.
+    fn range(self, seconds: Range<f32>) -> Motion {
+        with(self, |options| options.range = Some(seconds))
+    }
+
     /// Multiplies its time. At a negative speed it starts from its end. The default is 1.
     fn speed(self, speed: f32) -> Motion {
         with(self, |options| options.speed = speed)
@@ -49,6 +66,12 @@ pub trait Playable: Into<Motion> {
     /// Drives nothing for some seconds of its clock, and then starts.
     fn delay(self, seconds: impl Into<f64>) -> Motion {
         with(self, |options| options.delay = seconds.into())
+    }
+
+    /// Shows its first value during its [`delay`](Self::delay). So it takes the current value, and
+    /// takes its channels over, before the delay and not after.
+    fn hold_start(self) -> Motion {
+        with(self, |options| options.holds_start = true)
     }
 
     /// Runs on this clock instead of the main one.
@@ -92,6 +115,22 @@ pub trait Playable: Into<Motion> {
         with(self, |options| options.unless_playing = true)
     }
 
+    /// First stops the subject's other layers that were played with `restart` and have the same channels,
+    /// tag, mask and group. So a flash or a pulse starts afresh from the base, however often it is played.
+    fn restart(self) -> Motion {
+        with(self, |options| options.restarts = true)
+    }
+
+    /// Goes on from what [`Animator::layer_state`](crate::Animator::layer_state) has reported of a layer of
+    /// this motion. That replaces its speed, phase, delay, weight, fade-in, clock and tag.
+    fn resume(self, state: &LayerState) -> Motion {
+        with(self, |options| {
+            (options.speed, options.weight, options.delay) = (state.speed, state.weight, state.delay);
+            (options.clock, options.tag, options.phase, options.fade_in) = (state.clock, state.tag, None, None);
+            options.resumed = Some(Box::new(state.clone()));
+        })
+    }
+
     /// Sets what it does at its end.
     fn at_end(self, end: End) -> Motion {
         with(self, |options| options.end = Some(end))
@@ -117,5 +156,6 @@ impl Playable for Spin {}
 impl Playable for Wave {}
 impl Playable for Shake {}
 impl Playable for Spring {}
+impl Playable for Flipbook {}
 impl Playable for Sequence {}
 impl Playable for Lamp {}

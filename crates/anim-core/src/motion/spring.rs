@@ -7,7 +7,7 @@
 use super::description::Motion;
 use super::options::{Blend, End};
 use super::part::{Part, PartKind};
-use crate::channel::{Channel, Raw, Value};
+use crate::channel::{Axes, Channel, Raw, Value};
 use crate::error::{Error, Result, in_range};
 use crate::support::Flicks;
 
@@ -29,12 +29,13 @@ pub struct Spring {
     goal: Value,
     omega: f32,
     damping: f32,
+    axes: Option<Axes>,
 }
 
 impl Spring {
     /// A critically damped spring of 10 radians a second.
     pub fn to(goal: impl Into<Value>) -> Self {
-        Self { goal: goal.into(), omega: 10.0, damping: 1.0 }
+        Self { goal: goal.into(), omega: 10.0, damping: 1.0, axes: None }
     }
 
     /// Sets the undamped frequency ω, in radians a second. Higher is stiffer.
@@ -45,6 +46,11 @@ impl Spring {
     /// Sets the damping ratio. Below 1 it overshoots, and above 1 it creeps.
     pub fn damping(self, ratio: f32) -> Self {
         Self { damping: ratio, ..self }
+    }
+
+    /// Pulls only some axes of a position, a scale or a colour, as [`Tween::only`](super::Tween::only) does.
+    pub fn only(self, axes: Axes) -> Self {
+        Self { axes: Some(axes), ..self }
     }
 
     fn part(self, channel: Channel, goal: Raw) -> Result<Part> {
@@ -67,7 +73,8 @@ impl Spring {
             decay: decay as f32,
             swing: if ratio > 1.0 { -swing } else { swing } as f32,
         };
-        Ok(Part { takes_over: true, ..Part::new(kind, Blend::Override, Flicks::from_seconds(seconds), End::Commit) })
+        Part { takes_over: true, ..Part::new(kind, Blend::Override, Flicks::from_seconds(seconds), End::Commit) }
+            .only(self.axes)
     }
 }
 

@@ -4,7 +4,7 @@ use super::description::{Content, Motion};
 use super::ease::Ease;
 use super::options::{Blend, End};
 use super::part::{CapturedEnd, Part, PartKind, TweenEnds};
-use crate::channel::{Channel, Value};
+use crate::channel::{Axes, Channel, Value};
 use crate::error::{Error, Result};
 use crate::support::Flicks;
 
@@ -34,6 +34,7 @@ pub struct Tween {
     value: Value,
     seconds: f64,
     ease: Ease,
+    axes: Option<Axes>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,8 +73,14 @@ impl Tween {
         Self { ease, ..self }
     }
 
+    /// Drives only some axes of a position, a scale or a colour. It takes over and commits just
+    /// those, so other motions and the host may have the rest.
+    pub fn only(self, axes: Axes) -> Self {
+        Self { axes: Some(axes), ..self }
+    }
+
     fn new(form: Form, value: Value, seconds: f64) -> Self {
-        Self { form, value, seconds, ease: Ease::Linear }
+        Self { form, value, seconds, ease: Ease::Linear, axes: None }
     }
 
     fn part(self) -> Result<Part> {
@@ -106,10 +113,8 @@ impl Tween {
         };
         let duration = Flicks::duration("the duration of a tween", self.seconds)?;
         let kind = PartKind::Tween { ends, captures, ease: self.ease.checked()? };
-        Ok(Part {
-            takes_over: matches!(self.form, Form::To | Form::Between(_)),
-            ..Part::new(kind, blend, duration, end)
-        })
+        let takes_over = matches!(self.form, Form::To | Form::Between(_));
+        Part { takes_over, ..Part::new(kind, blend, duration, end) }.only(self.axes)
     }
 }
 

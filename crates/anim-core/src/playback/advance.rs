@@ -2,9 +2,11 @@
 
 use core::cmp::Reverse;
 
+use super::sequences::Showing;
+use super::stacks::Row;
 use super::state::{BATCH, PendingChange, Playback};
 use crate::error::Result;
-use crate::layer::{Kind, Timing, Wrap, state};
+use crate::layer::{Kind, Timing, Wake, Wrap, state};
 use crate::motion::End;
 use crate::support::FOREVER;
 use crate::time::{EARLY, EventKind};
@@ -35,11 +37,15 @@ impl Playback {
             }
         }
         self.scratch.due = due;
+        self.flush();
+        self.scratch.rewound.sort_unstable();
+        self.scratch.rewound.dedup();
         while let Some(slot) = self.scratch.rewound.pop() {
             if self.is_live(slot) {
-                self.refresh(slot);
+                self.refresh_soon(slot);
             }
         }
+        self.flush();
 
         self.events.publish(earlier, self.clocks.real_before);
         Ok(())
@@ -56,7 +62,7 @@ impl Playback {
             let runs = |clock: u16| clocks[clock].now != clocks[clock].before;
             let (clock, has_changed) = (layer.clock, runs(layer.clock) || fade.is_some_and(|fade| runs(fade.clock)));
             self.schedule.set(slot, clocks, clock, -FOREVER);
-            if has_changed {
+            if has_changed && !self.postpone_refresh(slot) {
                 self.reweigh(slot);
             }
             return;
@@ -65,7 +71,7 @@ impl Playback {
         if is_over {
             self.set_fade(slot, None);
         }
-        self.refresh(slot);
+        self.refresh_soon(slot);
     }
 
     /// Asks for the memory of a list of layers, a batch ahead of a walk over it that has come to `index`.
@@ -115,11 +121,14 @@ impl Playback {
             }
             self.clocks.show(instant);
             match finish {
-                _ if is_start => self.start_step(slot, Some(instant)),
+                _ if is_start => {
+                    self.flush();
+                    self.start_step(slot, Some(instant));
+                }
                 Some(end) => self.finish(slot, end),
                 None => {
                     self.report(slot, None);
-                    self.interrupt(slot, instant);
+                    self.interrupt_soon(slot, instant);
                 }
             }
             self.clocks.show(self.clocks.real);
@@ -127,6 +136,7 @@ impl Playback {
                 self.put_on_agenda(slot);
             }
         }
+        self.flush();
     }
 
     /// Whether a slot holds a layer that the host can still see.
@@ -159,11 +169,34 @@ impl Playback {
     /// Brings the entries of a layer to the time of its clock, and notes when that is next needed.
     pub(super) fn refresh(&mut self, slot: u32) {
         self.refreshes.add(1);
+        let wake = self.write_entries(slot, None);
+        self.reschedule(slot, wake);
+    }
+
+    /// Brings the entries of a layer to the time of its clock, in all its stacks or `only` one.
+    #[inline]
+    pub(super) fn write_entries(&mut self, slot: u32, only: Option<Row>) -> Wake {
+        if self.layers[slot].sequence().is_some()
+            && let Some(wake) = self.show_sequence(slot, Showing::Now, only)
+        {
+            return wake;
+        }
         let layer = &self.layers[slot];
         let mut timing = Timing::new(layer, &self.clocks);
-        self.stacks.edit_entries(layer.owner, slot, |place, entry| timing.write(place.map(|(_, joint)| joint), entry));
-        let (boundary, clock) = (timing.next_boundary(), layer.clock);
-        let is_fading = timing.is_fading;
+        match only {
+            Some(row) => {
+                self.stacks.targets.edit_entries(row.target, slot, |entry| timing.write(Some(row.joint), entry))
+            }
+            None => self.stacks.edit_entries(layer.owner, slot, |place, entry| {
+                timing.write(place.map(|(_, joint)| joint), entry);
+            }),
+        }
+        timing.wake()
+    }
+
+    #[inline]
+    pub(super) fn reschedule(&mut self, slot: u32, Wake { boundary, is_fading }: Wake) {
+        let clock = self.layers[slot].clock;
         if let Some(details) = &mut self.layers[slot].details {
             details.quiet_until = if is_fading { boundary.map_or(FOREVER, |time| time - EARLY) } else { -FOREVER };
         }
@@ -181,6 +214,9 @@ impl Playback {
     pub(super) fn reweigh(&mut self, slot: u32) {
         let (layer, mut is_done) = (&self.layers[slot], true);
         let faded = layer.faded_weight(&self.clocks);
+        if layer.sequence().is_some_and(|sequence| sequence.is_opaque != sequence.is_opaque_at(faded)) {
+            return self.refresh(slot);
+        }
         self.stacks.edit_entries(layer.owner, slot, |place, mut entry| {
             let header = entry.header();
             let weight = layer.entry_weight(faded, header.step, place.map(|(_, joint)| joint));

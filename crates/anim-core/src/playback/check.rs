@@ -3,11 +3,12 @@
 use alloc::boxed::Box;
 use alloc::vec;
 
+use super::resuming::{check_resumed, place_resumed};
 use super::state::Playback;
 use crate::asset::{JointMask, Rig, SignalMask, joints_reached};
 use crate::error::{Error, Result, index_below};
-use crate::layer::{Details, Layer, LayerEntry, Membership, Owner, Shape, Source, state};
-use crate::motion::{Blend, Content, Ease, End, Motion, Part, Timeline};
+use crate::layer::{Details, Kept, Layer, LayerEntry, Membership, Owner, SequenceState, Shape, Source, state};
+use crate::motion::{Blend, Content, Ease, End, LayerState, Motion, Part, Timeline};
 use crate::support::Flicks;
 
 /// Where a motion is played: on a subject, and there in a group or in none.
@@ -27,6 +28,7 @@ pub(super) struct Checked {
     pub(super) unless_playing: bool,
     /// For a lamp: its signal and its mask.
     pub(super) lamp: Option<(u32, SignalMask)>,
+    pub(super) resumed: Option<Box<LayerState>>,
 }
 
 impl Playback {
@@ -41,9 +43,8 @@ impl Playback {
             let signal = self.signals.slab.find(signal)?;
             (lamp, clock) = (Some((signal, mask)), self.signals.slab[signal].clock);
         }
-        if let Some(blend) = options.blend {
-            content.parts_mut().try_for_each(|part| part.set_blend(blend))?;
-        }
+        content.adapt(&options)?;
+        options.resumed.as_ref().map_or(Ok(()), |resumed| check_resumed(resumed, &content))?;
         self.check_mask(owner, options.mask.as_ref())?;
         match self.stacks.rig(owner) {
             Some(rig) => check_on_rig(&content, options.mask.as_ref(), rig)?,
@@ -63,24 +64,34 @@ impl Playback {
         }
         let clock = options.clock.map_or(Ok(clock), |clock| self.clocks.find(clock))?;
         let fade_in = options.fade_in.map(|seconds| Flicks::duration("the length of a fade", seconds)).transpose()?;
+        let footprint = options.restarts.then(|| content.footprint());
 
         let (entry, source) = match content {
+            Content::Part(part) if part.is_counted() => (LayerEntry::of_part(&part), Source::Counted(Box::new(part))),
             Content::Part(part) | Content::Lamp(part, ..) => match part.ease() {
                 Some(ease @ Ease::Bezier(..)) => (LayerEntry::of_part(&part), Source::Bezier(ease.control_points())),
                 _ => (LayerEntry::of_part(&part), Source::Entries),
             },
-            Content::Steps(steps) => (LayerEntry::new(Shape::WAIT), Source::Sequence { steps, started: 0 }),
-            Content::Clip(clip) => {
+            Content::Steps(score) => {
+                let is_soft = |mask: &JointMask| {
+                    (0..mask.joint_count as usize).any(|joint| mask.weight(joint) > 0.0 && mask.weight(joint) < 1.0)
+                };
+                let (has_soft_mask, kept) = (options.mask.as_ref().is_some_and(is_soft), Kept::default());
+                let sequence = SequenceState { score, cues_played: 0, flags: 0, has_soft_mask, is_opaque: false, kept };
+                (LayerEntry::new(Shape::WAIT), Source::Sequence(Box::new(sequence)))
+            }
+            Content::Clip(excerpt) => {
+                let clip = &excerpt.clip;
                 let adds = clip.0.additive && !self.is_additive_group(group);
-                let entry = LayerEntry::of_clip(
-                    &clip,
-                    options.blend.unwrap_or(if adds { Blend::Additive } else { Blend::Mix }),
-                );
+                let entry =
+                    LayerEntry::of_clip(clip, options.blend.unwrap_or(if adds { Blend::Additive } else { Blend::Mix }));
                 let open = vec![false; clip.0.windows.len()].into();
-                (entry, Source::Clip(clip, open))
+                (entry, Source::Clip(excerpt, open))
             }
         };
         let is_plain = matches!(source, Source::Entries) && options.mask.is_none() && tail.is_zero() && group.is_none();
+        let (holds_start, mask) = (options.holds_start, options.mask);
+        let is_plain = is_plain && !holds_start && footprint.is_none();
         let group = group.map(|group| Membership { group, is_muted: self.layers[group].weight == 0.0 });
         let now = self.clocks.now(clock);
         let mut layer = Layer {
@@ -88,7 +99,7 @@ impl Playback {
             position: pace.position,
             duration,
             details: (!is_plain)
-                .then(|| Box::new(Details { source, mask: options.mask, tail, group, ..Details::default() })),
+                .then(|| Box::new(Details { source, mask, tail, group, holds_start, footprint, ..Details::default() })),
             legs: pace.timeline.legs,
             speed: if pace.speed == 0.0 { 1.0 } else { pace.speed },
             weight: options.weight,
@@ -103,7 +114,11 @@ impl Playback {
         if let Some((signal, mask)) = lamp {
             self.start_lamp(&mut layer, signal, mask);
         }
-        Ok(Checked { layer, entry, tag: options.tag, fade_in, unless_playing: options.unless_playing, lamp })
+        if let Some(resumed) = &options.resumed {
+            place_resumed(&mut layer, now, resumed);
+        }
+        let (tag, unless_playing, resumed) = (options.tag, options.unless_playing, options.resumed);
+        Ok(Checked { layer, entry, tag, fade_in, unless_playing, lamp, resumed })
     }
 
     pub(super) fn is_additive_group(&self, group: Option<u32>) -> bool {
@@ -135,8 +150,12 @@ fn check_tail(seconds: f64, end: Option<End>, timeline: Timeline) -> Result<Flic
 
 /// The end of a layer in a group, which has no base of its own to start from or to commit to.
 fn check_member(content: &Content, end: End, asked: Option<End>) -> Result<End> {
-    let needs_base = |part: &Part| part.captures() || part.takes_over || part.end == End::Commit && asked.is_none();
-    if asked == Some(End::Commit) || content.parts().any(needs_base) {
+    let commits = match content {
+        Content::Steps(score) => score.leaf_steps().any(|step| step.at_end == End::Commit),
+        _ => content.end() == End::Commit,
+    };
+    if asked.map_or(commits, |end| end == End::Commit) || content.parts().any(|part| part.captures() || part.takes_over)
+    {
         return Err(Error::Misfit {
             why: "a motion that starts from the current value, takes over or commits cannot be in a layer group",
         });
@@ -146,18 +165,14 @@ fn check_member(content: &Content, end: End, asked: Option<End>) -> Result<End> 
 }
 
 fn check_on_target(content: &Content) -> Result<()> {
-    match content {
-        Content::Clip(clip) if clip.0.layout.joint_count > 1 => {
-            Err(Error::Misfit { why: "the clip animates several joints, and a target is one" })
-        }
-        _ => Ok(()),
+    if content.clips().any(|clip| clip.0.layout.joint_count > 1) {
+        return Err(Error::Misfit { why: "the clip animates several joints, and a target is one" });
     }
+    Ok(())
 }
 
 fn check_on_rig(content: &Content, mask: Option<&JointMask>, rig: &Rig) -> Result<()> {
-    if let Content::Clip(clip) = content {
-        return clip.0.check_fit(rig);
-    }
+    content.clips().try_for_each(|clip| clip.0.check_fit(rig))?;
     for index in content.parts().filter_map(Part::float) {
         for joint in joints_reached(rig, mask) {
             index_below("float", index.into(), rig.joints()[joint].floats.len())?;

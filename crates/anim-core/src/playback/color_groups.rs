@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::stacks::StackRef;
 use super::state::Playback;
 use crate::error::{Error, Result};
-use crate::layer::{ACTIVE, CAPTURES, LayerEntry, PENDING};
+use crate::layer::{ACTIVE, CAPTURES, LayerEntry, state};
 use crate::support::{Handle, TargetId};
 
 impl Playback {
@@ -45,16 +45,19 @@ impl Playback {
 
     fn join_color_group(&mut self, root: u32, slot: TargetId) {
         self.stacks.targets.join(root, slot);
-        let entries = self.stacks.targets.stack(root).filter_map(|entry| entry.whole().for_slot());
-        let entries: Vec<LayerEntry> = entries
-            .filter(|entry| {
-                self.stacks.is_own_entry(&self.layers, root, entry)
-                    && !self.stacks.is_own_entry(&self.layers, slot.slot(), entry)
-            })
-            .collect();
+        let entries = self.stacks.targets.stack(root).map(|entry| entry.whole());
+        let entries: Vec<LayerEntry> =
+            entries.filter(|entry| self.stacks.is_own_entry(&self.layers, root, entry)).collect();
         for entry in entries {
+            let layer = &self.layers[entry.header.layer];
+            if layer.sequence().is_some() && !layer.is(state::COMMITTING) {
+                self.extend_sequence(entry.header.layer, root, slot.slot());
+                continue;
+            }
+            let is_new = |entry: &LayerEntry| !self.stacks.is_own_entry(&self.layers, slot.slot(), entry);
+            let Some(entry) = entry.for_slot().filter(is_new) else { continue };
             // What the group captured is its own colour, and the slot needs that of its own.
-            let recaptures = entry.header.has(CAPTURES) && !entry.header.has(PENDING);
+            let recaptures = entry.header.has(CAPTURES) && !layer.is(state::PENDING);
             let mut waiting = entry;
             waiting.header.set(ACTIVE, entry.header.has(ACTIVE) && !recaptures);
             let group = self.layers[entry.header.layer].group();

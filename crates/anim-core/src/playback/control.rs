@@ -21,21 +21,23 @@ impl Playback {
 
     pub(crate) fn stop_all(&mut self, subject: Subject) -> Result<()> {
         let owner = self.stacks.owner(subject)?;
-        self.for_each_own(owner, |_, _| true, |this, slot| this.interrupt(slot, this.clocks.real));
+        self.for_each_own(owner, |_, _| true, |this, slot| this.interrupt_soon(slot, this.clocks.real));
         Ok(())
     }
 
     pub(crate) fn fade_out(&mut self, layer: LayerId, seconds: f64) -> Result<()> {
         let (slot, length) = (self.find_layer(layer)?, Flicks::duration("the length of a fade", seconds)?);
         self.start_fade_out(slot, length);
+        self.flush();
         Ok(())
     }
 
+    /// Its entries show the fade after the next [`flush`](Self::flush).
     pub(super) fn start_fade_out(&mut self, slot: u32, length: Flicks) {
         let layer = &self.layers[slot];
         let (from, start) = (layer.fade_factor(&self.clocks), self.clocks.now(layer.clock));
         self.set_fade(slot, Some(Fade { from, out: true, clock: layer.clock, start, end: start + length }));
-        self.refresh(slot);
+        self.refresh_soon(slot);
     }
 
     pub(crate) fn set_weight(&mut self, layer: LayerId, weight: f32) -> Result<()> {
@@ -118,13 +120,13 @@ impl Playback {
     }
 
     #[inline]
-    fn find_layer(&self, layer: LayerId) -> Result<u32> {
+    pub(super) fn find_layer(&self, layer: LayerId) -> Result<u32> {
         let slot = self.layers.find(layer)?;
         if self.is_hosts(slot) { Ok(slot) } else { Err(Error::StaleHandle { what: LayerId::WHAT }) }
     }
 
     /// A layer whose time the host may set, and the time of its clock.
-    fn find_timed(&self, layer: LayerId) -> Result<(u32, Flicks)> {
+    pub(super) fn find_timed(&self, layer: LayerId) -> Result<(u32, Flicks)> {
         let slot = self.find_layer(layer)?;
         if self.layers[slot].is(state::LAMP) {
             return Err(Error::Misfit { why: "a lamp takes its time from its signal" });
@@ -149,14 +151,18 @@ impl Playback {
     fn choose(&self, owner: Owner, wanted: impl Fn(&Header, &Layer) -> bool, slots: &mut Vec<u32>) {
         for header in self.own_headers(owner) {
             let layer = &self.layers[header.layer];
-            // Only a sequence has several entries in one stack.
-            if wanted(&header, layer) && (layer.steps().is_empty() || !slots.contains(&header.layer)) {
+            // Only a sequence has several entries in one stack. They lie together, in up to two places.
+            let is_known = layer.sequence().is_some_and(|sequence| {
+                slots.last() == Some(&header.layer)
+                    || sequence.is_on_top(header.step) && !sequence.is_on_top(sequence.score.anchors[0])
+            });
+            if !is_known && wanted(&header, layer) {
                 slots.push(header.layer);
             }
         }
     }
 
-    /// Visits what [`choose`](Self::choose) lists. Each visit may remove its layer.
+    /// Visits what [`choose`](Self::choose) lists. Each visit may remove its layer, and leave work to a flush.
     pub(super) fn for_each_own(
         &mut self,
         owner: Owner,
@@ -167,15 +173,21 @@ impl Playback {
         self.choose(owner, wanted, &mut slots);
         slots.drain(..).for_each(|slot| visit(self, slot));
         self.scratch.chosen = slots;
+        self.flush();
     }
 
     /// Removes every layer of an owner that is going away, with no event but for its open windows.
     pub(super) fn discard_all(&mut self, owner: Owner) {
-        let next = |this: &Self| this.stacks.stack_of(owner).find(|header| this.layers[header.layer].owner == owner);
-        while let Some(header) = next(self) {
-            self.close_windows(header.layer, self.clocks.real);
-            self.discard(header.layer);
+        let mut slots = core::mem::take(&mut self.scratch.chosen);
+        self.stacks.stack_of(owner).for_each(|header| slots.push(header.layer));
+        for slot in slots.drain(..) {
+            if self.layers.get(slot).is_some_and(|layer| layer.owner == owner) {
+                self.close_windows(slot, self.clocks.real);
+                self.discard_soon(slot);
+            }
         }
+        self.scratch.chosen = slots;
+        self.flush();
     }
 
     pub(super) fn set_fade(&mut self, slot: u32, fade: Option<Fade>) {

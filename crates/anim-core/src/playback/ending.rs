@@ -9,16 +9,27 @@ use crate::time::EventKind;
 impl Playback {
     /// Ends a layer before its time, and says so unless it has finished already.
     pub(super) fn interrupt(&mut self, slot: u32, instant: Flicks) {
+        self.interrupt_soon(slot, instant);
+        self.flush();
+    }
+
+    /// [`interrupt`](Self::interrupt), but its entries may stay until the next [`flush`](Self::flush).
+    pub(super) fn interrupt_soon(&mut self, slot: u32, instant: Flicks) {
         self.close_windows(slot, instant);
         if !self.layers[slot].is(state::FINISHED | state::LAMP) {
             self.tell(slot, EventKind::Interrupted, None, 1, self.moment_now(slot, instant));
         }
-        self.discard(slot);
+        self.discard_soon(slot);
     }
 
     /// Removes a layer and its entries without a word.
     pub(super) fn discard(&mut self, slot: u32) {
-        self.stacks.remove_entries(self.layers[slot].owner, slot);
+        self.stacks.remove_entries(self.layers[slot].owner, |layer| layer == slot);
+        self.forget(slot);
+    }
+
+    /// Removes the record of a layer. Its entries are the caller's affair.
+    pub(super) fn forget(&mut self, slot: u32) {
         self.set_fade(slot, None);
         self.schedule.cancel(slot);
         if let Some(layer) = self.layers.remove(slot) {
@@ -32,8 +43,9 @@ impl Playback {
     pub(super) fn finish(&mut self, slot: u32, end: Flicks) {
         self.report(slot, Some(end));
         if self.layers[slot].end == End::Release {
-            return self.discard(slot);
+            return self.discard_soon(slot);
         }
+        self.flush();
         self.refresh(slot);
         if self.stacks.commit(slot, &mut self.scratch.samples, &frame_of!(self)) {
             return self.discard(slot);

@@ -33,7 +33,7 @@ pub struct Explanation {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contribution {
-    /// The layer. A sequence may appear once for each of its steps.
+    /// The layer. A sequence may appear once for each of its steps that has an effect.
     pub layer: LayerId,
     /// Its [tag](crate::Playable::tag).
     pub tag: u64,
@@ -41,7 +41,7 @@ pub struct Contribution {
     pub blend: Blend,
     /// Its weight times its fade and its mask. That of a spin is in its value already.
     pub weight: f32,
-    /// Its own value.
+    /// Its own value, with that of the base on any axes that it leaves out.
     pub value: Value,
     /// The group that it is in, if any.
     pub group: Option<LayerGroupId>,
@@ -56,7 +56,7 @@ impl Playback {
 
     fn explain_stack(&self, stack: StackRef, channel: Channel) -> Explanation {
         let mut samples = Samples::default();
-        let probe = self.stacks.probe(stack, channel, Pass::Result, &mut samples, &frame_of!(self));
+        let probe = self.stacks.probe(stack, channel, &mut samples, &frame_of!(self));
         let value = |raw| Value::of_raw(channel, raw);
         let (mut layers, mut group_weight) = (Vec::new(), 0.0);
         for sample in probe.samples {
@@ -66,12 +66,16 @@ impl Playback {
             if header.is(Kind::Group) {
                 group_weight = weight;
             } else if is_carried && (group.is_none() || group_weight > 0.0) {
+                let mut own = sample.value.lane(probe.lane);
+                if sample.roles.partial >> probe.lane & 1 == 1 {
+                    own = core::array::from_fn(|axis| if own[axis].is_nan() { probe.base[axis] } else { own[axis] });
+                }
                 layers.push(Contribution {
                     layer: self.layers.handle(header.layer),
                     tag: self.tag(header.layer),
                     blend: blend_of(header.flags),
                     weight,
-                    value: value(sample.value.lane(probe.lane)),
+                    value: value(own),
                     group: group.map(|group| self.group_handle(group)),
                     group_weight: group.map_or(1.0, |_| group_weight),
                 });

@@ -34,7 +34,15 @@ impl Playback {
             end: End::Hold,
         };
         let entry = LayerEntry::of_group(blend);
-        let id = self.add_layer(Checked { layer, entry, tag: 0, fade_in: None, unless_playing: false, lamp: None })?;
+        let id = self.add_layer(Checked {
+            layer,
+            entry,
+            tag: 0,
+            fade_in: None,
+            unless_playing: false,
+            lamp: None,
+            resumed: None,
+        })?;
         self.group_count += 1;
         Ok(self.group_handle(id.slot()))
     }
@@ -69,7 +77,7 @@ impl Playback {
         if (before == 0.0) != is_muted {
             self.for_each_member(group, |this, member| {
                 this.layers[member].details.get_or_insert_default().group = Some(Membership { group, is_muted });
-                this.refresh(member);
+                this.refresh_soon(member);
             });
         }
         Ok(())
@@ -80,7 +88,7 @@ impl Playback {
     }
 
     pub(crate) fn stop_members(&mut self, group: u32) {
-        self.for_each_member(group, |this, member| this.interrupt(member, this.clocks.real));
+        self.for_each_member(group, |this, member| this.interrupt_soon(member, this.clocks.real));
     }
 
     pub(crate) fn fade_out_members(&mut self, group: u32, seconds: f64) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The life of a layer: starting, taking over, advancing and finishing.
 
 mod advance;
+mod batch;
 mod check;
 mod color_groups;
 mod control;
@@ -11,9 +12,12 @@ mod layer_groups;
 mod play;
 mod removal;
 mod reporting;
+mod resuming;
+mod sequences;
 mod stacks;
 mod starting;
 mod state;
+mod take_over;
 #[cfg(feature = "validate")]
 mod validate;
 

@@ -1,15 +1,10 @@
 //! Adding a layer, alone or with a cross-fade.
 
-use alloc::sync::Arc;
-use alloc::vec::Vec;
-
 use super::check::{Checked, Destination};
 use super::state::Playback;
 use crate::error::{Error, Result};
-use crate::layer::{
-    CAPTURES, Header, INCOMING, Layer, LayerEntry, MEMBER, MIX, OUTGOING, PENDING, TAKES_OVER, blend_of, state,
-};
-use crate::motion::{Blend, Motion, PartKind};
+use crate::layer::{CAPTURES, Header, INCOMING, Layer, MEMBER, OUTGOING, TAKES_OVER, blend_of, state};
+use crate::motion::{Blend, Excerpt, Motion};
 use crate::support::{Handle, LayerId, Subject};
 use crate::time::Fade;
 
@@ -44,22 +39,23 @@ impl Playback {
         }
         let (layer, length) = (&checked.layer, checked.fade_in.unwrap_or_default());
         let (clock, start) = (layer.clock, self.clocks.now(layer.clock) - layer.elapsed(self.clocks.now(layer.clock)));
-        let is_old = |header: &Header, layer: &Layer| header.has(MIX) && layer.group() == to.group;
+        let is_old = |header: &Header, layer: &Layer| layer.mixes(header) && layer.group() == to.group;
         self.for_each_own(to.owner, is_old, |this, old| {
             let (layer, fade) = (&this.layers[old], Fade { from: 0.0, out: true, clock, start, end: start + length });
             let from = layer.fade_factor(&this.clocks);
             if layer.fade().is_some_and(|own| Fade { from: 0.0, ..*own } == fade) {
                 // It is fading out in this very way already.
             } else if from < NEGLIGIBLE {
-                return this.interrupt(old, this.clocks.real);
+                return this.interrupt_soon(old, this.clocks.real);
             } else {
                 this.set_fade(old, Some(Fade { from, ..fade }));
-                this.refresh(old);
+                this.refresh_soon(old);
             }
-            this.stacks.edit_entries(to.owner, old, |_, mut entry| {
-                let header = entry.header();
-                entry.set_header(&Header { flags: header.flags | OUTGOING, ..header });
-            });
+            this.edit_sequence(old, |sequence| sequence.flags |= OUTGOING);
+        });
+        self.stacks.flag_all(to.owner, OUTGOING, |header| {
+            let layer = &self.layers[header.layer];
+            layer.owner == to.owner && !layer.is(state::COMMITTING) && is_old(header, layer)
         });
         checked.entry.header.set(INCOMING, true);
         self.add_layer(checked)
@@ -68,10 +64,10 @@ impl Playback {
     /// The layer that makes a motion needless, if that is to be played unless it is playing.
     #[inline]
     fn already_playing(&self, to: Destination, new: &Checked) -> Option<LayerId> {
-        let clip = new.layer.clip().filter(|_| new.unless_playing)?;
+        let excerpt = new.layer.excerpt().filter(|_| new.unless_playing)?;
         let is_same = |header: &Header| {
             let layer = &self.layers[header.layer];
-            layer.clip().is_some_and(|own| Arc::ptr_eq(&own.0, &clip.0))
+            layer.excerpt().is_some_and(|own| own.is_same(excerpt))
                 && (layer.group(), blend_of(header.flags), layer.mask())
                     == (to.group, blend_of(new.entry.header.flags), new.layer.mask())
                 && layer.fade().is_none_or(|fade| !fade.out)
@@ -79,7 +75,28 @@ impl Playback {
         self.own_headers(to.owner).filter(is_same).last().map(|header| self.layers.handle(header.layer))
     }
 
-    pub(super) fn add_layer(&mut self, Checked { layer, entry, tag, fade_in, lamp, .. }: Checked) -> Result<LayerId> {
+    /// Stops the layers that a new one restarts, if it was played to.
+    #[inline]
+    fn stop_restarted(&mut self, new: &Layer, tag: u64) {
+        let footprint = |layer: &Layer| layer.details.as_ref()?.footprint;
+        if footprint(new).is_none() {
+            return;
+        }
+        let is_same = |_: &Header, old: &Layer| {
+            (footprint(old), old.group(), old.mask()) == (footprint(new), new.group(), new.mask())
+        };
+        self.for_each_own(new.owner, is_same, |this, old| {
+            if this.tag(old) == tag {
+                this.interrupt_soon(old, this.clocks.real);
+            }
+        });
+    }
+
+    pub(super) fn add_layer(&mut self, checked: Checked) -> Result<LayerId> {
+        let Checked { mut layer, mut entry, tag, fade_in, lamp, resumed, .. } = checked;
+        self.stop_restarted(&layer, tag);
+        entry.header.set(MEMBER, layer.group().is_some());
+        layer.set(state::PENDING, entry.header.has(TAKES_OVER | CAPTURES));
         let (clock, now) = (layer.clock, self.clocks.now(layer.clock));
         let start = now - layer.elapsed(now);
         let id = self.layers.insert(layer)?;
@@ -94,20 +111,14 @@ impl Playback {
         self.clocks[clock].users += 1;
         self.schedule.make_room(slot, clock);
 
-        let steps = self.layers[slot].steps();
-        if steps.is_empty() {
-            self.add_entry(slot, 0, entry);
+        if let Some(sequence) = self.layers[slot].sequence_mut() {
+            sequence.flags = entry.header.flags;
+            self.add_sequence(slot);
         } else {
-            let mut order: Vec<usize> =
-                (0..steps.len()).filter(|&step| !matches!(steps[step].part.kind, PartKind::Wait)).collect();
-            order.sort_by_key(|&step| steps[step].rank());
-            // Even a sequence of waits has an entry, by which its owner knows of it.
-            order.resize(order.len().max(1), 0);
-            for step in order {
-                let mut own = LayerEntry::of_step(&self.layers[slot].steps()[step]);
-                own.header.flags |= entry.header.flags;
-                self.add_entry(slot, step as u16, own);
-            }
+            let layer = &self.layers[slot];
+            let step = if layer.excerpt().is_none_or(Excerpt::is_whole) { Header::WHOLE } else { 0 };
+            entry.header = Header { layer: slot, clock, step, ..entry.header };
+            self.stacks.insert(layer, &entry);
         }
         if let Some(length) = fade_in {
             self.set_fade(slot, Some(Fade { from: 0.0, out: false, clock, start, end: start + length }));
@@ -115,18 +126,10 @@ impl Playback {
         if let Some((signal, mask)) = lamp {
             self.signals.attach(signal, id, mask, |lamp| self.layers.find(lamp).is_ok());
         }
-        self.settle(slot);
-        Ok(id)
-    }
-
-    fn add_entry(&mut self, slot: u32, step: u16, mut entry: LayerEntry) {
-        let layer = &mut self.layers[slot];
-        (entry.header.layer, entry.header.clock, entry.header.step) = (slot, layer.clock, step);
-        entry.header.set(MEMBER, layer.group().is_some());
-        if entry.header.has(TAKES_OVER | CAPTURES) {
-            entry.header.set(PENDING, true);
-            layer.set(state::PENDING, true);
+        match resumed {
+            Some(state) => self.settle_resumed(slot, &state),
+            None => self.settle(slot),
         }
-        self.stacks.insert(layer, &entry);
+        Ok(id)
     }
 }

@@ -5,8 +5,9 @@ use alloc::sync::Arc;
 use super::state::Playback;
 use crate::asset::MarkKind;
 use crate::layer::{Source, state};
+use crate::motion::Excerpt;
 use crate::support::Flicks;
-use crate::time::{Crossing, Event, EventKind, Uncompared, crossings};
+use crate::time::{Crossing, Event, EventKind, Marked, Stretch, Uncompared, crossings};
 
 /// A layer at the instant of an event.
 #[derive(Clone, Copy)]
@@ -65,20 +66,21 @@ impl Playback {
     #[inline]
     pub(super) fn report(&mut self, slot: u32, end: Option<Flicks>) {
         let layer = &self.layers[slot];
-        let (before, now) = (self.clocks[layer.clock].before, self.clocks[layer.clock].now);
+        let (before, now) = (self.clocks[layer.clock].before, self.clocks.now(layer.clock));
         if layer.is(state::LAMP | state::FROZEN | state::FINISHED) || end.is_none() && layer.elapsed(now).is_negative()
         {
             return;
         }
         let (timeline, backward, starts) = (layer.timeline(), layer.backward(), layer.is(state::UNPLAYED));
         let (from, to) = (layer.position_at(before), end.unwrap_or_else(|| layer.position_at(now)));
-        let clip = layer.clip().filter(|clip| !clip.0.marks.is_empty()).cloned();
-        if clip.is_some() && starts && before <= layer.anchor {
+        let excerpt = layer.excerpt().filter(|excerpt| !excerpt.marks().is_empty()).cloned();
+        let score = layer.sequence().map(|sequence| &sequence.score).filter(|score| score.has_marks).cloned();
+        if excerpt.is_some() && starts && before <= layer.anchor {
             // It may have begun inside a window.
             self.sync_windows(slot, layer.anchor, self.clocks.instant(layer.clock, layer.anchor));
         }
-        let marks = clip.as_ref().map_or(&[][..], |clip| &clip.0.marks);
-        crossings(&timeline, marks, (from, to), backward, starts, |position, crossing, count| {
+        let marked = score.as_deref().map_or(Marked::Clip(excerpt.as_ref().map_or(&[], Excerpt::marks)), Marked::Steps);
+        crossings(&timeline, marked, Stretch { from, to, backward, starts }, &mut |position, crossing, count| {
             let moment = self.moment_of_reaching(slot, position);
             let Crossing::Mark(mark, rising) = crossing else {
                 return self.tell(slot, EventKind::Looped, None, count, moment);
@@ -101,16 +103,13 @@ impl Playback {
     /// Opens the windows that a layer is inside when its clock shows `time`, and closes the others.
     pub(super) fn sync_windows(&mut self, slot: u32, time: Flicks, instant: Flicks) {
         let layer = &self.layers[slot];
-        let Some(clip) =
-            layer.clip().filter(|clip| !clip.0.windows.is_empty() && !layer.elapsed(time).is_negative()).cloned()
-        else {
-            return;
-        };
+        let has_windows = |excerpt: &&Excerpt| !excerpt.clip.0.windows.is_empty() && !layer.elapsed(time).is_negative();
+        let Some(excerpt) = layer.excerpt().filter(has_windows).cloned() else { return };
         let (timeline, position, backward) = (layer.timeline(), layer.position_at(time), layer.backward());
         let (leg, moment) = (timeline.leg_at(position, backward), self.moment(slot, time, instant));
         for opening in [false, true] {
-            for (index, window) in clip.0.windows.iter().enumerate() {
-                if window.contains(timeline.time_in(leg, position), leg.mirrored == backward) == opening {
+            for index in 0..excerpt.clip.0.windows.len() {
+                if excerpt.is_inside(index, timeline.time_in(leg, position), leg.mirrored == backward) == opening {
                     self.set_window(slot, index, opening, 1, moment);
                 }
             }
@@ -119,7 +118,7 @@ impl Playback {
 
     #[inline]
     pub(super) fn close_windows(&mut self, slot: u32, instant: Flicks) {
-        for window in 0..self.layers[slot].clip().map_or(0, |clip| clip.0.windows.len()) {
+        for window in 0..self.layers[slot].excerpt().map_or(0, |excerpt| excerpt.clip.0.windows.len()) {
             self.set_window(slot, window, false, 1, self.moment_now(slot, instant));
         }
     }
@@ -127,10 +126,10 @@ impl Playback {
     /// Opens or closes a window, unless it is so already. A layer that is fading out opens none.
     fn set_window(&mut self, slot: u32, window: usize, opens: bool, count: u64, moment: Moment) {
         let details = self.layers[slot].details.as_mut();
-        let Some(Source::Clip(clip, open)) = details.map(|details| &mut details.source) else { return };
+        let Some(Source::Clip(excerpt, open)) = details.map(|details| &mut details.source) else { return };
         if open[window] != opens && !(opens && moment.is_fading_out) {
             open[window] = opens;
-            let name = Some(clip.0.windows[window].name.clone());
+            let name = Some(excerpt.clip.0.windows[window].name.clone());
             self.tell(slot, if opens { EventKind::Opened } else { EventKind::Closed }, name, count, moment);
         }
     }

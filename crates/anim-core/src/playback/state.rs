@@ -4,10 +4,10 @@ use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::stacks::{StackRef, Stacks};
+use super::stacks::{StackRef, Stacks, StepScratch};
 use crate::error::Result;
 use crate::eval::{Frame, Samples};
-use crate::layer::{LayerEntry, Layers};
+use crate::layer::{LayerEntry, Layers, Owner, Wake};
 use crate::report::Report;
 use crate::simd::SimdLevel;
 use crate::support::{Counter, Executor, Flicks, LayerId, Tag};
@@ -51,7 +51,16 @@ pub(super) struct Scratch {
     /// Layers that were brought to an instant within the tick, and must go on to its end.
     pub(super) rewound: Vec<u32>,
     pub(super) starts: Vec<(StackRef, LayerEntry)>,
+    /// The layers that a start within a tick meets, each with the one target at which it does, if that is known.
+    pub(super) neighbours: Vec<(u32, Option<u32>)>,
     pub(super) losers: Vec<u32>,
+    /// The layers of deep stacks whose entries have yet to be brought up to date.
+    pub(super) stale: Vec<u32>,
+    pub(super) wakes: Vec<Wake>,
+    /// The owners of deep stacks that still have entries of layers which are gone.
+    pub(super) littered: Vec<Owner>,
+    pub(super) leaves: Vec<u16>,
+    pub(super) steps: StepScratch,
     /// The layers that one call acts on.
     pub(super) chosen: Vec<u32>,
     pub(super) samples: Samples,

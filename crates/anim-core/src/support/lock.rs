@@ -1,4 +1,4 @@
-//! The one lock of the crate, held only while a job is handed out.
+//! The one lock of the crate, held only while a job is handed out or a sequence is arranged.
 
 #[cfg(not(feature = "std"))]
 use spin::mutex::SpinMutex as Mutex;

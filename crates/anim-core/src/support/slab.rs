@@ -115,10 +115,6 @@ impl<H: Handle, T> Slab<H, T> {
     pub(crate) fn prefetch_handle(&self, slot: u32) {
         prefetch(&self.generations, slot as usize);
     }
-
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
-        self.values.iter_mut().enumerate().filter_map(|(slot, value)| Some((slot as u32, value.as_mut()?)))
-    }
 }
 
 impl<H, T> Index<u32> for Slab<H, T> {

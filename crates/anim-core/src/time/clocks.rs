@@ -1,12 +1,15 @@
 //! Clocks, each a straight line over real time.
 
+use alloc::vec::Vec;
+
 use crate::error::{Error, Result, at_most};
-use crate::support::{ClockId, FOREVER, Flicks, Slab, Tag};
+use crate::support::{ClockId, FOREVER, Flicks, Handle, Slab, Tag};
 
 const MAX_CLOCKS: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Clock {
+    /// Its time at the end of the latest tick.
     pub(crate) now: Flicks,
     /// Its time at the start of the latest tick.
     pub(crate) before: Flicks,
@@ -16,13 +19,17 @@ pub(crate) struct Clock {
     anchor: (Flicks, Flicks),
     /// How many layers, fades and signals run on it.
     pub(crate) users: usize,
+    /// Its place in the list of those that exist.
+    pub(super) listed_at: usize,
 }
 
 impl Clock {
+    #[inline]
     fn rate(&self) -> f64 {
         if self.paused { 0.0 } else { self.speed }
     }
 
+    #[inline]
     pub(crate) fn at(&self, real: Flicks) -> Flicks {
         self.anchor.1 + (real - self.anchor.0).at_speed(self.rate())
     }
@@ -32,6 +39,10 @@ impl Clock {
 #[derive(Clone, Debug)]
 pub(crate) struct Clocks {
     pub(super) slab: Slab<ClockId, Clock>,
+    /// The slots of those that exist, so that a tick pays nothing for the removed ones.
+    pub(super) live: Vec<u16>,
+    /// The instant within the latest tick that [`now`](Self::now) speaks of, unless that is its end.
+    pub(super) shown: Option<Flicks>,
     /// The sum of all dt, now and at the start of the latest tick.
     pub(crate) real: Flicks,
     pub(crate) real_before: Flicks,
@@ -39,7 +50,8 @@ pub(crate) struct Clocks {
 
 impl Clocks {
     pub(crate) fn new(tag: Tag) -> Self {
-        let mut clocks = Self { slab: Slab::new(tag), real: Flicks::ZERO, real_before: Flicks::ZERO };
+        let mut clocks =
+            Self { slab: Slab::new(tag), live: Vec::new(), shown: None, real: Flicks::ZERO, real_before: Flicks::ZERO };
         clocks.add().expect("there is room for one clock");
         clocks
     }
@@ -52,14 +64,17 @@ impl Clocks {
 
     pub(crate) fn add(&mut self) -> Result<ClockId> {
         at_most("clocks", self.slab.next_slot() + 1, MAX_CLOCKS)?;
-        self.slab.insert(Clock {
+        let id = self.slab.insert(Clock {
             now: Flicks::ZERO,
             before: Flicks::ZERO,
             speed: 1.0,
             paused: false,
             anchor: (self.real, Flicks::ZERO),
             users: 0,
-        })
+            listed_at: self.live.len(),
+        })?;
+        self.live.push(id.slot() as u16);
+        Ok(id)
     }
 
     pub(crate) fn remove(&mut self, id: ClockId) -> Result<()> {
@@ -69,12 +84,21 @@ impl Clocks {
                 why: "the main clock, or one that layers or signals run on, cannot be removed",
             });
         }
+        let place = self[clock].listed_at;
+        self.live.swap_remove(place);
+        if let Some(&moved) = self.live.get(place) {
+            self[moved].listed_at = place;
+        }
         self.slab.remove(clock.into());
         Ok(())
     }
 
     pub(crate) fn main(&self) -> ClockId {
-        self.slab.handle(0)
+        self.handle(0)
+    }
+
+    pub(crate) fn handle(&self, clock: u16) -> ClockId {
+        self.slab.handle(clock.into())
     }
 
     #[inline]
@@ -85,7 +109,7 @@ impl Clocks {
     /// The time of a clock, or 0 for the slot of a removed one, which unused lanes may still name.
     #[inline(always)]
     pub(crate) fn now(&self, clock: u16) -> Flicks {
-        self.slab.get(clock.into()).map_or(Flicks::ZERO, |clock| clock.now)
+        self.slab.get(clock.into()).map_or(Flicks::ZERO, |clock| self.shown.map_or(clock.now, |real| clock.at(real)))
     }
 
     pub(crate) fn set(&mut self, id: ClockId, speed: Option<f64>, paused: Option<bool>) -> Result<()> {
@@ -101,21 +125,23 @@ impl Clocks {
     /// Moves every clock, and gives the [bits](Self::bit) of those whose time changed.
     pub(crate) fn advance(&mut self, seconds: f64) -> Result<u64> {
         let real = self.real + Flicks::duration("dt", seconds)?;
-        if real >= FOREVER || self.slab.iter_mut().any(|(_, clock)| clock.at(real) >= FOREVER) {
+        if real >= FOREVER || self.live.iter().any(|&clock| self[clock].at(real) >= FOREVER) {
             return Err(Error::OutOfRange { what: "the time on a clock", allowed: "below 100 years" });
         }
         (self.real_before, self.real) = (self.real, real);
         let mut moved = 0;
-        for (slot, clock) in self.slab.iter_mut() {
+        for &slot in &self.live {
+            let clock = &mut self.slab[slot.into()];
             (clock.before, clock.now) = (clock.now, clock.at(real));
-            moved |= if clock.now == clock.before { 0 } else { Self::bit(slot as u16) };
+            moved |= if clock.now == clock.before { 0 } else { Self::bit(slot) };
         }
         Ok(moved)
     }
 
-    /// Shows on every clock the time that it had at an instant of the latest tick.
+    /// Makes [`now`](Self::now) give the time that each clock had at an instant of the latest tick.
+    #[inline]
     pub(crate) fn show(&mut self, real: Flicks) {
-        self.slab.iter_mut().for_each(|(_, clock)| clock.now = clock.at(real));
+        self.shown = (real != self.real).then_some(real);
     }
 
     /// The instant of the latest tick at which a clock showed `time`.

@@ -17,7 +17,7 @@ mod update_rate;
 mod validate;
 
 pub(crate) use clocks::Clocks;
-pub(crate) use crossings::{Crossing, crossings};
+pub(crate) use crossings::{Crossing, Marked, Stretch, crossings};
 pub(crate) use event::Uncompared;
 pub use event::{Event, EventKind};
 pub(crate) use event_queue::EventQueue;

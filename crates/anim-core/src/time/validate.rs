@@ -14,7 +14,10 @@ impl Clocks {
         let mut counts = BTreeMap::new();
         users.for_each(|clock| *counts.entry(u32::from(clock)).or_insert(0) += 1);
         invariant!(counts.keys().all(|&clock| self.slab.get(clock).is_some()), "a clock in use exists");
+        invariant!(self.shown.is_none(), "the clocks show the end of the tick");
+        invariant!(self.live.len() == self.slab.len(), "just the clocks that exist are listed");
         for (slot, clock) in self.slab.iter() {
+            invariant!(u32::from(self.live[clock.listed_at]) == slot, "a clock knows its place in the list");
             invariant!(clock.users == counts.get(&slot).copied().unwrap_or(0), "a clock counts its users");
             invariant!(
                 clock.before <= clock.now && clock.now == clock.at(self.real),

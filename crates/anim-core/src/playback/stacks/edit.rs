@@ -1,55 +1,89 @@
 //! Adding, changing and removing the entries of a layer.
 
 use super::find::{Row, StackRef, Stacks};
-use crate::asset::joints_reached;
-use crate::layer::{
-    Body, CHANNELS, EntryMut, EntryRef, Header, Layer, LayerEntry, Owner, RigEntry, Source, insertion_point,
-};
+use crate::asset::{Rig, joints_reached};
+use crate::layer::{Body, CHANNELS, EntryMut, Header, Layer, LayerEntry, Owner, PARTIAL, RigEntry, insertion_point};
+use crate::target::Targets;
+
+/// Whether a stack that has the entry `other` needs no `new` one. A sequence needs one to keep each of
+/// its two places, and a joint may be reached both as itself and as a slot of another.
+#[inline]
+fn stands_for(layer: &Layer, other: &Header, new: &Header) -> bool {
+    other.layer == new.layer
+        && match layer.sequence() {
+            Some(sequence) => sequence.is_on_top(other.step) == sequence.is_on_top(new.step),
+            None => layer.excerpt().is_none(),
+        }
+}
+
+/// What a row gets of an entry, if that reaches it.
+#[inline]
+pub(super) fn for_row(entry: &LayerEntry, layer: &Layer, rig: Option<&Rig>, row: Row) -> Option<LayerEntry> {
+    let entry = match (layer.clip_of(entry.header.step), rig) {
+        (Some(clip), None) => entry.for_joint(clip, 0),
+        (Some(clip), Some(_)) => Some(entry.for_joint(clip, row.joint)).filter(|entry| {
+            entry.header.has(CHANNELS) && layer.mask().is_none_or(|mask| mask.weight(row.joint) > 0.0)
+        })?,
+        (None, Some(rig)) if !layer.reaches(rig, row.joint) => return None,
+        (None, _) => *entry,
+    };
+    if row.is_slot { entry.for_slot() } else { Some(entry) }
+}
+
+/// What the stack of a spawned rig gets of an entry.
+pub(super) fn for_rig(entry: &LayerEntry, layer: &Layer, rig: &Rig) -> RigEntry {
+    let (header, mask) = (entry.header, layer.mask());
+    match layer.clip_of(header.step) {
+        Some(clip) => RigEntry { header, body: Body::Clip(clip.clone(), mask.cloned()) },
+        None if layer.is_group() => RigEntry { header, body: Body::Group(mask.cloned()) },
+        None => RigEntry::spread(entry, joints_reached(rig, mask)),
+    }
+}
+
+#[inline]
+fn insert_in_row(targets: &mut Targets, row: Row, rig: Option<&Rig>, layer: &Layer, entry: &LayerEntry) {
+    let Some(entry) = for_row(entry, layer, rig, row) else { return };
+    targets.edit_stack(row.target, |stacks, at| {
+        let may_be_there = rig.is_some() || layer.sequence().is_some();
+        let is_new =
+            !may_be_there || !stacks.entries(at).any(|other| stands_for(layer, &other.header(), &entry.header));
+        if is_new {
+            stacks.insert(at, &entry, layer.group());
+        }
+        is_new
+    });
+}
 
 impl Stacks {
     /// Puts one entry of a new layer into every stack that the layer reaches.
+    #[inline]
     pub(crate) fn insert(&mut self, layer: &Layer, entry: &LayerEntry) {
-        let (header, clip, mask) = (entry.header, layer.clip(), layer.mask());
+        let header = entry.header;
         if let Some(index) = self.spawned(layer.owner) {
             let instance = self.instances.instance_mut(index);
-            let entry = match layer.source() {
-                Source::Clip(clip, _) => RigEntry { header, body: Body::Clip(clip.clone(), mask.cloned()) },
-                Source::Group(_) => RigEntry { header, body: Body::Group(mask.cloned()) },
-                _ => RigEntry::spread(entry, joints_reached(&instance.rig, mask)),
-            };
             instance.expect(header.channels());
-            return instance.edit().insert(entry, layer.group());
+            if !instance.stack.0.iter().any(|other| stands_for(layer, &other.header, &header)) {
+                let entry = for_rig(entry, layer, &instance.rig);
+                instance.edit().insert(entry, layer.group());
+            }
+            return;
         }
         let rig = self.bound_mut(layer.owner).map(|bound| {
             let stack = bound.layers.iter().map(|other| (other.flags, other.layer));
-            if let Some(at) = insertion_point(header.flags, layer.group(), stack) {
+            if !bound.layers.iter().any(|other| stands_for(layer, other, &header))
+                && let Some(at) = insertion_point(header.flags, layer.group(), stack)
+            {
                 bound.layers.insert(at, header);
             }
             bound.rig.clone()
         });
-        self.each_row(layer.owner, |targets, row| {
-            let entry = match (clip, &rig) {
-                (Some(clip), _) => Some(entry.for_joint(clip, row.joint)).filter(|entry| {
-                    rig.is_none() || entry.header.has(CHANNELS) && mask.is_none_or(|mask| mask.weight(row.joint) > 0.0)
-                }),
-                (None, Some(rig)) => Some(*entry).filter(|_| layer.reaches(rig, row.joint)),
-                (None, None) => Some(*entry),
-            };
-            let Some(entry) = (if row.is_slot { entry.and_then(LayerEntry::for_slot) } else { entry }) else { return };
-            targets.edit_stack(row.target, |stacks, at| {
-                // A joint may be reached both as itself and as a slot of another.
-                let twice = rig.is_some()
-                    && clip.is_none()
-                    && stacks
-                        .entries(at)
-                        .map(EntryRef::header)
-                        .any(|other| (other.layer, other.step) == (header.layer, header.step));
-                if !twice {
-                    stacks.insert(at, &entry, layer.group());
-                }
-                !twice
-            });
-        });
+        self.each_row(layer.owner, |targets, row| insert_in_row(targets, row, rig.as_ref(), layer, entry));
+    }
+
+    /// [`insert`](Self::insert) for one row that the layer has come to reach.
+    pub(crate) fn insert_in(&mut self, row: Row, layer: &Layer, entry: &LayerEntry) {
+        let rig = self.rig(layer.owner).cloned();
+        insert_in_row(&mut self.targets, row, rig.as_ref(), layer, entry);
     }
 
     /// Visits each entry of a layer with the joint that it is for. A clip in a slot has one entry for all.
@@ -84,33 +118,52 @@ impl Stacks {
                 true
             }),
             StackRef::Joint { index, joint } => {
-                self.instances
-                    .instance_mut(index)
-                    .edit()
-                    .0
-                    .iter_mut()
-                    .filter_map(|entry| entry.entry_at(joint))
-                    .for_each(edit);
+                for entry in &mut self.instances.instance_mut(index).edit().0 {
+                    if let Some(own) = entry.entry_at(joint) {
+                        edit(own);
+                    }
+                    // The pose asks the header whether any joint has lost some axes.
+                    entry.header.flags |= entry.entry_at(joint).map_or(0, |own| own.header().flags & PARTIAL);
+                }
             }
         }
     }
 
-    /// Whether any entry of a layer passes a test.
-    pub(crate) fn any_entry(&mut self, owner: Owner, layer: u32, test: impl Fn(&Header) -> bool) -> bool {
-        let mut found = false;
-        self.edit_entries(owner, layer, |_, entry| found |= test(&entry.header()));
-        found
+    /// Visits the entries of all layers in all the stacks of an owner, each with its joint.
+    pub(crate) fn edit_all(&mut self, owner: Owner, mut edit: impl FnMut(Option<usize>, EntryMut<'_>)) {
+        match self.spawned(owner) {
+            Some(index) => {
+                self.instances.instance_mut(index).edit().0.iter_mut().for_each(|entry| entry.edit_entries(&mut edit));
+            }
+            None => self.each_row(owner, |targets, row| {
+                targets.edit_stack(row.target, |stacks, at| {
+                    stacks.edit_each(at, |entry| edit(Some(row.joint), entry));
+                    true
+                });
+            }),
+        }
     }
 
-    pub(crate) fn remove_entries(&mut self, owner: Owner, layer: u32) {
+    /// Sets some flags in the entries that are `wanted`, in all the stacks of an owner.
+    pub(crate) fn flag_all(&mut self, owner: Owner, flags: u32, wanted: impl Fn(&Header) -> bool) {
+        self.edit_all(owner, |_, mut entry| entry.set_flags(if wanted(&entry.header()) { flags } else { 0 }, true));
         if let Some(index) = self.spawned(owner) {
-            return self.instances.instance_mut(index).edit().0.retain(|entry| entry.header.layer != layer);
+            let headers = self.instances.instance_mut(index).edit().0.iter_mut().map(|entry| &mut entry.header);
+            headers.filter(|header| wanted(header)).for_each(|header| header.set(flags, true));
+        }
+    }
+
+    /// Removes the entries of the layers that are gone from all the stacks of an owner.
+    #[inline]
+    pub(crate) fn remove_entries(&mut self, owner: Owner, is_gone: impl Fn(u32) -> bool) {
+        if let Some(index) = self.spawned(owner) {
+            return self.instances.instance_mut(index).edit().0.retain(|entry| !is_gone(entry.header.layer));
         }
         self.each_row(owner, |targets, row| {
-            targets.edit_stack(row.target, |stacks, at| stacks.retain(at, |entry| entry.header().layer != layer));
+            targets.edit_stack(row.target, |stacks, at| stacks.retain(at, |entry| !is_gone(entry.header().layer)));
         });
         if let Some(bound) = self.bound_mut(owner) {
-            bound.layers.retain(|other| other.layer != layer);
+            bound.layers.retain(|other| !is_gone(other.layer));
         }
     }
 }

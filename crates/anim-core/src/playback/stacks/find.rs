@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
-use crate::asset::Rig;
+use crate::asset::{Rig, joints_reached};
 use crate::channel::Channel;
 use crate::error::{Error, Result, index_below};
-use crate::layer::{EntryRef, Header, Kind, LayerEntry, Layers, Owner, param};
+use crate::layer::{Body, EntryRef, Header, Kind, Layer, LayerEntry, Layers, Owner, param};
 use crate::pose::{Bound, Instances, Storage};
+use crate::simd::LANES;
 use crate::support::{Handle, Subject, Tag, TargetId};
 use crate::target::Targets;
 
@@ -36,6 +37,20 @@ pub(crate) enum StackRef {
     Target(u32),
     Joint { index: u32, joint: usize },
 }
+
+impl StackRef {
+    /// Tells it from the other stacks of one owner.
+    #[inline]
+    pub(crate) fn key(self) -> u32 {
+        match self {
+            Self::Target(target) => target,
+            Self::Joint { joint, .. } => joint as u32,
+        }
+    }
+}
+
+/// A stack with more entries than this is edited for many layers at once.
+const SHALLOW: usize = 8;
 
 impl Stacks {
     pub(crate) fn new(tag: Tag) -> Self {
@@ -134,10 +149,61 @@ impl Stacks {
         })
     }
 
+    /// The row by which the layers of an owner reach a colour slot of the target `root`, or that target itself.
+    pub(crate) fn row_at(&self, owner: Owner, root: u32, target: u32) -> Row {
+        let joint = match self.instances.storages.get(owner.slot()) {
+            Some(Storage::Bound(bound)) if owner.is_instance() => {
+                bound.targets.iter().position(|&joint| joint == self.targets.handle(root))
+            }
+            _ => None,
+        };
+        Row { target, joint: joint.unwrap_or(0), is_slot: target != root }
+    }
+
+    /// The stacks that the procedural motion of a layer reaches, each with whether it does so as a colour slot.
+    pub(crate) fn stacks_reached<'a>(&'a self, layer: &'a Layer) -> impl Iterator<Item = (StackRef, bool)> {
+        let (rig, spawned) = (self.rig(layer.owner), self.spawned(layer.owner));
+        let joints = spawned.zip(rig).into_iter().flat_map(|(index, rig)| {
+            joints_reached(rig, layer.mask()).map(move |joint| (StackRef::Joint { index, joint }, false))
+        });
+        let rows = self.rows_of(layer.owner).filter(move |row| rig.is_none_or(|rig| layer.reaches(rig, row.joint)));
+        rows.map(|row| (StackRef::Target(row.target), row.is_slot)).chain(joints)
+    }
+
+    /// The entries of a procedural layer in all its stacks.
+    pub(crate) fn entries_of(&self, owner: Owner, layer: u32) -> impl Iterator<Item = EntryRef<'_>> {
+        let of_rig = self.spawned(owner).into_iter().flat_map(|index| &self.instances.instance(index).stack.0);
+        let blocks = of_rig.filter(move |entry| entry.header.layer == layer).flat_map(|entry| match &entry.body {
+            Body::Joints(blocks) => &blocks[..],
+            _ => &[],
+        });
+        let lanes = blocks.flat_map(|(_, block)| (0..LANES).map(|lane| EntryRef { block: block.entries(), lane }));
+        let of_targets = self.rows_of(owner).flat_map(|row| self.targets.stack(row.target));
+        of_targets.chain(lanes).filter(move |entry| entry.header().layer == layer)
+    }
+
+    /// Whether an owner is one target, and stands for no other stack.
+    #[inline]
+    pub(crate) fn is_lone(&self, owner: Owner) -> bool {
+        !owner.is_instance() && self.targets.slots_of(owner.slot()).is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn is_deep(&self, owner: Owner) -> bool {
+        if !owner.is_instance() {
+            return self.targets.stack(owner.slot()).nth(SHALLOW).is_some();
+        }
+        SHALLOW
+            < match &self.instances.storages[owner.slot()] {
+                Storage::Spawned(index) => self.instances.instance(*index).stack.0.len(),
+                Storage::Bound(bound) => bound.layers.len(),
+            }
+    }
+
     /// Visits [`rows_of`](Self::rows_of) with the targets free to change.
     #[inline]
     pub(super) fn each_row(&mut self, owner: Owner, mut visit: impl FnMut(&mut Targets, Row)) {
-        if !owner.is_instance() && self.targets.slots_of(owner.slot()).is_empty() {
+        if self.is_lone(owner) {
             return visit(&mut self.targets, Row { target: owner.slot(), joint: 0, is_slot: false });
         }
         self.list_rows(owner);

@@ -6,8 +6,10 @@ mod commit;
 mod edit;
 mod find;
 mod probe;
+mod steps;
 mod subjects;
 #[cfg(feature = "validate")]
 mod validate;
 
 pub(crate) use find::{Row, StackRef, Stacks};
+pub(crate) use steps::{StepScratch, WantedSteps};

@@ -3,7 +3,7 @@
 use super::find::{StackRef, Stacks};
 use crate::channel::{Channel, Raw, by_width};
 use crate::eval::{Frame, Pass, Sample, Samples, blend, commit, sample_joints, sample_stack};
-use crate::layer::{EntryRef, Kind};
+use crate::layer::{ADDITIVE, COMMIT, EntryRef, Header, Kind};
 use crate::simd::{Block, LANES, dispatch};
 
 /// One channel at one stack.
@@ -17,14 +17,41 @@ pub(crate) struct Probe<'a> {
 }
 
 impl Stacks {
+    /// The result of all that plays.
     pub(crate) fn probe<'a>(
         &self,
         stack: StackRef,
         channel: Channel,
-        pass: Pass,
         samples: &'a mut Samples,
         frame: &Frame<'_>,
     ) -> Probe<'a> {
+        self.evaluate(stack, channel, None, samples, frame)
+    }
+
+    /// The value that a tween starts from. Of the additive layers it has only the steps that `count`.
+    pub(crate) fn probe_current<'a>(
+        &self,
+        stack: StackRef,
+        channel: Channel,
+        counts: &dyn Fn(&Header) -> bool,
+        samples: &'a mut Samples,
+        frame: &Frame<'_>,
+    ) -> Probe<'a> {
+        self.evaluate(stack, channel, Some(counts), samples, frame)
+    }
+
+    fn evaluate<'a>(
+        &self,
+        stack: StackRef,
+        channel: Channel,
+        counts: Option<&dyn Fn(&Header) -> bool>,
+        samples: &'a mut Samples,
+        frame: &Frame<'_>,
+    ) -> Probe<'a> {
+        let pass = if counts.is_some() { Pass::Current } else { Pass::Result };
+        let is_wanted = |header: &Header| {
+            !header.has(ADDITIVE) || header.is(Kind::Group) || counts.is_none_or(|counts| counts(header))
+        };
         samples.packets.clear();
         dispatch!(frame.level, s => {
             let (mut base, lane) = match stack {
@@ -32,13 +59,14 @@ impl Stacks {
                     let stack = self.targets.stack(target);
                     // An explanation lists every layer. A capture needs none of those beneath an opaque one.
                     let hidden = if pass == Pass::Current { hidden_levels(stack.clone(), channel) } else { 0 };
-                    by_width!(channel, N => sample_stack::<_, N>(s, stack, hidden, channel, frame, samples));
+                    let wanted = |level, header: &Header| header.has(COMMIT) || level >= hidden && is_wanted(header);
+                    by_width!(channel, N => sample_stack::<_, N>(s, stack, wanted, channel, frame, samples));
                     (Block::<4>::splat(self.targets.standing(target, channel).base), 0)
                 }
                 StackRef::Joint { index, joint } => {
                     let (instance, block) = (self.instances.instance(index), joint / LANES);
                     by_width!(channel, N => {
-                        sample_joints::<_, N>(s, &instance.stack, |_| true, block, channel, frame, samples);
+                        sample_joints::<_, N>(s, &instance.stack, is_wanted, block, channel, frame, samples);
                     });
                     let mut base = Block::ZERO;
                     base.0[..channel.width()].copy_from_slice(instance.base().rows(channel, block..block + 1));

@@ -1,11 +1,14 @@
 //! The invariants that tie stacks to their layers.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::find::Stacks;
 use crate::channel::Channels;
 use crate::eval::Frame;
-use crate::layer::{ACTIVE, COMMIT, EntryRef, Header, Kind, Layer, Layers, MEMBER, MOVING, Owner, PENDING, state};
+use crate::layer::{
+    ACTIVE, ADDITIVE, COMMIT, EntryRef, Header, Kind, Layer, Layers, MEMBER, MIX, MOVING, Owner, PARTIAL, state,
+};
 use crate::pose::Storage;
 use crate::support::invariant;
 
@@ -31,6 +34,7 @@ impl Stacks {
             if let Storage::Spawned(_) = storage {
                 invariant!(headers.iter().all(|header| !header.has(COMMIT)), "a spawned instance commits at once");
                 validate_groups(&headers, frame.layers);
+                validate_steps(&headers, frame.layers);
             }
         }
         for (slot, layer) in frame.layers.iter() {
@@ -43,6 +47,7 @@ fn validate_stack(headers: Vec<Header>, frame: &Frame<'_>) {
     let layers = frame.layers;
     invariant!(headers.is_sorted_by_key(|header| !header.has(COMMIT)), "commits lie at the bottom of a stack");
     validate_groups(&headers, layers);
+    validate_steps(&headers, layers);
     for header in headers {
         invariant!(layers.get(header.layer).is_some(), "an entry belongs to a layer");
         let layer = &layers[header.layer];
@@ -50,13 +55,25 @@ fn validate_stack(headers: Vec<Header>, frame: &Frame<'_>) {
         invariant!(header.has(COMMIT) || header.clock == layer.clock, "an entry is on the clock of its layer");
         invariant!(!header.has(ACTIVE) || header.weight > 0.0, "an active entry has weight");
         invariant!(!header.has(MOVING) || header.has(ACTIVE), "a moving entry is active");
-        invariant!(!header.has(PENDING) || !header.has(ACTIVE), "an entry is not active before it has started");
-        let now = frame.clocks.now(layer.clock);
-        let step = layer.steps().get(usize::from(header.step));
-        let is_reached =
-            !layer.elapsed(now).is_negative() && step.is_none_or(|step| step.start <= layer.position_at(now));
-        invariant!(!header.has(PENDING) || !is_reached, "an entry whose time has come has started");
-        invariant!(header.is(Kind::Clip) == layer.clip().is_some(), "just the entries of a clip play one");
+        let has_started = layer.sequence().map_or(!layer.is(state::PENDING), |own| own.has_started(header.step));
+        invariant!(has_started || !header.has(ACTIVE), "an entry is not active before it has started");
+        invariant!(
+            header.is(Kind::Clip) == layer.clip_of(header.step).is_some(),
+            "just the entries of a clip play one"
+        );
+        invariant!(!header.has(PARTIAL) || !header.has(MIX | ADDITIVE), "only an entry that overrides leaves out axes");
+    }
+}
+
+fn validate_steps(headers: &[Header], layers: &Layers) {
+    let mut latest = BTreeMap::new();
+    for (level, header) in headers.iter().enumerate().filter(|(_, header)| !header.has(COMMIT)) {
+        let Some(sequence) = layers.get(header.layer).and_then(Layer::sequence) else { continue };
+        let (place, rank) = ((header.layer, sequence.is_on_top(header.step)), sequence.rank(header.step));
+        if let Some((below, lower)) = latest.insert(place, (level, rank)) {
+            invariant!(below + 1 == level, "the steps in one place of a sequence lie together");
+            invariant!(lower < rank || lower == rank && header.is(Kind::Clip), "steps lie in the order of their ranks");
+        }
     }
 }
 
