@@ -24,7 +24,10 @@ pub(super) fn displace<S: Simd, const N: usize>(
         let reach = &params[shape.reach().at..];
         let shift: Wide<S, N> = match shape.kind {
             Kind::Spin => (Wide::<S, 3>::load(s, reach) * u).resize(),
-            Kind::Turn => (Wide::<S, 3>::load(s, reach) * (u * F::load(s, &entries.headers.weight))).resize(),
+            Kind::Turn => {
+                let turns = (u + F::load(s, &params[param::BUILT_UP])) * F::load(s, &entries.headers.weight);
+                (Wide::<S, 3>::load(s, reach) * turns).resize()
+            }
             Kind::Wave => Wide::load(s, reach) * (u * 2.0).sin_pi(),
             Kind::Shake => shake(Wide::load(s, reach), params, u, F::load(s, gained)),
             _ => return spring::<S, N>(entries, algebra, u).store(&mut out.0),

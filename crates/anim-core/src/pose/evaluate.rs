@@ -9,8 +9,8 @@ use super::plan::ActiveLayer;
 use super::sample::{ChannelRows, ChannelStack};
 use crate::asset::block_bit;
 use crate::channel::{Channel, Channels};
-use crate::eval::{MixTerm, MixTerms, Roles, add_weighted, cover, group_base};
-use crate::layer::{ADDITIVE, Body, Header, Kind, MEMBER, MIX, RigEntry};
+use crate::eval::{MixTerm, MixTerms, Roles, add_weighted, completed, cover, group_base};
+use crate::layer::{ADDITIVE, Body, Header, Kind, MEMBER, MIX, PARTIAL, RigEntry};
 use crate::simd::{F, Lanes, Simd, Wide, outline};
 
 #[derive(Debug, Default)]
@@ -285,6 +285,7 @@ fn lay_over_all<S: Simd, const N: usize, const CODE: usize>(
             let weight = F::load(s, weight);
             if weight.above(0.0).lanes() != 0 {
                 let (below, value) = (Wide::<S, N>::load(s, place), Wide::load(s, value));
+                let value = if layer.flags & PARTIAL != 0 { completed(value, below) } else { value };
                 if adds { add_weighted(algebra, below, value, weight) } else { cover(algebra, below, value, weight) }
                     .store(place);
             }

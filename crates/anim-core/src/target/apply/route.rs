@@ -7,7 +7,7 @@ use super::gate::admit;
 use super::task::Task;
 use crate::channel::{Algebra, Channel, Channels};
 use crate::eval::{Pass, Sample, add, blend, blend_weights, roles_of};
-use crate::layer::{ADDITIVE, BlockInfo, Headers, Shape};
+use crate::layer::{ADDITIVE, BlockInfo, Headers, PARTIAL, Shape};
 use crate::simd::{Block, F, Packed, Simd, Wide, WideFlags, outline};
 use crate::target::column::Column;
 
@@ -38,9 +38,10 @@ impl<'a> Router<'a> {
     #[inline(always)]
     pub(super) fn new<S: Simd>(s: S, info: &'a BlockInfo, headers: &'a Headers) -> Self {
         let full = F::load(s, blend_weights(headers)).equals(1.0).lanes();
-        let additive = WideFlags::load(s, &headers.flags).all(ADDITIVE).lanes();
+        let flags = WideFlags::load(s, &headers.flags);
+        let (additive, shows_beneath) = (flags.all(ADDITIVE).lanes(), flags.any(ADDITIVE | PARTIAL).lanes());
         // Seeing where these come from, the compiler would redo each test of them on whole registers.
-        let [replacing, adding] = core::hint::black_box([full & !additive, full & additive]);
+        let [replacing, adding] = core::hint::black_box([full & !shows_beneath, full & additive]);
         Self { info, headers, replacing, adding }
     }
 
