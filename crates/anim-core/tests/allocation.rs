@@ -38,6 +38,10 @@ impl Scene {
                 anim.play(instance, clip.looping())?;
                 anim.cross_fade(instance, clip.ping_pong().looping(), 100.0)?;
                 anim.play(instance, Spin::new(Vec3::Z, 1.0))?;
+                anim.play(
+                    instance,
+                    steps.clone().then(Wave::new(Color::RED, 8.0).lasting(0.125)).then(&clip).looping(),
+                )?;
             }
         }
         Ok(scene)

@@ -70,6 +70,30 @@ fn bad_motions_are_refused() -> Outcome {
 }
 
 #[test]
+fn options_that_do_not_fit_their_motion_are_refused() -> Outcome {
+    undisturbed(|s, layer| {
+        let (tween, hop, clip) = (Tween::to(x(1.0), 1.0), Tween::by(x(1.0), 1.0), ramp(1.0, &[])?);
+        refused!(Misfit: s.play(tween.only(Axes::ALPHA)), s.play(Tween::to(at(1.0), 1.0).only(Axes::X)));
+        refused!(Misfit: s.play(Spring::to(at(1.0)).only(Axes::X)), s.play(tween.only(Axes::X).blend(Blend::Mix)));
+        refused!(Misfit: s.play(tween.build_up()), s.play(clip.build_up()), s.play(hop.ping_pong().build_up()));
+        refused!(Misfit: s.play(tween.range(0.0..1.0)), s.play(Sequence::new().then(hop.restart())));
+        refused!(Misfit: s.play(Sequence::new().then(clip.to_builder().window("hit", 0.0..0.5).build()?)));
+        refused!(OutOfRange: s.play(clip.range(0.5..0.5)), s.play(clip.range(0.5..1.5)), s.play(clip.range(-1.0..0.5)));
+        refused!(NotFinite: s.play(clip.range(0.0..NAN)), s.play(Flipbook::new(0, 0..=1, NAN)));
+        refused!(OutOfRange: s.play(Flipbook::new(0, 0..=1, 0.0)));
+        refused!(Empty: s.play(Flipbook::new(0, std::ops::RangeInclusive::new(1, 0), 1.0)));
+        refused!(LimitExceeded: s.play(Flipbook::new(0, 0..=u32::MAX, 1.0)));
+        refused!(LimitExceeded: s.play((0..9).fold(hop.into(), |inner: Motion, _| Sequence::new().then(inner).repeat(2))));
+
+        let mut state = s.anim.layer_state(layer)?;
+        refused!(Misfit: s.play(hop.resume(&state)), s.play(Tween::to(Color::RED, 1.0).resume(&state)));
+        state.position = NAN.into();
+        refused!(NotFinite: s.play(tween.resume(&state)));
+        Ok(())
+    })
+}
+
+#[test]
 fn clip_or_mask_that_does_not_fit_is_refused() -> Outcome {
     undisturbed(|s, _| {
         let two_joints = Clip::builder().position(1, Curve::constant(Vec3::X)?).build()?;

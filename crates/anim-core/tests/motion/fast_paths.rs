@@ -102,7 +102,6 @@ fn row_does_not_pay_for_what_its_neighbours_play() -> Outcome {
 }
 
 #[test]
-#[ignore = "a sequence keeps all its steps in the stack"]
 fn sequence_evaluates_only_its_current_step() -> Outcome {
     let mut page = Page::new()?;
     let patrol = (1..=16).map(|leg| Tween::to(x(leg as f32), 1.0)).fold(Sequence::new(), Sequence::then);

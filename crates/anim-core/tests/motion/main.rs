@@ -1,10 +1,13 @@
 //! Curves, clips, rigs, blending, procedural motion, time and events, on props and on both kinds of rig instance.
 
 mod any_calls;
+mod axes;
 mod bad_input;
 mod blending;
 mod clips;
 mod curves;
+mod deep_stacks;
+mod everyday;
 mod fades;
 mod fast_paths;
 mod frames;
@@ -12,12 +15,16 @@ mod groups;
 mod interplay;
 mod invariants;
 mod model;
+mod playback_model;
+mod resuming;
 mod rigs;
 mod scale;
 mod sequences;
 mod short_ways;
 mod springs;
 mod stage;
+mod steps;
+mod take_overs;
 mod time;
 mod tweens;
 mod windows;

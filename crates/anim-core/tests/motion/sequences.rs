@@ -10,20 +10,6 @@ fn stairs() -> Sequence {
     Sequence::new().then(Tween::to(x(4.0), 1.0)).wait(1.0).then(Tween::to(x(8.0), 1.0))
 }
 
-#[track_caller]
-fn assert_plays<const N: usize>(motion: impl Into<Motion>, dt: f64, expected: [f32; N], events: &str) -> Outcome {
-    let motion = motion.into();
-    everywhere(Body::PLAIN, |s| {
-        s.play(motion.clone())?;
-        for (tick, expected) in expected.into_iter().enumerate() {
-            assert_near(s.clone().tick(dt * (tick + 1) as f64)?.x(), expected.into());
-        }
-        assert_all_near(s.trace(dt)?, expected.map(f64::from));
-        assert_eq!(s.events(), events);
-        Ok(())
-    })
-}
-
 #[test]
 fn sequence_may_end_in_an_endless_step() -> Outcome {
     let sway = Tween::between(x(-3.0), x(3.0), 0.25).ping_pong().looping();

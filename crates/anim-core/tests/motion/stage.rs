@@ -20,6 +20,7 @@ pub struct Stage {
     /// The host's values. A spawned instance has none.
     pub bodies: Vec<Body>,
     pub ids: Vec<TargetId>,
+    slots: Vec<TargetId>,
     /// How many joints play the same.
     twins: usize,
     log: Vec<String>,
@@ -72,7 +73,17 @@ impl Stage {
             Host::Bound => anim.bind(rig, &ids)?.into(),
         };
         anim.pose(&Serial);
-        Ok(Self { anim, subject, bodies, ids, twins: 1, log: Vec::new() })
+        Ok(Self { anim, subject, bodies, ids, slots: Vec::new(), twins: 1, log: Vec::new() })
+    }
+
+    /// Adds a colour slot to the first target, as the last of the bodies.
+    pub fn add_slot(&mut self, body: impl Into<Body>) -> Outcome<TargetId> {
+        let body = body.into();
+        let id = self.anim.register(&body, Ownership::SHARED)?;
+        self.slots.push(id);
+        self.ids.push(id);
+        self.bodies.push(body);
+        self.anim.set_slots(self.ids[0], &self.slots).map(|()| id)
     }
 
     pub fn play(&mut self, motion: impl Into<Motion>) -> Outcome<LayerId> {
@@ -121,6 +132,18 @@ impl Stage {
         Ok(trace)
     }
 
+    /// Expects an x after each of some ticks and these events in all. So it does of a clone after one tick of their sum.
+    #[track_caller]
+    pub fn assert_trace<const N: usize>(&mut self, dt: f64, expected: [f32; N], events: &str) -> Outcome {
+        for (tick, expected) in expected.into_iter().enumerate() {
+            assert_near(self.clone().tick(dt * (tick + 1) as f64)?.x(), expected.into());
+        }
+        assert_eq!(self.clone().tick(dt * N as f64)?.events(), events);
+        assert_all_near(self.trace(dt)?, expected.map(f64::from));
+        assert_eq!(self.events(), events);
+        Ok(())
+    }
+
     /// The events since the last call, each as `name#tag*count`.
     pub fn events(&mut self) -> String {
         std::mem::take(&mut self.log).join(" ")
@@ -163,6 +186,16 @@ impl Stage {
     }
 }
 
+/// Plays a motion everywhere from x = 0, and expects an x after each of some ticks, or after one tick of their sum.
+#[track_caller]
+pub fn assert_plays<const N: usize>(motion: impl Into<Motion>, dt: f64, expected: [f32; N], events: &str) -> Outcome {
+    let motion = motion.into();
+    everywhere(Body::PLAIN, |s| {
+        s.play(motion.clone())?;
+        s.assert_trace(dt, expected, events)
+    })
+}
+
 #[track_caller]
 pub fn assert_near(found: f32, expected: f64) {
     assert!((f64::from(found) - expected).abs() <= 2e-6 * expected.abs().max(1.0), "{found} is not {expected}");
@@ -186,6 +219,10 @@ pub fn rz(degrees: f32) -> Quat {
 
 pub fn at(x: f32) -> Transform {
     Transform::from_position([x, 0.0, 0.0])
+}
+
+pub fn painted(color: Color) -> Body {
+    Body { color, ..Body::PLAIN }
 }
 
 pub fn x(x: f32) -> Value {

@@ -5,5 +5,7 @@ pub mod applier;
 pub mod blend;
 pub mod keys;
 pub mod motions;
+pub mod plan;
+pub mod playback;
 pub mod rig;
 pub mod tree;
