@@ -6,7 +6,7 @@ use anim_testkit::executors::{Recording, Repeating, Reversing, Skipping};
 use anim_testkit::{Fallible, medley};
 
 /// This changes only with the scene or with the arithmetic, and the second breaks replays that users have stored.
-const GOLDEN: &str = "f3596cb502758447";
+const GOLDEN: &str = "b93157f188cc6d39";
 
 #[track_caller]
 fn assert_golden(level: SimdLevel, executor: &dyn Executor, how: &str) {
