@@ -20,7 +20,7 @@ impl Animator {
     /// becomes one. This also changes the policies, and picks up channels that the host has gained
     /// or lost. The id, the layers, the deltas and the slots stay.
     pub fn register_again(&mut self, id: TargetId, host: &mut impl Properties, ownership: Ownership) -> Result<()> {
-        self.playback.stacks.targets.register_again(id, host, ownership)
+        self.playback.register_again(id, host, ownership)
     }
 
     /// Picks up the channels that the host has gained, under these policies, and drops those that it has
@@ -33,8 +33,32 @@ impl Animator {
     /// registered, and are restored by the next apply.
     pub fn unregister(&mut self, id: TargetId, host: &mut impl Properties) -> Result<()> {
         let slot = self.playback.stacks.targets.find(id)?;
-        self.playback.stacks.targets.restore(slot, host, false);
+        self.playback.restore(slot, host, false);
         self.playback.remove_target(slot);
+        Ok(())
+    }
+
+    /// [Stops](Self::stop_all) every layer of a target, and restores what is driven before it returns. Use it
+    /// when you are about to set the value yourself, as for an object that goes back into a pool.
+    ///
+    /// Its colour slots are restored by the next apply.
+    ///
+    /// ```
+    /// use anim_core::{Animator, Ownership, Segment, Serial, Transform, Tween, Value};
+    ///
+    /// let (mut anim, mut coin) = (Animator::new(), Transform::IDENTITY);
+    /// let id = anim.register(&coin, Ownership::SHARED)?;
+    /// anim.play(id, Tween::by(Value::uniform_scale(0.0), 1.0))?;
+    /// anim.advance(0.75)?;
+    /// anim.apply([Segment::one(&id, &mut coin)], &Serial)?;
+    ///
+    /// anim.stop_and_restore(id, &mut coin)?;
+    /// assert_eq!(coin, Transform::IDENTITY);
+    /// # Ok::<(), anim_core::Error>(())
+    /// ```
+    pub fn stop_and_restore(&mut self, id: TargetId, host: &mut impl Properties) -> Result<()> {
+        self.playback.stop_all(id.into())?;
+        self.playback.restore(id.slot(), host, false);
         Ok(())
     }
 
@@ -59,9 +83,7 @@ impl Animator {
     /// Restores what is driven in the rows that are lent, and then forgets every target.
     pub fn clear<'a, C: Columns>(&mut self, mut segments: impl AsMut<[Segment<'a, C>]>) -> Result<()> {
         self.playback
-            .stacks
-            .targets
-            .each_lent(segments.as_mut(), Channels::NONE, |targets, slot, host| targets.restore(slot, host, false))?;
+            .each_lent(segments.as_mut(), Channels::NONE, |playback, slot, host| playback.restore(slot, host, false))?;
         self.playback.stacks.targets.ids().collect::<Vec<_>>().into_iter().try_for_each(|id| self.forget(id))
     }
 
@@ -69,9 +91,7 @@ impl Animator {
     /// Exclusive ones, and drops their deltas. Layers stay, and drive again if there is another apply.
     pub fn reset<'a, C: Columns>(&mut self, mut segments: impl AsMut<[Segment<'a, C>]>) -> Result<()> {
         self.playback
-            .stacks
-            .targets
-            .each_lent(segments.as_mut(), Channels::NONE, |targets, slot, host| targets.restore(slot, host, true))
+            .each_lent(segments.as_mut(), Channels::NONE, |playback, slot, host| playback.restore(slot, host, true))
     }
 
     /// Makes the live values of these channels the bases, usually those of [`Channels::TRANSFORM`].
@@ -81,19 +101,17 @@ impl Animator {
         mut segments: impl AsMut<[Segment<'a, C>]>,
         channels: Channels,
     ) -> Result<()> {
-        self.playback
-            .stacks
-            .targets
-            .each_lent(segments.as_mut(), channels, |targets, slot, host| targets.recache(slot, host, channels))
+        self.playback.each_lent(segments.as_mut(), channels, |playback, slot, host| {
+            playback.stacks.targets.recache(slot, host, channels)
+        })
     }
 
     /// After the host has shifted positions: makes the live position, less the offset that we last
     /// applied, the base. The offset is then not applied twice.
     pub fn rebase_positions<'a, C: Columns>(&mut self, mut segments: impl AsMut<[Segment<'a, C>]>) -> Result<()> {
-        self.playback
-            .stacks
-            .targets
-            .each_lent(segments.as_mut(), Channels::POSITION, |targets, slot, host| targets.rebase_position(slot, host))
+        self.playback.each_lent(segments.as_mut(), Channels::POSITION, |playback, slot, host| {
+            playback.stacks.targets.rebase_position(slot, host)
+        })
     }
 
     /// After going back to a clone: writes what that clone drives or holds, without taking what the host
@@ -102,10 +120,9 @@ impl Animator {
     /// Idle channels are the host's to roll back. If it keeps no snapshot of them, [`reset`](Self::reset)
     /// the animator that is being abandoned first. A host with no targets passes [`Segment::none`].
     pub fn resync<'a, C: Columns>(&mut self, mut segments: impl AsMut<[Segment<'a, C>]>) -> Result<()> {
-        self.playback
-            .stacks
-            .targets
-            .each_lent(segments.as_mut(), Channels::NONE, |targets, slot, host| targets.resync(slot, host))?;
+        self.playback.each_lent(segments.as_mut(), Channels::NONE, |playback, slot, host| {
+            playback.stacks.targets.resync(slot, host)
+        })?;
         self.playback.stacks.instances.republish = true;
         Ok(())
     }
@@ -188,7 +205,7 @@ impl Animator {
     ///
     /// A new slot joins in at the next apply, and one that is left out is restored by it. A slot is
     /// in one group at a time, so it leaves any other. The slots of a slot are not reached.
-    /// While it is in a group that has an [update rate](Self::set_update_rate), it has that rate.
+    /// While it is in a group that has an [update rate](Self::set_update_rate), its colour has that rate.
     pub fn set_slots(&mut self, group: TargetId, slots: &[TargetId]) -> Result<()> {
         self.playback.set_slots(group, slots)
     }

@@ -36,6 +36,7 @@ impl Playback {
 
     pub(super) fn leave_color_group(&mut self, slot: u32) {
         if self.stacks.targets.root_of(slot).is_some() {
+            self.commit_now(slot);
             let stack = self.stacks.targets.stack(slot);
             let own: Vec<bool> =
                 stack.map(|entry| self.stacks.is_own_entry(&self.layers, slot, &entry.whole())).collect();

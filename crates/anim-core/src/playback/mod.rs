@@ -1,6 +1,7 @@
 //! The life of a layer: starting, taking over, advancing and finishing.
 
 mod advance;
+mod bases;
 mod batch;
 mod check;
 mod color_groups;
@@ -14,6 +15,7 @@ mod removal;
 mod reporting;
 mod resuming;
 mod sequences;
+mod shrink;
 mod stacks;
 mod starting;
 mod state;

@@ -19,12 +19,16 @@ impl Playback {
 
     pub(crate) fn despawn(&mut self, id: InstanceId) -> Result<()> {
         let slot = self.stacks.instances.storages.find(id)?;
+        self.commit_rows_now(Owner::instance(slot));
         self.discard_all(Owner::instance(slot));
         self.stacks.remove_instance(slot);
         Ok(())
     }
 
     pub(crate) fn remove_target(&mut self, slot: u32) {
+        if !self.stacks.targets.slots_of(slot).is_empty() {
+            self.commit_rows_now(Owner::target(slot));
+        }
         self.discard_all(Owner::target(slot));
         self.leave_color_group(slot);
         while let Some(member) = self.stacks.targets.slots_of(slot).last() {

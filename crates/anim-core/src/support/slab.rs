@@ -1,6 +1,8 @@
-//! A flat pool addressed by generational handles.
+//! A pool addressed by generational handles.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::array::from_fn;
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
@@ -17,21 +19,40 @@ pub(crate) fn push_tight<T>(list: &mut Vec<T>, value: T) {
     list.push(value);
 }
 
+/// Values are kept in chunks of this many. So growing copies none, and a few that are left keep little alive.
+pub(super) const CHUNK: usize = 64;
+
 /// Indexing by a bare slot is for links that the crate keeps valid itself.
 #[derive(Clone, Debug)]
 pub(crate) struct Slab<H, T> {
     tag: Tag,
-    pub(super) values: Vec<Option<T>>,
-    /// Made when a slot is first freed. A slot past their end is in its first.
-    generations: Vec<u32>,
-    pub(super) free: Vec<u32>,
+    /// `None` for a chunk that was freed.
+    pub(super) chunks: Vec<Option<Box<[Option<T>; CHUNK]>>>,
+    pub(super) ledgers: Vec<Ledger>,
+    /// The chunks that have a free slot.
+    pub(super) with_room: Vec<u32>,
     len: usize,
     handles: PhantomData<H>,
 }
 
+/// What is known of the slots of one chunk.
+#[derive(Clone, Debug)]
+pub(super) struct Ledger {
+    pub(super) free: u64,
+    /// Made when a slot is first freed. Until then all are in the `first` generation.
+    generations: Option<Box<[u32; CHUNK]>>,
+    first: u32,
+}
+
+#[inline(always)]
+fn generation(ledgers: &[Ledger], slot: u32) -> u32 {
+    let Some(ledger) = ledgers.get(slot as usize / CHUNK) else { return 0 };
+    ledger.generations.as_ref().map_or(ledger.first, |generations| generations[slot as usize % CHUNK])
+}
+
 impl<H: Handle, T> Slab<H, T> {
     pub(crate) fn new(tag: Tag) -> Self {
-        Self { tag, values: Vec::new(), generations: Vec::new(), free: Vec::new(), len: 0, handles: PhantomData }
+        Self { tag, chunks: Vec::new(), ledgers: Vec::new(), with_room: Vec::new(), len: 0, handles: PhantomData }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -39,81 +60,127 @@ impl<H: Handle, T> Slab<H, T> {
     }
 
     /// The slot that the next [`insert`](Self::insert) takes.
+    #[inline]
     pub(crate) fn next_slot(&self) -> usize {
-        self.free.last().map_or(self.values.len(), |&slot| slot as usize)
+        match self.with_room.last() {
+            Some(&chunk) => chunk as usize * CHUNK + self.ledgers[chunk as usize].free.trailing_zeros() as usize,
+            None => self.chunks.len() * CHUNK,
+        }
     }
 
     /// Fails if the next [`insert`](Self::insert) would.
+    #[inline]
     pub(crate) fn check_room(&self) -> Result<()> {
-        at_most("handles", self.next_slot() + 1, MAX_HANDLES)
+        if self.with_room.is_empty() { at_most("handles", self.next_slot() + 1, MAX_HANDLES) } else { Ok(()) }
     }
 
+    #[inline]
     pub(crate) fn insert(&mut self, value: T) -> Result<H> {
-        self.check_room()?;
-        let slot = self.free.pop().unwrap_or_else(|| {
-            push_tight(&mut self.values, None);
-            self.values.len() as u32 - 1
-        });
-        self.values[slot as usize] = Some(value);
+        if self.with_room.is_empty() {
+            self.add_chunk()?;
+        }
+        let slot = self.next_slot();
+        let ledger = &mut self.ledgers[slot / CHUNK];
+        ledger.free &= ledger.free - 1;
+        if ledger.free == 0 {
+            self.with_room.pop();
+        }
+        self.chunks[slot / CHUNK].get_or_insert_with(empty_chunk)[slot % CHUNK] = Some(value);
         self.len += 1;
-        Ok(self.handle(slot))
+        Ok(self.handle(slot as u32))
     }
 
+    #[cold]
+    fn add_chunk(&mut self) -> Result<()> {
+        self.check_room()?;
+        self.with_room.push(self.chunks.len() as u32);
+        self.chunks.push(None);
+        self.ledgers.push(Ledger { free: u64::MAX, generations: None, first: 0 });
+        Ok(())
+    }
+
+    #[inline]
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
-        let value = self.values[slot as usize].take()?;
+        let (chunk, place) = (slot as usize / CHUNK, slot as usize % CHUNK);
+        let value = self.chunks[chunk].as_mut()?[place].take()?;
         self.len -= 1;
-        if self.generations.len() <= slot as usize {
-            self.generations.reserve_exact(self.values.capacity() - self.generations.len());
-            self.generations.resize(self.values.len(), 0);
-        }
-        let generation = &mut self.generations[slot as usize];
+        let ledger = &mut self.ledgers[chunk];
+        let generation = &mut ledger.generations.get_or_insert_with(|| Box::new([ledger.first; CHUNK]))[place];
         if *generation < H::LAST_GENERATION {
             *generation += 1;
-            self.free.push(slot);
+            if ledger.free == 0 {
+                self.with_room.push(chunk as u32);
+            }
+            ledger.free |= 1 << place;
         }
         Some(value)
+    }
+
+    /// Frees the chunks that are empty. Their slots all go on from the latest generation that any has had.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        for (chunk, ledger) in
+            self.chunks.iter_mut().zip(&mut self.ledgers).filter(|(_, ledger)| ledger.free == u64::MAX)
+        {
+            let latest = ledger.generations.take().and_then(|generations| generations.iter().copied().max());
+            (*chunk, ledger.first) = (None, latest.unwrap_or(ledger.first));
+        }
+        // The chunks that are still there fill up first, lowest first.
+        self.with_room.sort_unstable_by_key(|&chunk| (self.chunks[chunk as usize].is_some(), !chunk));
+    }
+
+    /// One more than the highest slot that has a value.
+    pub(crate) fn extent(&self) -> usize {
+        let last_in = |chunk: &[Option<T>; CHUNK]| chunk.iter().rposition(Option::is_some);
+        let mut chunks = self.chunks.iter().enumerate().rev();
+        chunks.find_map(|(index, chunk)| Some(index * CHUNK + last_in(chunk.as_ref()?)? + 1)).unwrap_or(0)
     }
 
     /// The slot of a live handle.
     #[inline]
     pub(crate) fn find(&self, handle: H) -> Result<u32> {
         let slot = handle.slot();
-        handle.check(self.tag, self.get(slot).map(|_| self.generation(slot)))
+        handle.check(self.tag, self.get(slot).map(|_| generation(&self.ledgers, slot)))
     }
 
     #[inline]
     pub(crate) fn handle(&self, slot: u32) -> H {
-        H::pack(self.tag, self.generation(slot), slot)
-    }
-
-    #[inline]
-    fn generation(&self, slot: u32) -> u32 {
-        self.generations.get(slot as usize).copied().unwrap_or(0)
+        H::pack(self.tag, generation(&self.ledgers, slot), slot)
     }
 
     /// [`handle`](Self::handle) for jobs, which borrow none of the values.
     #[inline]
     pub(crate) fn handles(&self) -> impl Fn(u32) -> H + Copy + Sync {
-        let (tag, generations) = (self.tag, &self.generations[..]);
-        move |slot| H::pack(tag, generations.get(slot as usize).copied().unwrap_or(0), slot)
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, slot: u32) -> Option<&T> {
-        self.values.get(slot as usize)?.as_ref()
+        let (tag, ledgers) = (self.tag, &self.ledgers[..]);
+        move |slot| H::pack(tag, generation(ledgers, slot), slot)
     }
 
     /// Starts to load a value.
     #[inline(always)]
     pub(crate) fn prefetch(&self, slot: u32) {
-        prefetch(&self.values, slot as usize);
-        prefetch(&self.values, slot as usize + 1);
+        if let Some(Some(chunk)) = self.chunks.get(slot as usize / CHUNK) {
+            prefetch(&chunk[..], slot as usize % CHUNK);
+            prefetch(&chunk[..], slot as usize % CHUNK + 1);
+        }
     }
 
     /// Starts to load what makes the handle of a slot.
     #[inline(always)]
     pub(crate) fn prefetch_handle(&self, slot: u32) {
-        prefetch(&self.generations, slot as usize);
+        if let Some(Ledger { generations: Some(generations), .. }) = self.ledgers.get(slot as usize / CHUNK) {
+            prefetch(&generations[..], slot as usize % CHUNK);
+        }
+    }
+}
+
+#[cold]
+fn empty_chunk<T>() -> Box<[Option<T>; CHUNK]> {
+    Box::new(from_fn(|_| None))
+}
+
+impl<H, T> Slab<H, T> {
+    #[inline(always)]
+    pub(crate) fn get(&self, slot: u32) -> Option<&T> {
+        self.chunks.get(slot as usize / CHUNK)?.as_ref()?[slot as usize % CHUNK].as_ref()
     }
 }
 
@@ -122,13 +189,14 @@ impl<H, T> Index<u32> for Slab<H, T> {
 
     #[inline]
     fn index(&self, slot: u32) -> &T {
-        self.values[slot as usize].as_ref().expect("internal links name live slots")
+        self.get(slot).expect("internal links name live slots")
     }
 }
 
 impl<H, T> IndexMut<u32> for Slab<H, T> {
     #[inline]
     fn index_mut(&mut self, slot: u32) -> &mut T {
-        self.values[slot as usize].as_mut().expect("internal links name live slots")
+        let chunk = self.chunks.get_mut(slot as usize / CHUNK).and_then(Option::as_mut);
+        chunk.and_then(|chunk| chunk[slot as usize % CHUNK].as_mut()).expect("internal links name live slots")
     }
 }

@@ -1,7 +1,7 @@
 //! The check that every `validate` is written with.
 
 use super::handle::Handle;
-use super::slab::Slab;
+use super::slab::{CHUNK, Slab};
 
 /// `invariant!(condition, "what holds")` panics with those words unless it does.
 macro_rules! invariant {
@@ -14,13 +14,15 @@ pub(crate) use invariant;
 impl<H: Handle, T> Slab<H, T> {
     pub(crate) fn validate(&self) {
         invariant!(self.iter().count() == self.len(), "a pool counts its values");
-        let mut free = self.free.clone();
-        free.sort_unstable();
-        invariant!(free.windows(2).all(|pair| pair[0] != pair[1]), "a slot is free once");
-        invariant!(free.iter().all(|&slot| self.get(slot).is_none()), "a free slot is empty");
+        let mut listed = self.with_room.clone();
+        listed.sort_unstable();
+        let with_room = (0..self.ledgers.len() as u32).filter(|&chunk| self.ledgers[chunk as usize].free != 0);
+        invariant!(with_room.eq(listed), "a pool lists its chunks that have room");
+        let is_free = |slot: usize| self.ledgers[slot / CHUNK].free >> (slot % CHUNK) & 1 == 1;
+        invariant!(self.iter().all(|(slot, _)| !is_free(slot as usize)), "a free slot is empty");
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
-        self.values.iter().enumerate().filter_map(|(slot, value)| Some((slot as u32, value.as_ref()?)))
+        (0..(self.chunks.len() * CHUNK) as u32).filter_map(|slot| Some((slot, self.get(slot)?)))
     }
 }

@@ -87,9 +87,13 @@ impl HostWrite {
 }
 
 impl Cell {
+    pub(super) fn adopts(&self) -> bool {
+        matches!(self.policy, Policy::Adopt | Policy::Follow)
+    }
+
     /// The base once a write of the host's since the last apply is taken into account.
     pub(super) fn base_given(&self, channel: Channel, live: Raw) -> Raw {
-        if !matches!(self.policy, Policy::Adopt | Policy::Follow) || channel.check_live(live).is_err() {
+        if !self.adopts() || self.replaced || channel.check_live(live).is_err() {
             return self.base;
         }
         let follows = self.policy == Policy::Follow;

@@ -39,7 +39,7 @@ impl Change {
 }
 
 #[derive(Clone, Debug, Default)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(super) struct Column {
     /// The rows whose policy is not Off.
     pub(super) registered: RowSet,
@@ -74,6 +74,8 @@ pub(super) struct Column {
     /// Those whose record is stored. That of any other is its last applied value, so a host that
     /// keeps what it is given costs no memory for records.
     pub(super) recorded: RowSet,
+    /// Their base was replaced by a commit while the host was not at hand. Whatever the host has written is older.
+    pub(super) replaced: RowSet,
     /// Whether its latest evaluation read the bases, and so the next is likely to.
     pub(super) reads_bases: bool,
 }
@@ -87,13 +89,14 @@ pub(super) struct Cell {
     pub(super) record: Raw,
     pub(super) latch: bool,
     pub(super) exact: bool,
+    pub(super) replaced: bool,
 }
 
 impl Cell {
     /// A channel whose live value has just become its base.
     #[inline]
     pub(super) fn at_rest(policy: Policy, live: Raw) -> Self {
-        Self { policy, base: live, last: live, record: live, latch: false, exact: false }
+        Self { policy, base: live, last: live, record: live, latch: false, exact: false, replaced: false }
     }
 }
 
@@ -173,7 +176,15 @@ impl Column {
         };
         let (base, last) = (self.bases.get(row, channel), self.last_applied(row, channel));
         let record = self.record(row, channel);
-        Some(Cell { policy, base, last, record, latch: self.latch.has(row), exact: self.exact.has(row) })
+        Some(Cell {
+            policy,
+            base,
+            last,
+            record,
+            latch: self.latch.has(row),
+            exact: self.exact.has(row),
+            replaced: self.replaced.has(row),
+        })
     }
 
     #[inline]
@@ -185,6 +196,7 @@ impl Column {
         self.firm.set(row, matches!(cell.policy, Policy::Hold | Policy::Follow));
         self.latch.set(row, cell.latch);
         self.exact.set(row, cell.exact);
+        self.replaced.set(row, cell.replaced);
         self.recorded.remove(row);
         if cell.policy != Policy::Exclusive && !same_bits(&cell.record, &cell.last, channel.width()) {
             self.set_record(row, channel, cell.record);
@@ -216,15 +228,15 @@ impl Column {
 
     /// The sets that do not follow from the stacks. The last two say what deltas a row has.
     #[inline(always)]
-    fn own_sets(&mut self) -> [&mut RowSet; 9] {
-        let Self { registered, reading, adopts, firm, latch, exact, recorded, changed, marked, .. } = self;
-        [registered, reading, adopts, firm, latch, exact, recorded, changed, marked]
+    fn own_sets(&mut self) -> [&mut RowSet; 10] {
+        let Self { registered, reading, adopts, firm, latch, exact, recorded, replaced, changed, marked, .. } = self;
+        [registered, reading, adopts, firm, latch, exact, recorded, replaced, changed, marked]
     }
 
     /// Forgets a row's policy, latch and record.
     #[inline]
     pub(super) fn clear(&mut self, row: usize) {
-        self.own_sets().into_iter().take(7).for_each(|set| set.remove(row));
+        self.own_sets().into_iter().take(8).for_each(|set| set.remove(row));
     }
 
     #[inline]

@@ -25,7 +25,7 @@ impl Page {
     #[inline(always)]
     pub(super) fn prefetch_index(&self) {
         for code in self.awake.codes().take(2 * Channel::FIXED) {
-            (0..size_of::<Column>() / 64).for_each(|line| prefetch(&self.columns[code].registered.0, 8 * line));
+            (0..size_of::<Column>().div_ceil(64)).for_each(|line| prefetch(&self.columns[code].registered.0, 8 * line));
         }
         (0..self.stacks.pool.shelves().len().min(8)).for_each(|shelf| prefetch(self.stacks.pool.shelves(), shelf));
     }

@@ -122,7 +122,7 @@ impl Targets {
     }
 
     /// Frees the pages that hold nobody, but for those that a lent row without an id may still need.
-    fn drop_empty_pages(&mut self) {
+    pub(super) fn drop_empty_pages(&mut self) {
         let mut keep = alloc::vec![false; self.pages.len()];
         keep.iter_mut().zip(&self.pages).for_each(|(keep, page)| *keep = page.occupied.any());
         let mut first = 0;

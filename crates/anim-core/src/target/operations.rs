@@ -39,31 +39,23 @@ impl Targets {
     }
 
     /// Checks the lengths and the ids, and that the live values of the `read` channels could be bases.
-    /// Then visits the first row of each id.
-    pub(crate) fn each_lent<C: Columns>(
-        &mut self,
-        segments: &mut [Segment<'_, C>],
-        read: Channels,
-        mut visit: impl FnMut(&mut Self, u32, &mut C::Row<'_>),
-    ) -> Result<()> {
-        let lent = |ids: &[TargetId], row: usize| Some(ids[row]).filter(|id| id.bits() != 0);
+    /// Each of the targets then [awaits](Self::take_awaited) a visit.
+    pub(crate) fn check_lent<C: Columns>(&mut self, segments: &mut [Segment<'_, C>], read: Channels) -> Result<()> {
         self.awaited.resize(self.rows.len(), false);
-        for segment in segments.iter_mut() {
+        for segment in segments {
             segment.check()?;
             let Segment { ids, columns: Some(columns) } = segment else { continue };
-            for (row, id) in (0..ids.len()).filter_map(|row| Some((row, lent(ids, row)?))) {
-                self.check_live(self.find(id)?, &columns.row(row), read)?;
+            for (row, id) in ids.iter().enumerate().filter(|(_, id)| id.bits() != 0) {
+                self.check_live(self.find(*id)?, &columns.row(row), read)?;
                 self.awaited[id.index()] = true;
             }
         }
-        for (ids, mut columns) in segments.iter_mut().filter_map(Segment::take) {
-            for (row, id) in (0..ids.len()).filter_map(|row| Some((row, lent(ids, row)?))) {
-                if core::mem::take(&mut self.awaited[id.index()]) {
-                    visit(self, id.slot(), &mut columns.row(row));
-                }
-            }
-        }
         Ok(())
+    }
+
+    /// True once for each target that was lent, however many rows have its id.
+    pub(crate) fn take_awaited(&mut self, id: TargetId) -> bool {
+        id.bits() != 0 && core::mem::take(&mut self.awaited[id.index()])
     }
 
     fn check_live(&self, slot: u32, host: &impl Properties, channels: Channels) -> Result<()> {
@@ -88,15 +80,8 @@ impl Targets {
         }
     }
 
-    pub(crate) fn register_again(
-        &mut self,
-        id: TargetId,
-        host: &mut impl Properties,
-        ownership: Ownership,
-    ) -> Result<()> {
-        let slot = self.find(id)?;
-        self.read_bases(host, ownership)?;
-        self.restore(slot, host, false);
+    /// Reads the bases of a target that has been restored.
+    pub(crate) fn register_again(&mut self, slot: u32, host: &impl Properties, ownership: Ownership) -> Result<()> {
         self.read_bases(host, ownership)?;
         self.install_bases(slot);
         Ok(())
@@ -112,7 +97,7 @@ impl Targets {
         self.each_cell(slot, host, Channels::POSITION, |_, _, cell, live| {
             let base: Raw = from_fn(|axis| live[axis] - (cell.last[axis] - cell.base[axis]));
             cell.base = if cell.latch && base.iter().all(|x| x.is_finite()) { base } else { live };
-            (cell.last, cell.record) = (live, live);
+            (cell.last, cell.record, cell.replaced) = (live, live, false);
         });
     }
 
@@ -143,7 +128,7 @@ impl Targets {
                     (cell.last, cell.record) = (live, live);
                 }
             }
-            page.set_cell(row, channel, &Cell { base, latch: true, exact: true, ..cell });
+            page.set_cell(row, channel, &Cell { base, latch: true, exact: true, replaced: false, ..cell });
         }
         Ok(())
     }

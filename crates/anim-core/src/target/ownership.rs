@@ -41,6 +41,10 @@ impl Ownership {
     pub const SHARED: Self =
         Self([Policy::Follow, Policy::Follow, Policy::Follow, Policy::Adopt, Policy::Adopt, Policy::Adopt]);
 
+    /// Adopt everywhere, for values that a layout or a camera script sets outright, even on every frame.
+    /// Motions play on top of whatever was set last.
+    pub const LAYOUT: Self = Self([Policy::Adopt; 6]);
+
     /// Exclusive everywhere, for values that nothing else writes.
     pub const EXCLUSIVE: Self = Self([Policy::Exclusive; 6]);
 

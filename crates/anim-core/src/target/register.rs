@@ -13,7 +13,7 @@ use crate::support::{Handle, TargetId};
 impl Targets {
     /// Reads and checks every channel that the host has and the ownership lets through.
     #[inline]
-    pub(super) fn read_bases(&mut self, host: &impl Properties, ownership: Ownership) -> Result<()> {
+    pub(crate) fn read_bases(&mut self, host: &impl Properties, ownership: Ownership) -> Result<()> {
         self.readings.clear();
         for channel in (0..Channel::FIXED + MAX_FLOATS).map(Channel::of_code) {
             let policy = ownership.policy(channel);

@@ -16,7 +16,8 @@ use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, push_tight};
 use crate::time::UpdatePhase;
 use crate::workers::Workers;
 
-pub(super) const NO_ROW: u32 = u32::MAX;
+/// In [`Targets::rows`]: the slot has no target. The other bits are the generation of its next one.
+pub(super) const VACANT: u32 = 1 << 31;
 
 /// A run of pages. The spans lie end to end from the first page, and may leave some over at the end.
 #[derive(Clone, Copy, Debug)]
@@ -42,8 +43,9 @@ pub(crate) struct Targets {
     pub(super) pages: Vec<Page>,
     /// The row of each slot.
     pub(super) rows: Vec<u32>,
-    /// The next handle for each free slot.
-    pub(super) free: Vec<TargetId>,
+    /// The slots to be used again, but for those from `unlisted` on, which are found by a search.
+    pub(super) free: Vec<u32>,
+    pub(super) unlisted: usize,
     len: usize,
     /// Pages that may have an empty row.
     pub(super) vacancies: Vec<u32>,
@@ -82,6 +84,7 @@ impl Targets {
             pages: Vec::new(),
             rows: Vec::new(),
             free: Vec::new(),
+            unlisted: 0,
             len: 0,
             vacancies: Vec::new(),
             spans: Vec::new(),
@@ -105,7 +108,7 @@ impl Targets {
 
     #[inline]
     pub(super) fn row_of(&self, id: TargetId) -> Result<usize> {
-        let row = self.rows.get(id.index()).map_or(NO_ROW, |&row| row) as usize;
+        let row = self.rows.get(id.index()).map_or(VACANT, |&row| row) as usize;
         match self.pages.get(row / ROWS) {
             Some(page) if page.ids[row % ROWS] == id => Ok(row),
             _ => Err(id.refusal(self.tag)),
@@ -176,14 +179,8 @@ impl Targets {
     }
 
     pub(super) fn admit(&mut self) -> Result<TargetId> {
-        let id = match self.free.pop() {
-            Some(id) => id,
-            None => {
-                at_most("targets", self.rows.len() + 1, MAX_HANDLES)?;
-                push_tight(&mut self.rows, NO_ROW);
-                TargetId::pack(self.tag, 0, self.rows.len() as u32 - 1)
-            }
-        };
+        let slot = self.free.pop().map_or_else(|| self.unlisted_slot(), Ok)?;
+        let id = TargetId::pack(self.tag, self.rows[slot as usize] & !VACANT, slot);
         let index = loop {
             match self.vacancies.last().map(|&index| index as usize) {
                 Some(index) if !self.pages[index].is_full() => break index,
@@ -199,16 +196,27 @@ impl Targets {
         Ok(id)
     }
 
+    fn unlisted_slot(&mut self) -> Result<u32> {
+        let is_free = |row: &u32| (VACANT..=VACANT | TargetId::LAST_GENERATION).contains(row);
+        self.unlisted += self.rows[self.unlisted..].iter().take_while(|row| !is_free(row)).count();
+        if self.unlisted == self.rows.len() {
+            at_most("targets", self.rows.len() + 1, MAX_HANDLES)?;
+            push_tight(&mut self.rows, VACANT);
+        }
+        self.unlisted += 1;
+        Ok(self.unlisted as u32 - 1)
+    }
+
     /// Forgets a target that has no layers left and is in no group.
     pub(crate) fn remove(&mut self, slot: u32) {
         let id = self.handle(slot);
-        let row = core::mem::replace(&mut self.rows[slot as usize], NO_ROW) as usize;
+        let row = core::mem::replace(&mut self.rows[slot as usize], VACANT | (id.generation() + 1)) as usize;
         self.pages[row / ROWS].vacate(row % ROWS);
         self.pages[row / ROWS].trim();
         self.list_vacancy(row / ROWS);
         self.len -= 1;
-        if id.generation() < TargetId::LAST_GENERATION {
-            self.free.push(TargetId::pack(self.tag, id.generation() + 1, slot));
+        if id.generation() < TargetId::LAST_GENERATION && (slot as usize) < self.unlisted {
+            self.free.push(slot);
         }
     }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::column::Column;
 use super::page::Page;
 use super::rows::RowSet;
-use super::store::{NO_ROW, Targets};
+use super::store::{Targets, VACANT};
 use crate::channel::Channel;
 use crate::eval::Frame;
 use crate::layer::ROWS;
@@ -22,8 +22,11 @@ fn agree_on(rows: RowSet, a: RowSet, b: RowSet) -> bool {
 impl Targets {
     pub(crate) fn validate(&self, frame: &Frame<'_>) {
         invariant!(self.ids().count() == self.len(), "the store counts its targets");
-        invariant!(self.rows.iter().filter(|&&row| row != NO_ROW).count() == self.len(), "only targets have a row");
-        invariant!(self.free.iter().all(|id| self.rows[id.index()] == NO_ROW), "a free handle has no row");
+        invariant!(self.rows.iter().filter(|&&row| row < VACANT).count() == self.len(), "only targets have a row");
+        invariant!(
+            self.free.iter().all(|&slot| self.rows[slot as usize] >= VACANT && (slot as usize) < self.unlisted),
+            "a free handle has no row"
+        );
         let mut vacancies = self.vacancies.clone();
         vacancies.sort_unstable();
         let listed: Vec<_> = (0..self.pages.len() as u32).filter(|&index| self.pages[index as usize].listed).collect();
@@ -59,7 +62,7 @@ impl Targets {
     fn validate_color_groups(&self) {
         for (slot, group) in self.groups.iter().enumerate() {
             let is_grouped = group.root.is_some() || !group.slots.is_empty();
-            invariant!(!is_grouped || self.rows[slot] != NO_ROW, "only targets are in colour groups");
+            invariant!(!is_grouped || self.rows[slot] < VACANT, "only targets are in colour groups");
             for (place, member) in group.slots.iter().enumerate() {
                 invariant!(self.find(*member).is_ok(), "a colour slot exists");
                 invariant!(

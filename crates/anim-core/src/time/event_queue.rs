@@ -20,6 +20,12 @@ impl EventQueue {
         &self.published
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.published.shrink_to_fit();
+        self.news.shrink_to_fit();
+        self.keys.shrink_to_fit();
+    }
+
     /// Drops the published events at the start of a tick. Gives the number of the news so far.
     pub(crate) fn open(&mut self) -> usize {
         // The large list does the gathering, and the small one waits for the calls between ticks.

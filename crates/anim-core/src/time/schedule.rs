@@ -73,6 +73,12 @@ impl Schedule {
         }
     }
 
+    /// Frees the room of the slots from `extent` on, none of which may be set.
+    pub(crate) fn shrink_to(&mut self, extent: usize) {
+        self.runs.truncate(extent.div_ceil(RUN));
+        self.runs.shrink_to_fit();
+    }
+
     /// Appends the slots that are due, in order. Each must be set again or cancelled.
     pub(crate) fn collect(&self, level: SimdLevel, clocks: &Clocks, due: &mut Vec<u32>) {
         dispatch!(level, s => self.scan(s, clocks, due));

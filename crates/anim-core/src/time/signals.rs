@@ -75,6 +75,18 @@ impl Signals {
         lamps.push((lamp, mask));
     }
 
+    pub(crate) fn shrink_to_fit(&mut self, exists: impl Fn(LayerId) -> bool) {
+        self.slab.shrink_to_fit();
+        self.schedule.shrink_to(self.slab.extent());
+        self.due = Vec::new();
+        for slot in 0..self.slab.extent() as u32 {
+            if self.slab.get(slot).is_some() {
+                self.slab[slot].lamps.retain(|&(lamp, _)| exists(lamp));
+                self.slab[slot].lamps.shrink_to_fit();
+            }
+        }
+    }
+
     /// Moves to the frames of the clocks' new time, and calls `switch` for each lamp that goes on or off.
     pub(crate) fn advance(&mut self, level: SimdLevel, clocks: &Clocks, mut switch: impl FnMut(LayerId, bool)) {
         self.due.clear();

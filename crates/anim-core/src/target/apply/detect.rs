@@ -40,7 +40,7 @@ pub(super) fn take_in(page: &mut Page, task: &mut Task, found: &mut Found, level
     task.rows |= task.host_written & !task.off_turn;
 
     let adopting = (task.rows | task.off_turn) & !task.unusable & column.adopts;
-    let (written, gained) = (adopting & column.latch & task.host_written, adopting & !column.latch);
+    let (written, gained) = (adopting & column.latch & task.host_written & !column.replaced, adopting & !column.latch);
     if (gained | written & page.unseen).any() {
         gain(channel, column, &mut page.stacks, page.unseen, gained, written, found);
     }
