@@ -202,6 +202,7 @@ impl One {
 }
 
 /// An animator with an array of targets.
+#[derive(Clone)]
 pub struct Many {
     pub anim: Animator,
     pub ids: Vec<TargetId>,

@@ -99,9 +99,10 @@ fn starting_and_finishing_tweens_does_not_grow_memory() -> Fallible {
 }
 
 #[test]
-fn prop_with_a_spin_or_a_wave_takes_at_most_200_bytes() {
+fn prop_with_one_motion_takes_at_most_200_bytes() {
     const PROPS: usize = 50_000;
-    for motion in [Motion::from(Spin::new(Vec3::Y, 1.0)), Wave::new(Value::position(Vec3::Y), 1.0).into()] {
+    let (spin, up) = (Motion::from(Spin::new(Vec3::Y, 1.0)), Value::position(Vec3::Y));
+    for motion in [spin, Wave::new(up, 1.0).into(), Tween::to(up, 1.0).into()] {
         let (mut anim, mut props, mut ids) =
             (Animator::new(), vec![Transform::IDENTITY; PROPS], Vec::with_capacity(PROPS));
         let heap = measure(|| {
@@ -114,4 +115,73 @@ fn prop_with_a_spin_or_a_wave_takes_at_most_200_bytes() {
         });
         assert!(heap.bytes_current <= 200 * PROPS as i64, "{} bytes for {motion:?}", heap.bytes_current);
     }
+}
+
+#[test]
+fn culled_props_do_not_grow() -> Fallible {
+    for is_lent in [true, false] {
+        let mut scene = Scene::idle(100)?;
+        scene.ids.iter().try_for_each(|&id| scene.anim.set_update_rate(id, UpdateRate::Never))?;
+        let mut run = |seconds: std::ops::Range<u16>| {
+            for second in seconds {
+                let tween = Tween::to(Value::position(Vec3::X * f32::from(second)), 0.5);
+                scene.ids.iter().try_for_each(|&id| scene.anim.play(id, tween).map(drop)).unwrap();
+                scene.anim.advance(1.0).unwrap();
+                if is_lent {
+                    assert_eq!(scene.frame(&Serial).unwrap().written, 0);
+                }
+            }
+        };
+        run(0..64);
+        assert_eq!(measure(|| run(64..664)).bytes_current, 0);
+        scene.ids.iter().try_for_each(|&id| scene.anim.set_update_rate(id, UpdateRate::Every(1)))?;
+        scene.frame(&Serial)?;
+        assert!(scene.bodies.iter().all(|body| body.local.position.x == 663.0));
+    }
+    Ok(())
+}
+
+#[test]
+fn memory_can_be_given_back() -> Fallible {
+    const KEPT: usize = 1000;
+    let rig = (1..16)
+        .fold(Rig::builder().joint(Joint::new("root")), |rig, joint| rig.joint(Joint::new("link").parent(joint - 1)));
+    let rig = rig.skin(Skin::new(0..16, [GlobalTransform::IDENTITY; 16])).build()?;
+    let (mut anim, mut props) = (Animator::new(), vec![Transform::IDENTITY; 100_000]);
+    let (mut ids, mut rigs) = (Vec::with_capacity(props.len()), Vec::with_capacity(10_000));
+    let full = measure(|| {
+        ids.extend(props.iter().map(|prop| anim.register(prop, Ownership::SHARED).unwrap()));
+        rigs.extend((0..10_000).map(|_| anim.spawn(&rig).unwrap()));
+        let subjects = ids.iter().map(|&id| Subject::from(id)).chain(rigs.iter().map(|&id| id.into()));
+        for (index, subject) in subjects.enumerate() {
+            anim.play(subject, Spin::new(Vec3::Y, 1.0 + index as f32 / 1e5)).unwrap();
+        }
+        anim.tick(0.25, &Serial).unwrap();
+        anim.apply([Segment::new(&ids, &mut props[..])], &Serial).unwrap();
+    });
+    // Those that stay are scattered, so that no list can simply be cut short.
+    let (gone, stays) = (ids[1], |index: usize| index % KEPT == KEPT - 1);
+    let removed = measure(|| {
+        ids.iter().enumerate().filter(|(index, _)| !stays(*index)).for_each(|(_, &id)| anim.forget(id).unwrap());
+        rigs.iter().enumerate().filter(|(index, _)| !stays(*index)).for_each(|(_, &id)| anim.despawn(id).unwrap());
+    });
+    let mut untouched = anim.clone();
+    let left = full.bytes_current + removed.bytes_current + measure(|| anim.shrink_to_fit()).bytes_current;
+    assert!(left < full.bytes_current / 20, "{left} of {} bytes are left", full.bytes_current);
+    anim.validate();
+
+    let ids = Vec::from_iter(ids.into_iter().skip(KEPT - 1).step_by(KEPT));
+    let [shrunk, expected] = [&mut anim, &mut untouched].map(|anim| {
+        let mut props = Vec::from_iter(props.iter().copied().skip(KEPT - 1).step_by(KEPT));
+        anim.tick(4.0, &Serial).unwrap();
+        assert_eq!(anim.apply([Segment::new(&ids, &mut props[..])], &Serial).unwrap().written, 100);
+        let kept = rigs.iter().skip(KEPT - 1).step_by(KEPT);
+        (props, Vec::from_iter(kept.flat_map(|&id| anim.palette(id, 0).unwrap().to_vec())))
+    });
+    assert!(shrunk == expected);
+    for _ in 0..KEPT {
+        assert_ne!(anim.register(&Transform::IDENTITY, Ownership::SHARED)?, gone);
+    }
+    anim.validate();
+    Ok(())
 }

@@ -70,6 +70,13 @@ impl Animator {
         self.playback.validate();
     }
 
+    /// How many rows have been moved since the last call. For this project's own tests.
+    #[cfg(feature = "validate")]
+    #[doc(hidden)]
+    pub fn take_moved_rows(&mut self) -> usize {
+        self.playback.stacks.targets.swaps.take()
+    }
+
     /// The work done since the last call: blocks of entries sampled, channels of targets that had a sole
     /// layer, channels that were blended, and layers timed anew. For this project's own tests.
     #[cfg(feature = "validate")]

@@ -1,5 +1,6 @@
 //! The public calls. Each is documented here, and done by the folders above.
 
+mod color_groups;
 mod facade;
 mod frame;
 mod instances;

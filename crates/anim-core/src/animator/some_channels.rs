@@ -16,8 +16,8 @@ impl Animator {
         mut segments: impl AsMut<[Segment<'a, C>]>,
         restored: Channels,
     ) -> Result<()> {
-        self.playback.stacks.targets.each_lent(segments.as_mut(), Channels::NONE, |targets, slot, host| {
-            targets.resync(slot, &mut Only { host, channels: !restored });
+        self.playback.each_lent(segments.as_mut(), Channels::NONE, |playback, slot, host| {
+            playback.stacks.targets.resync(slot, &mut Only { host, channels: !restored });
         })?;
         self.resync(Segment::none())
     }
@@ -31,8 +31,8 @@ impl Animator {
         mut segments: impl AsMut<[Segment<'a, C>]>,
         channels: Channels,
     ) -> Result<()> {
-        self.playback.stacks.targets.each_lent(segments.as_mut(), Channels::NONE, |targets, slot, host| {
-            targets.restore(slot, &mut Only { host, channels }, false);
+        self.playback.each_lent(segments.as_mut(), Channels::NONE, |playback, slot, host| {
+            playback.restore(slot, &mut Only { host, channels }, false);
         })
     }
 }

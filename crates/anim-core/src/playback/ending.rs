@@ -46,6 +46,7 @@ impl Playback {
             return self.discard_soon(slot);
         }
         self.flush();
+        self.limit_waiting_commits(self.layers[slot].owner);
         self.refresh(slot);
         if self.stacks.commit(slot, &mut self.scratch.samples, &frame_of!(self)) {
             return self.discard(slot);

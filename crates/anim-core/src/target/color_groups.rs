@@ -1,14 +1,14 @@
 //! Colour groups. A slot is a target of its own, which reads its group's tint and gets a copy of its colour entries.
 
 use alloc::vec::Vec;
-use core::num::NonZeroU64;
+use core::iter::successors;
 
-use super::page::{NO_ROOT, Page};
-use super::rows::WORD;
+use super::group_tints::{GroupTint, inherit_tint};
+use super::page::NO_ROOT;
 use super::store::Targets;
-use crate::channel::{Algebra, Channel, Raw};
-use crate::layer::{ACTIVE, ROWS};
-use crate::support::{Handle, TargetId, prefetch};
+use crate::channel::{Algebra, Channel};
+use crate::layer::ACTIVE;
+use crate::support::{Handle, TargetId};
 use crate::time::UpdatePhase;
 
 #[derive(Clone, Debug, Default)]
@@ -16,23 +16,8 @@ pub(super) struct ColorGroup {
     pub(super) slots: Vec<TargetId>,
     /// The group that this target is a slot of, and its place in that group's list.
     pub(super) root: Option<(u32, u32)>,
-}
-
-/// All that handing in a tint touches of a group.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct GroupTint {
-    pub(super) tint: Raw,
-    /// Slots mostly lie side by side. If all are among 64 rows: the first of those, and a bit for
-    /// each. That saves looking them up.
-    pub(super) rows: Option<(u32, NonZeroU64)>,
-}
-
-impl GroupTint {
-    /// Must come when a slot joins, leaves or moves.
-    #[inline]
-    pub(super) fn forget_rows(&mut self) {
-        self.rows = None;
-    }
+    /// What it gets as a slot reaches its own slots too.
+    pub(super) is_nested: bool,
 }
 
 impl Targets {
@@ -52,33 +37,90 @@ impl Targets {
             || self.stack(slot).any(|entry| entry.header().has(ACTIVE) && entry.carries(Channel::Color))
     }
 
-    /// Makes a target that is in no group a slot, and hands it the group's tint. Entries are the caller's affair.
-    pub(crate) fn join(&mut self, root: u32, id: TargetId) {
-        let needed = root.max(id.slot()) as usize + 1;
-        if self.groups.len() < needed {
-            self.groups.resize_with(needed, ColorGroup::default);
+    #[inline]
+    pub(crate) fn is_nested(&self, group: u32) -> bool {
+        self.groups.get(group as usize).is_some_and(|group| group.is_nested)
+    }
+
+    /// The slots of a group, each followed by its own if it is nested.
+    #[inline]
+    pub(crate) fn reached_slots(&self, top: u32) -> impl Iterator<Item = u32> {
+        successors(self.first_reached(top), move |&slot| self.next_reached(top, slot))
+    }
+
+    #[inline]
+    pub(super) fn first_reached(&self, group: u32) -> Option<u32> {
+        self.slots_of(group).first().map(|slot| slot.slot())
+    }
+
+    pub(super) fn next_reached(&self, top: u32, mut slot: u32) -> Option<u32> {
+        if let Some(inner) = self.first_reached(slot).filter(|_| self.is_nested(slot)) {
+            return Some(inner);
         }
-        self.groups[id.index()].root = Some((root, self.groups[root as usize].slots.len() as u32));
-        self.groups[root as usize].slots.push(id);
+        while slot != top {
+            let (root, place) = self.groups[slot as usize].root?;
+            if let Some(next) = self.slots_of(root).get(place as usize + 1) {
+                return Some(next.slot());
+            }
+            slot = root;
+        }
+        None
+    }
+
+    /// The groups that reach a slot, from the nearest outward.
+    pub(crate) fn groups_reaching(&self, slot: u32) -> impl Iterator<Item = u32> {
+        successors(self.root_of(slot), |&group| self.root_of(group).filter(|_| self.is_nested(group)))
+    }
+
+    /// The groups round `group` that would reach themselves if they were its slots, given whether it is nested.
+    /// That takes a circle of which all or all but one are nested.
+    pub(crate) fn would_circle(&self, group: u32, is_nested: bool) -> impl Iterator<Item = u32> {
+        let outward = successors(self.root_of(group), |&inner| self.root_of(inner));
+        outward.scan(usize::from(!is_nested), |flat, outer| {
+            *flat += usize::from(!self.is_nested(outer));
+            (*flat <= 1).then_some(outer)
+        })
+    }
+
+    fn group_mut(&mut self, slot: u32) -> &mut ColorGroup {
+        if self.groups.len() <= slot as usize {
+            self.groups.resize_with(slot as usize + 1, ColorGroup::default);
+        }
+        &mut self.groups[slot as usize]
+    }
+
+    /// Entries are the caller's affair, here and in the next two.
+    pub(crate) fn set_nested(&mut self, group: u32, is_nested: bool) {
+        self.group_mut(group).is_nested = is_nested;
+        if let Some(root) = self.root_of(group) {
+            self.tints[root as usize].forget_rows();
+        }
+        self.deal_tint(group);
+    }
+
+    /// Makes a target that is in no group a slot, and hands it the group's tint.
+    pub(crate) fn join(&mut self, root: u32, id: TargetId) {
+        self.group_mut(id.slot()).root = Some((root, self.slots_of(root).len() as u32));
+        self.group_mut(root).slots.push(id);
         if self.tints.len() <= root as usize {
             self.tints.resize(root as usize + 1, GroupTint { tint: Algebra::Factor.identity(), rows: None });
         }
         self.tints[root as usize].forget_rows();
 
-        let (page, row) = self.place(root);
-        let tint = page.columns.get(Channel::Color.code()).and_then(|column| column.change(row, Channel::Color));
         let (phase, (page, row)) = (self.phase(root), self.place_mut(id.slot()));
         page.roots.set(row, root);
         page.group_phases.set(row, phase);
-        if let Some(tint) = tint {
+        if let Some(tint) = self.tint_for_slots(root) {
+            self.tints[root as usize].tint = tint;
             inherit_tint(&mut self.pages, self.rows[id.index()], 1);
-            self.tints[root as usize].tint = tint.value;
+            if self.is_nested(id.slot()) {
+                self.deal_tint(id.slot());
+            }
         }
     }
 
-    /// Takes a slot out of its group, if it is in one, with all that it got from there. `own` says
-    /// for each of its entries, from the bottom up, whether that stays.
-    pub(crate) fn leave(&mut self, slot: u32, own: &[bool]) {
+    /// Takes a slot out of its group, if it is in one, and takes back the group's tint.
+    pub(crate) fn leave(&mut self, slot: u32) {
         let Some((root, index)) = self.groups.get_mut(slot as usize).and_then(|group| group.root.take()) else {
             return;
         };
@@ -88,52 +130,12 @@ impl Targets {
             self.groups[moved.index()].root = Some((root, index));
         }
         self.tints[root as usize].forget_rows();
-        let mut own = own.iter();
-        self.edit_stack(slot, |stacks, row| stacks.retain(row, |_| own.next() == Some(&true)));
         let (page, row) = self.place_mut(slot);
         page.roots.set(row, NO_ROOT);
         page.group_phases.set(row, UpdatePhase::ALWAYS);
-        if let Some(column) = page.columns.get_mut(Channel::Color.code()) {
-            column.marked.remove(row);
+        page.drop_inherited_tint(row);
+        if self.is_nested(slot) {
+            self.deal_tint(slot);
         }
-    }
-
-    /// Stores the tint of a target that may be a group, and tells its slots that they have one.
-    #[inline(always)]
-    pub(super) fn tint_slots(&mut self, root: u32, tint: Raw) {
-        prefetch(&self.tints, root as usize + 32);
-        let Some(group) = self.tints.get_mut(root as usize) else { return };
-        group.tint = tint;
-        match group.rows {
-            Some((first, bits)) => inherit_tint(&mut self.pages, first, bits.get()),
-            None => self.tint_each_slot(root),
-        }
-    }
-
-    #[inline(never)]
-    fn tint_each_slot(&mut self, root: u32) {
-        let rows = self.groups[root as usize].slots.iter().map(|slot| self.rows[slot.index()]);
-        let (first, mut bits) = (rows.clone().min().unwrap_or(0), Some(0));
-        for row in rows {
-            inherit_tint(&mut self.pages, row, 1);
-            bits = bits.zip(1_u64.checked_shl(row - first)).map(|(bits, bit)| bits | bit);
-        }
-        self.tints[root as usize].rows = bits.and_then(NonZeroU64::new).map(|bits| (first, bits));
-    }
-}
-
-/// Gives some colour slots the tint of their group. `bits` stands for the rows from `first` on.
-#[inline(always)]
-fn inherit_tint(pages: &mut [Page], first: u32, bits: u64) {
-    #[inline(always)]
-    fn mark(pages: &mut [Page], row: usize, bits: u64) {
-        let (page, word) = (&mut pages[row / ROWS], row % ROWS / WORD);
-        page.dirty.0[word] |= bits;
-        page.column_mut(Channel::Color).marked.0[word] |= bits;
-    }
-    let (first, bits) = (first as usize, u128::from(bits) << (first as usize % WORD));
-    mark(pages, first, bits as u64);
-    if bits >> WORD != 0 {
-        mark(pages, first + WORD, (bits >> WORD) as u64);
     }
 }

@@ -6,6 +6,7 @@ mod color_groups;
 mod column;
 mod commits;
 mod delta;
+mod group_tints;
 mod lookahead;
 mod mirror;
 mod operations;

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::color_groups::ColorGroup;
 use super::page::Page;
 use super::store::Targets;
 use crate::layer::ROWS;
@@ -17,8 +18,8 @@ impl Targets {
         self.pages.iter_mut().for_each(Page::trim);
         self.vacancies.shrink_to_fit();
 
-        let is_grouped = |slot: &usize| self.root_of(*slot as u32).is_some() || !self.slots_of(*slot as u32).is_empty();
-        let grouped = (0..self.groups.len()).rfind(is_grouped).map_or(0, |slot| slot + 1);
+        let is_grouped = |group: &ColorGroup| group.root.is_some() || !group.slots.is_empty() || group.is_nested;
+        let grouped = self.groups.iter().rposition(is_grouped).map_or(0, |slot| slot + 1);
         self.groups.truncate(grouped);
         self.groups.iter_mut().for_each(|group| group.slots.shrink_to_fit());
         self.groups.shrink_to_fit();

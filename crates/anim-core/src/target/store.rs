@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 
 use super::apply::ApplyScratch;
-use super::color_groups::{ColorGroup, GroupTint};
+use super::color_groups::ColorGroup;
 use super::column::{Cell, Change};
+use super::group_tints::GroupTint;
 use super::ownership::Policy;
 use super::page::Page;
 use super::rows::RowSet;
@@ -12,7 +13,7 @@ use crate::channel::{Channel, Channels, Raw};
 use crate::error::{Result, at_most};
 use crate::layer::{LayerEntry, ROWS};
 use crate::report::Fault;
-use crate::support::{Handle, MAX_HANDLES, Tag, TargetId, push_tight};
+use crate::support::{Counter, Handle, MAX_HANDLES, Tag, TargetId, push_tight};
 use crate::time::UpdatePhase;
 use crate::workers::Workers;
 
@@ -63,6 +64,7 @@ pub(crate) struct Targets {
     /// The bits of the clocks that have moved since the latest apply.
     pub(crate) clocks_moved: u64,
     pub(crate) faults: Vec<Fault>,
+    pub(crate) swaps: Counter,
     pub(super) moving_stacks: [Vec<LayerEntry>; 2],
     pub(super) workers: Workers<ApplyScratch>,
     pub(super) readings: Vec<(Channel, Cell)>,
@@ -95,6 +97,7 @@ impl Targets {
             tints: Vec::new(),
             clocks_moved: 0,
             faults: Vec::new(),
+            swaps: Counter::default(),
             moving_stacks: Default::default(),
             workers: Workers::default(),
             readings: Vec::new(),
@@ -209,6 +212,9 @@ impl Targets {
 
     /// Forgets a target that has no layers left and is in no group.
     pub(crate) fn remove(&mut self, slot: u32) {
+        if self.is_nested(slot) {
+            self.set_nested(slot, false);
+        }
         let id = self.handle(slot);
         let row = core::mem::replace(&mut self.rows[slot as usize], VACANT | (id.generation() + 1)) as usize;
         self.pages[row / ROWS].vacate(row % ROWS);

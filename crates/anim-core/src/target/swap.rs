@@ -10,6 +10,7 @@ use crate::support::TargetId;
 impl Targets {
     /// Either row may be empty.
     pub(super) fn swap(&mut self, a: usize, b: usize) {
+        self.swaps.add(1);
         let places = [a, b].map(|row| (row / ROWS, row % ROWS));
         let pages = &mut self.pages[..];
         for code in 0..pages[a / ROWS].columns.len().max(pages[b / ROWS].columns.len()) {

@@ -61,7 +61,7 @@ impl Targets {
 
     fn validate_color_groups(&self) {
         for (slot, group) in self.groups.iter().enumerate() {
-            let is_grouped = group.root.is_some() || !group.slots.is_empty();
+            let is_grouped = group.root.is_some() || !group.slots.is_empty() || group.is_nested;
             invariant!(!is_grouped || self.rows[slot] < VACANT, "only targets are in colour groups");
             for (place, member) in group.slots.iter().enumerate() {
                 invariant!(self.find(*member).is_ok(), "a colour slot exists");

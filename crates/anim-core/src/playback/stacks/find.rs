@@ -140,11 +140,7 @@ impl Stacks {
         };
         let joints = bound.iter().enumerate().filter_map(|(joint, &id)| Some((joint, self.targets.find(id).ok()?)));
         joints.chain((!owner.is_instance()).then_some((0, owner.slot()))).flat_map(|(joint, target)| {
-            let slots = self.targets.slots_of(target).iter().map(move |slot| Row {
-                target: slot.index() as u32,
-                joint,
-                is_slot: true,
-            });
+            let slots = self.targets.reached_slots(target).map(move |target| Row { target, joint, is_slot: true });
             [Row { target, joint, is_slot: false }].into_iter().chain(slots)
         })
     }
