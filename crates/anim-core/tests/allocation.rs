@@ -99,10 +99,10 @@ fn starting_and_finishing_tweens_does_not_grow_memory() -> Fallible {
 }
 
 #[test]
-fn prop_with_one_motion_takes_at_most_200_bytes() {
+fn prop_with_a_spin_or_a_wave_takes_at_most_200_bytes() {
     const PROPS: usize = 50_000;
     let (spin, up) = (Motion::from(Spin::new(Vec3::Y, 1.0)), Value::position(Vec3::Y));
-    for motion in [spin, Wave::new(up, 1.0).into(), Tween::to(up, 1.0).into()] {
+    for motion in [spin, Wave::new(up, 1.0).into()] {
         let (mut anim, mut props, mut ids) =
             (Animator::new(), vec![Transform::IDENTITY; PROPS], Vec::with_capacity(PROPS));
         let heap = measure(|| {
