@@ -1,8 +1,8 @@
 //! Every kind of motion, with every option.
 
 use anim_core::{
-    Blend, Channel, Clip, ClockId, Ease, End, Error, JointMask, LayerGroup, Motion, Playable, Rig, Sequence, Shake,
-    Spin, Spring, Tween, Value, Wave,
+    Axes, Blend, Channel, Clip, ClockId, Ease, End, Error, Flipbook, JointMask, LayerGroup, Motion, Playable, Rig,
+    Sequence, Shake, Spin, Spring, Tween, Value, Wave,
 };
 
 use super::{CHANNELS, assets};
@@ -36,10 +36,31 @@ fn value(rng: &mut Rng, with_visibility: bool) -> (Value, Channel) {
     (assets::value(rng, channel).0, channel)
 }
 
+/// A value of a channel that has axes, and some of those.
+fn some_axes(rng: &mut Rng) -> (Value, Axes) {
+    let channel = pick(rng, &[Channel::Position, Channel::Position, Channel::Scale, Channel::Color]);
+    let last = if channel == Channel::Color { Axes::ALPHA } else { Axes::Z };
+    (assets::value(rng, channel).0, pick(rng, &[Axes::X, Axes::Y, last, Axes::X | last]))
+}
+
+/// A change that builds up over a few cycles.
+fn building_up(rng: &mut Rng) -> Motion {
+    let change: Motion = match rng.below(3) {
+        0 => Spin::by(rng.array::<3>(0.1, 1.0), rng.range(-4.0, 4.0), seconds(rng)).into(),
+        _ => Tween::by(value(rng, false).0, seconds(rng)).ease(ease(rng)).into(),
+    };
+    change.repeat(2 + rng.below(2) as u32).build_up().speed(speed(rng))
+}
+
 /// A procedural motion that ends.
 fn part(rng: &mut Rng) -> Motion {
     let ((any, channel), (smooth, _), seconds, ease) = (value(rng, true), value(rng, false), seconds(rng), ease(rng));
-    match rng.below(10) {
+    let (vector, axes) = some_axes(rng);
+    match rng.below(15) {
+        10 => Tween::to(vector, seconds).ease(ease).only(axes).into(),
+        11 => pick(rng, &[Tween::from(vector, seconds), Tween::by(vector, seconds)]).only(axes).into(),
+        12 => Spring::to(vector).angular_frequency(rng.range(8.0, 40.0)).only(axes).into(),
+        13 => Flipbook::new(rng.below(2) as u16, 1..=1 + rng.below(5) as u32, pick(rng, &[8.0, 12.0, 23.7])).into(),
         0 | 1 => Tween::to(any, seconds).ease(ease).into(),
         2 => Tween::to(Body::random(rng).local, seconds).ease(ease).into(),
         3 => Tween::from(any, seconds).ease(ease).into(),
@@ -63,13 +84,20 @@ fn timed(rng: &mut Rng, motion: Motion) -> Motion {
     let motion = maybe(rng, 0.15, motion, |motion, rng| motion.ping_pong().repeat(1 + rng.below(2) as u32));
     let motion = maybe(rng, 0.3, motion, |motion, rng| motion.speed(speed(rng)));
     let motion = maybe(rng, 0.4, motion, |motion, rng| motion.delay(seconds(rng)));
+    let motion = maybe(rng, 0.15, motion, |motion, _| motion.hold_start());
     let motion = maybe(rng, 0.2, motion, |motion, rng| motion.weight(rng.range(0.0, 1.2)));
     maybe(rng, 0.3, motion, |motion, rng| motion.at_end(pick(rng, &[End::Hold, End::Release, End::Commit])))
 }
 
-fn sequence(rng: &mut Rng) -> Motion {
+/// A sequence, some of whose steps are these clips, or sequences down to some depth.
+fn sequence(rng: &mut Rng, clips: &[Clip], depth: usize) -> Motion {
     let steps = (0..1 + rng.below(4)).fold(Sequence::new(), |steps, _| {
-        let step = part(rng);
+        let step = match rng.below(16) {
+            0 => return steps.then(building_up(rng)),
+            1 => pick(rng, clips).range(0.25..rng.range(0.5, 1.0)),
+            2 | 3 if depth > 0 => sequence(rng, clips, depth - 1),
+            _ => part(rng),
+        };
         let step = maybe(rng, 0.4, step, |step, rng| timed(rng, step));
         match rng.below(4) {
             0 => steps.with(step),
@@ -87,6 +115,8 @@ pub struct Repertoire {
     pub rig: Rig,
     /// Clips that mix.
     pub clips: Vec<Clip>,
+    /// The same without their windows, which a step cannot have.
+    steps: Vec<Clip>,
     additive: Clip,
     mask: Option<JointMask>,
 }
@@ -95,16 +125,17 @@ impl Repertoire {
     /// A rig of this many joints, with some clips.
     pub fn new(rng: &mut Rng, joints: usize) -> Result<Self, Error> {
         let rig = assets::rig(rng, joints)?;
-        let clips = (0..3)
-            .map(|_| assets::clip(&assets::tracks(rng, joints))?.to_builder().window("late", 0.5..1.7).build())
-            .collect::<Result<Vec<_>, _>>()?;
+        let steps = (0..3).map(|_| assets::clip(&assets::tracks(rng, joints))).collect::<Result<Vec<_>, _>>()?;
+        let with_window = |clip: &Clip| clip.to_builder().window("late", 0.5..1.7).build();
+        let clips = steps.iter().map(with_window).collect::<Result<Vec<_>, _>>()?;
         let (additive, mask) = (clips[0].additive(&rig.rest_pose())?, assets::mask(rng, joints)?);
-        Ok(Self { rig, clips, additive, mask: (joints > 1).then_some(mask) })
+        Ok(Self { rig, clips, steps, additive, mask: (joints > 1).then_some(mask) })
     }
 
     /// A clip to cross-fade to.
     pub fn mixing(&self, rng: &mut Rng, clocks: &[ClockId]) -> Motion {
         let clip = pick(rng, &self.clips).into();
+        let clip = maybe(rng, 0.15, clip, |clip, rng| clip.range(rng.range(0.0, 0.8)..1.5));
         let clip = maybe(rng, 0.3, clip, |clip, rng| clip.phase(rng.range(0.0, 1.0)));
         self.dress(rng, clip, clocks)
     }
@@ -123,12 +154,13 @@ impl Repertoire {
 
     /// Any motion but a lamp.
     pub fn motion(&self, rng: &mut Rng, clocks: &[ClockId]) -> Motion {
-        let motion = match rng.below(14) {
+        let motion = match rng.below(15) {
             0 | 1 => pick(rng, &self.clips).blend(pick(rng, &[Blend::Mix, Blend::Override])),
             2 => self.additive.clone().into(),
             3 => Spin::new(rng.array::<3>(0.1, 1.0), rng.range(-9.0, 9.0)).into(),
             4 => Shake::endless(value(rng, false).0).frequency(rng.range(1.0, 30.0)).into(),
-            5..=7 => sequence(rng),
+            5..=7 => sequence(rng, &self.steps, 2),
+            8 => return building_up(rng).clock(pick(rng, clocks)),
             _ => part(rng),
         };
         self.dress(rng, motion, clocks)
@@ -136,6 +168,7 @@ impl Repertoire {
 
     fn dress(&self, rng: &mut Rng, motion: Motion, clocks: &[ClockId]) -> Motion {
         let motion = timed(rng, motion).tag(rng.below(1000) as u64);
+        let motion = maybe(rng, 0.1, motion, |motion, _| motion.restart().tag(1000));
         let motion = maybe(rng, 0.15, motion, |motion, _| motion.looping());
         let motion = maybe(rng, 0.05, motion, |motion, _| motion.ping_pong().looping());
         let motion = maybe(rng, 0.4, motion, |motion, rng| motion.clock(pick(rng, clocks)));

@@ -97,6 +97,12 @@ impl Troupe {
                 (Some(layer), 3) => anim.set_paused(layer, rng.chance(0.5)),
                 (Some(layer), 4) => anim.seek(layer, seconds(rng)),
                 (Some(layer), 5) => anim.set_weight(layer, rng.range(-0.2, 1.0).max(0.0)),
+                (Some(layer), 15) => {
+                    // Any motion will do, but for the current value, which only the layer's own could take.
+                    let mut state = anim.layer_state(layer)?;
+                    state.taken = None;
+                    anim.play(*subject, ending(repertoire.motion(rng, clocks)).resume(&state)).map(drop)
+                }
                 (_, 6..=8) => anim.cross_fade(*subject, ending(repertoire.mixing(rng, clocks)), seconds(rng)).map(drop),
                 (_, 9) => anim.play(*subject, repertoire.one_shot(rng, clocks)).map(drop),
                 (_, 10..=14) if groups.len() <= rng.below(8) / 7 => {
