@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::stacks::StackRef;
 use super::state::Playback;
 use crate::error::{Error, Result};
-use crate::layer::{ACTIVE, CAPTURES, EntryRef, LayerEntry, state};
+use crate::layer::{ACTIVE, CAPTURES, EntryRef, LayerEntry, MEMBER, state};
 use crate::support::{Handle, TargetId};
 
 const CIRCLE: Error =
@@ -79,9 +79,13 @@ impl Playback {
     fn drop_foreign_entries(&mut self, target: u32) {
         self.commit_now(target);
         let (stacks, layers) = (&self.stacks, &self.layers);
+        let mut has_lost_group = false;
         let stays = |entry: LayerEntry| {
             let mut sources = [target].into_iter().chain(stacks.targets.groups_reaching(target));
-            sources.any(|source| stacks.is_own_entry(layers, source, &entry))
+            let is_reached = sources.any(|source| stacks.is_own_entry(layers, source, &entry));
+            // The mask of a layer group may leave out a joint that its members reach.
+            has_lost_group = if entry.header.has(MEMBER) { has_lost_group } else { !is_reached };
+            is_reached && !has_lost_group
         };
         let mut stays = Vec::from_iter(stacks.targets.stack(target).map(EntryRef::whole).map(stays)).into_iter();
         self.stacks.targets.edit_stack(target, |stacks, row| stacks.retain(row, |_| stays.next() == Some(true)));
