@@ -215,7 +215,7 @@ impl EntryMut<'_> {
     pub(crate) fn set(&mut self, value: &LayerEntry) {
         self.set_header(&value.header);
         if let Self::InBlock(_, params, lane) = self {
-            for (lanes, param) in params[..value.shape.param_count()].iter_mut().zip(value.params) {
+            for (lanes, &param) in params[..value.shape.param_count()].iter_mut().zip(&value.params) {
                 lanes[*lane] = param;
             }
         }

@@ -24,7 +24,7 @@ pub(crate) use handle::{Handle, MAX_HANDLES, Tag, handle};
 pub(crate) use hash::fnv;
 pub(crate) use heap::shared_size;
 pub(crate) use lock::Lock;
-pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_bytes, prefetch_item};
+pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_bytes, prefetch_ends, prefetch_item};
 pub(crate) use slab::{Slab, push_tight};
 pub use subject::Subject;
 #[cfg(feature = "validate")]

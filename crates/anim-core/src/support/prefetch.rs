@@ -19,6 +19,13 @@ pub(crate) fn prefetch_item<T: Pod>(list: &[T], index: usize) {
     prefetch::<u8>(cast_slice(list), start + size_of::<T>() - 1);
 }
 
+/// Asks for both ends of one value.
+#[inline(always)]
+pub(crate) fn prefetch_ends<T>(value: &T) {
+    prefetch(core::slice::from_ref(value), 0);
+    prefetch(core::slice::from_ref(value), 1);
+}
+
 /// Asks for the start of each item, or of one item in each cache line if they are small.
 #[inline(always)]
 pub(crate) fn prefetch_all<T>(list: &[T]) {

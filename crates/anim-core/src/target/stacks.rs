@@ -1,7 +1,7 @@
 //! Reading and editing the stack of a target.
 
 use super::store::Targets;
-use crate::channel::{Channel, Channels};
+use crate::channel::{Channel, Channels, Raw};
 use crate::layer::{EntryMut, EntryRef, Headers, Kind, Layers, PageStacks, ROWS};
 use crate::support::{ones, prefetch};
 
@@ -11,6 +11,14 @@ impl Targets {
     pub(crate) fn stack(&self, slot: u32) -> impl Iterator<Item = EntryRef<'_>> + Clone {
         let (page, row) = self.place(slot);
         page.stacks.entries(row)
+    }
+
+    /// The base of one channel of a target, without the commits that wait. It is the identity where that is Off.
+    #[inline]
+    pub(crate) fn base_of(&self, slot: u32, channel: Channel) -> Raw {
+        let (page, row) = self.place(slot);
+        let column = page.columns.get(channel.code()).filter(|column| column.registered.has(row));
+        column.map_or(channel.algebra().identity(), |column| column.bases.get(row, channel))
     }
 
     /// Edits a target's stack, given its row. `edit` says whether it has changed anything.
@@ -57,7 +65,8 @@ impl Targets {
         }
         let (page, row) = self.place_mut(slot);
         page.dirty.insert(row);
-        let at = page.stacks.addresses(row).find(|&at| page.stacks.pool.entry(at).header().layer == layer)?;
+        // The layers of a deep stack are retimed together instead.
+        let at = page.stacks.addresses(row).take(8).find(|&at| page.stacks.pool.entry(at).header().layer == layer)?;
         match page.stacks.pool.entry_mut(at) {
             EntryMut::InBlock(headers, _, lane) if headers.shape.kind == Kind::Tween => Some((headers, lane)),
             _ => None,
