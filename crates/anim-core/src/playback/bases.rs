@@ -7,7 +7,7 @@ use super::state::{Playback, frame_of};
 use crate::channel::{Channel, Channels};
 use crate::error::Result;
 use crate::host::{Columns, Properties, Segment};
-use crate::layer::{ACTIVE, ADDITIVE, COMMIT, FRESH, Owner};
+use crate::layer::{ACTIVE, ADDITIVE, COMMIT, FRESH, Owner, PARTIAL};
 use crate::support::{Handle, TargetId, ones};
 use crate::target::Ownership;
 
@@ -62,7 +62,7 @@ impl Playback {
         for entry in self.stacks.targets.stack(target).take_while(|entry| entry.header().has(COMMIT)) {
             let header = entry.header();
             if header.has(ACTIVE) {
-                let mut add = |channel| channels.push((channel, !header.has(ADDITIVE)));
+                let mut add = |channel| channels.push((channel, !header.has(ADDITIVE | PARTIAL)));
                 ones((header.channels() & !Channels::FLOATS).0).map(Channel::of_code).for_each(&mut add);
                 if header.channels().contains(Channels::FLOATS) {
                     entry.each_float(&self.layers, add);
@@ -105,7 +105,7 @@ impl Playback {
             let mut waiting = this.stacks.stack_of(owner).filter(|header| header.has(COMMIT));
             waiting.nth(MAX_WAITING - 1).is_some()
         };
-        if self.committing.len() >= MAX_WAITING && is_piled(self) {
+        if self.committing.len() >= MAX_WAITING && self.stacks.is_deep(owner) && is_piled(self) {
             self.drop_waiting_commits(owner);
         }
     }

@@ -77,6 +77,19 @@ fn spring_of_one_axis_keeps_the_velocity_of_that_axis() -> Outcome {
 }
 
 #[test]
+fn commits_that_pile_up_leave_the_other_axes_to_the_host() -> Outcome {
+    on_targets(Body::PLAIN, |s| {
+        for goal in 1..=20 {
+            s.play(Tween::to(all(goal as f32), 0.5).only(Axes::X))?;
+            s.anim.advance(1.0)?;
+        }
+        s.bodies[0].local.position.y = 9.0;
+        assert_eq!(s.tick(0.0)?.local().position, Vec3::new(20.0, 9.0, 0.0));
+        Ok(())
+    })
+}
+
+#[test]
 fn host_keeps_the_other_axes() -> Outcome {
     on_targets(Body::PLAIN, |s| {
         s.play(Tween::to(all(4.0), 1.0).only(Axes::X))?;
