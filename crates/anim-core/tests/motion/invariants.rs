@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anim_core::*;
-use anim_testkit::random::{self, Actor, Repertoire, Role, Troupe, pick};
+use anim_testkit::random::{self, Actor, CHANNELS, Repertoire, Role, Troupe, pick};
 use anim_testkit::reference::keys::Interpolation;
 use anim_testkit::{Body, Rng};
 
@@ -136,7 +136,7 @@ fn value_does_not_depend_on_its_neighbours() -> Outcome {
 #[test]
 fn spawned_and_bound_rigs_give_the_same_values() -> Outcome {
     let mut alike_to_the_end = 0;
-    for seed in 0..40 {
+    for seed in 0..60 {
         let mut rng = Rng::new(seed);
         let mut repertoire = Repertoire::new(&mut rng, [2, 9, 19][seed as usize % 3])?;
         let roots = repertoire.rig.joints().iter().map(|joint| Body::of_joint(joint).joint(""));
@@ -165,12 +165,13 @@ fn spawned_and_bound_rigs_give_the_same_values() -> Outcome {
                 assert_eq!(world, GlobalTransform::from(explained), "{context}");
 
                 // A tween goes beneath the additive layers: those of the instance, or of a bound rig's one joint.
-                let order = |actor: &Actor| -> Outcome<Vec<u64>> {
-                    let layers = anim.explain(actor.subject, joint, Channel::Position)?.layers;
-                    Ok(layers.iter().map(|layer| layer.tag).collect())
-                };
-                let (own, other) = (order(&actors[0])?, order(&actors[1])?);
-                is_alike &= own == other || own.len() != other.len();
+                for channel in CHANNELS {
+                    let order = |actor: &Actor| -> Outcome<Vec<u64>> {
+                        Ok(anim.explain(actor.subject, joint, channel)?.layers.iter().map(|layer| layer.tag).collect())
+                    };
+                    let (own, other) = (order(&actors[0])?, order(&actors[1])?);
+                    is_alike &= own == other || own.len() != other.len();
+                }
                 if !is_alike {
                     continue;
                 }
@@ -184,7 +185,7 @@ fn spawned_and_bound_rigs_give_the_same_values() -> Outcome {
         }
         alike_to_the_end += usize::from(is_alike);
     }
-    assert!(alike_to_the_end >= 35, "only {alike_to_the_end} scripts were compared to their end");
+    assert!(alike_to_the_end >= 40, "only {alike_to_the_end} scripts were compared to their end");
     Ok(())
 }
 
