@@ -99,6 +99,19 @@ fn starting_and_finishing_tweens_does_not_grow_memory() -> Fallible {
 }
 
 #[test]
+fn plays_of_a_sequence_share_its_steps() -> Fallible {
+    const STEPS: usize = 256;
+    let mut scene = Scene::idle(1000)?;
+    let leg = |index| Tween::to(Value::position(Vec3::X * index as f32), 1.0);
+    let patrol = (0..STEPS).map(leg).fold(Sequence::new(), Sequence::then);
+    let heap =
+        measure(|| scene.ids.iter().for_each(|&id| assert!(scene.anim.play(id, patrol.clone().looping()).is_ok())));
+    // Each keeps the position that each step has started from, and a few hundred bytes more.
+    assert!(heap.bytes_current as usize <= 1000 * (STEPS * 12 + 640), "{} bytes", heap.bytes_current);
+    Ok(())
+}
+
+#[test]
 fn prop_with_a_spin_or_a_wave_takes_at_most_200_bytes() {
     const PROPS: usize = 50_000;
     let (spin, up) = (Motion::from(Spin::new(Vec3::Y, 1.0)), Value::position(Vec3::Y));

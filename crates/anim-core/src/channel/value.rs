@@ -97,30 +97,31 @@ impl Value {
         }
     }
 
+    /// Its channel and its checked value, or those of the position of a whole transform.
+    #[inline(always)]
+    pub(crate) fn first_part(&self) -> Result<(Channel, Raw)> {
+        let (channel, raw) = match *self {
+            Self::Position(position) => (Channel::Position, pad(position)),
+            Self::Rotation(rotation) => (Channel::Rotation, rotation),
+            Self::Scale(scale) => (Channel::Scale, pad(scale)),
+            Self::Color(color) => (Channel::Color, color),
+            Self::Visibility(visible) => (Channel::Visibility, [f32::from(visible), 0.0, 0.0, 0.0]),
+            Self::Float(index, value) => (Channel::Float(index), [value, 0.0, 0.0, 0.0]),
+            Self::Transform(transform) => (Channel::Position, pad(transform.position.into())),
+        };
+        Ok((channel, channel.checked(raw)?))
+    }
+
     /// The checked value of each channel that it carries, rotations normalised.
     #[inline]
     pub(crate) fn parts(self) -> Result<impl Iterator<Item = (Channel, Raw)> + Clone> {
-        let one = |channel, raw| ([(channel, raw); 3], 1);
-        let (mut parts, count) = match self {
-            Self::Position(position) => one(Channel::Position, pad(position)),
-            Self::Rotation(rotation) => one(Channel::Rotation, rotation),
-            Self::Scale(scale) => one(Channel::Scale, pad(scale)),
-            Self::Color(color) => one(Channel::Color, color),
-            Self::Visibility(visible) => one(Channel::Visibility, [f32::from(visible), 0.0, 0.0, 0.0]),
-            Self::Float(index, value) => one(Channel::Float(index), [value, 0.0, 0.0, 0.0]),
-            Self::Transform(Transform { position, rotation, scale }) => (
-                [
-                    (Channel::Position, pad(position.into())),
-                    (Channel::Rotation, rotation.into()),
-                    (Channel::Scale, pad(scale.into())),
-                ],
-                3,
-            ),
-        };
-        for (channel, raw) in &mut parts[..count] {
-            *raw = channel.checked(*raw)?;
+        let (mut parts, mut count) = ([self.first_part()?; 3], 1);
+        if let Self::Transform(Transform { rotation, scale, .. }) = self {
+            parts[1] = Self::Rotation(rotation.into()).first_part()?;
+            parts[2] = Self::Scale(scale.into()).first_part()?;
+            count = 3;
         }
-        Ok(parts.into_iter().take(count))
+        Ok((0..count).map(move |index| parts[index]))
     }
 }
 

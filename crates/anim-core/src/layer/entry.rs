@@ -95,24 +95,22 @@ impl LayerEntry {
         self.shape.procedural_codes(self.header.channels()).map(Channel::of_code)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, field: Field) -> Raw {
-        from_fn(|axis| if axis < field.width { self.params[field.at + axis] } else { 0.0 })
+        read(&self.params[field.at..], field.width)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put(&mut self, field: Field, value: Raw) {
-        for (param, value) in self.params[field.at..].iter_mut().zip(value).take(field.width) {
-            *param = value;
-        }
+        write(&mut self.params[field.at..], field.width, value);
     }
 
     /// Sets both ends of one channel of a tween.
     #[inline]
     pub(crate) fn set_ends(&mut self, channel: Channel, ends: [Raw; 2]) {
-        for (field, end) in self.shape.ends(channel).into_iter().zip(ends) {
-            self.put(field, end);
-        }
+        let [first, last] = self.shape.ends(channel);
+        self.put(first, ends[0]);
+        self.put(last, ends[1]);
         if channel == Channel::Rotation {
             let arc = arc_between(ends[0], ends[1]) / PI;
             self.params[self.shape.arc()] = if arc.abs() < 1e-30 { 0.0 } else { arc as f32 };
@@ -120,6 +118,7 @@ impl LayerEntry {
     }
 
     /// The end of a tween, or the start of a spring, that was taken from the target. It is 0 on axes that it leaves out.
+    #[inline]
     pub(crate) fn captured(&self, channel: Channel) -> Raw {
         let value = self.get(match self.shape.kind {
             Kind::Spring => self.shape.start(),
@@ -143,9 +142,30 @@ impl LayerEntry {
             self.put(self.shape.start(), value);
             self.put(self.shape.reach(), reach);
         } else {
-            let mut ends = self.shape.ends(channel).map(|field| self.get(field));
-            ends[usize::from(self.header.has(REVERSED))] = value;
-            self.set_ends(channel, ends);
+            let ends = self.shape.ends(channel);
+            self.put(ends[usize::from(self.header.has(REVERSED))], value);
+            if channel == Channel::Rotation {
+                self.set_ends(channel, [self.get(ends[0]), self.get(ends[1])]);
+            }
         }
+    }
+}
+
+/// The value that the first `width` of some floats hold.
+#[inline(always)]
+pub(super) fn read(floats: &[f32], width: usize) -> Raw {
+    match width {
+        3 => [floats[0], floats[1], floats[2], 0.0],
+        4 => [floats[0], floats[1], floats[2], floats[3]],
+        _ => [floats[0], 0.0, 0.0, 0.0],
+    }
+}
+
+#[inline(always)]
+pub(super) fn write(floats: &mut [f32], width: usize, value: Raw) {
+    match width {
+        3 => floats[..3].copy_from_slice(&value[..3]),
+        4 => floats[..4].copy_from_slice(&value),
+        _ => floats[0] = value[0],
     }
 }

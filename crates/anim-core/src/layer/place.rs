@@ -21,7 +21,7 @@ pub(super) struct Place {
 
 impl Place {
     /// `ramp` gives positions on the timeline.
-    #[inline]
+    #[inline(always)]
     pub(super) fn on(timeline: &Timeline, position: Flicks, backward: bool, ramp: Ramp, begun: bool) -> Self {
         let leg = timeline.leg_at(position, backward);
         let (time, duration) = (timeline.time_in(leg, position), timeline.duration);

@@ -7,12 +7,12 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::entry::LayerEntry;
+use super::entry::{LayerEntry, read, write};
 use super::flags::{CAPTURES, Kind, ON_BASE, YIELDS};
 use super::rig_stack::RigEntry;
 use crate::channel::{Axes, Channel, Raw, same_bits};
-use crate::motion::{Part, Score};
-use crate::support::Flicks;
+use crate::motion::Score;
+use crate::support::{Flicks, prefetch};
 
 #[derive(Clone, Debug)]
 pub(crate) struct SequenceState {
@@ -26,6 +26,8 @@ pub(crate) struct SequenceState {
     /// Its entries were chosen for a weight at which steps hide each other.
     pub(crate) is_opaque: bool,
     pub(crate) kept: Kept,
+    /// The last of the leaves that had an effect, as a hint at what the next boundary will read.
+    pub(crate) latest_leaf: u16,
 }
 
 /// The memory of each stack, by the slot of its target or by its joint.
@@ -46,9 +48,15 @@ pub(crate) struct StackMemory {
     pub(crate) lost: Vec<(Channel, Axes)>,
     /// The latest captured value was derived from the base.
     pub(crate) is_on_base: bool,
+    /// The stack may have an entry whose capture an apply has moved, or is yet to move.
+    pub(crate) is_unsettled: bool,
 }
 
 impl SequenceState {
+    pub(crate) fn new(score: Arc<Score>, has_soft_mask: bool) -> Self {
+        Self { score, cues_played: 0, flags: 0, has_soft_mask, is_opaque: false, kept: Kept::default(), latest_leaf: 0 }
+    }
+
     /// The time and the leaf of the next cue.
     #[inline]
     pub(crate) fn next_cue(&self) -> Option<(Flicks, u16)> {
@@ -69,6 +77,15 @@ impl SequenceState {
     #[inline]
     pub(crate) fn is_on_top(&self, leaf: u16) -> bool {
         self.score.leaves[usize::from(leaf)].is_on_top
+    }
+
+    /// Starts to load what the next boundary is likely to read.
+    #[inline]
+    pub(crate) fn prefetch_steps(&self) {
+        self.score.prefetch(self.latest_leaf.into());
+        if let Some((_, memory)) = &self.kept.first {
+            prefetch(&memory.captured, 3 * usize::from(self.latest_leaf) + 3);
+        }
     }
 
     #[inline]
@@ -96,7 +113,12 @@ impl Kept {
 
     /// Gives a stack a blank memory, with what has been `lost` so far.
     pub(crate) fn open(&mut self, key: u32, score: &Score, lost: Vec<(Channel, Axes)>) {
-        let memory = StackMemory { captured: vec![0.0; score.captured_floats].into(), lost, is_on_base: false };
+        let memory = StackMemory {
+            captured: vec![0.0; score.captured_floats].into(),
+            lost,
+            is_on_base: false,
+            is_unsettled: false,
+        };
         if self.first.as_ref().is_none_or(|(own, _)| *own == key) {
             self.first = Some((key, memory));
         } else {
@@ -121,10 +143,10 @@ impl StackMemory {
     #[inline]
     pub(crate) fn recall(&self, score: &Score, entry: &mut LayerEntry) {
         if entry.header.has(CAPTURES) {
-            for (channel, at) in captures(score, entry.header.step) {
-                entry.capture(channel, self.read(at, channel));
+            for (channel, at) in captures(score, entry) {
+                entry.capture(channel, read(&self.captured[at..], channel.width()));
                 if entry.header.is(Kind::Spring) {
-                    entry.put(entry.shape.velocity(), self.read(at + channel.width(), channel));
+                    entry.put(entry.shape.velocity(), read(&self.captured[at + channel.width()..], channel.width()));
                 }
             }
         }
@@ -142,52 +164,50 @@ impl StackMemory {
 
     /// Notes what the entry of a leaf has just captured.
     pub(crate) fn remember(&mut self, score: &Score, entry: &LayerEntry) {
-        self.is_on_base = entry.header.has(ON_BASE);
-        for (channel, at) in captures(score, entry.header.step) {
-            self.write(at, channel, entry.captured(channel));
+        (self.is_on_base, self.is_unsettled) = (entry.header.has(ON_BASE), true);
+        for (channel, at) in captures(score, entry) {
+            write(&mut self.captured[at..], channel.width(), entry.captured(channel));
             if entry.header.is(Kind::Spring) {
-                self.write(at + channel.width(), channel, entry.get(entry.shape.velocity()));
+                write(&mut self.captured[at + channel.width()..], channel.width(), entry.get(entry.shape.velocity()));
             }
         }
     }
 
-    /// Notes how a write of the host's has moved the capture of an entry that is leaving the stack. The later
-    /// leaves that had captured the same were not in the stack to be moved, and follow it here.
+    /// Notes how a write of the host's has moved the capture of an entry that is leaving the stack.
     #[inline]
     pub(crate) fn follow(&mut self, sequence: &SequenceState, entry: &LayerEntry) {
-        let (score, leaf) = (&*sequence.score, entry.header.step);
-        for (channel, at) in captures(score, leaf).filter(|&(channel, _)| entry.header.channels().contains(channel)) {
-            let (old, new) = (self.read(at, channel), entry.captured(channel));
-            if same_bits(&old, &new, channel.width()) {
-                continue;
-            }
-            let first = usize::from(score.leaves[usize::from(leaf)].cues_needed) - 1;
-            for &(_, later) in &score.cues[first..sequence.cues_played.into()] {
-                if let Some((_, at)) = captures(score, later).find(|&(own, _)| own == channel)
-                    && same_bits(&self.read(at, channel), &old, channel.width())
-                {
-                    self.write(at, channel, new);
-                }
+        for (channel, at) in captures(&sequence.score, entry) {
+            let (old, new) = (read(&self.captured[at..], channel.width()), entry.captured(channel));
+            if !same_bits(&old, &new, 4) && entry.header.channels().contains(channel) {
+                self.replace(sequence, entry.header.step, channel, [old, new]);
             }
         }
     }
 
-    #[inline]
-    fn read(&self, at: usize, channel: Channel) -> Raw {
-        core::array::from_fn(|axis| if axis < channel.width() { self.captured[at + axis] } else { 0.0 })
-    }
-
-    fn write(&mut self, at: usize, channel: Channel, value: Raw) {
-        self.captured[at..at + channel.width()].copy_from_slice(&value[..channel.width()]);
+    /// Moves the capture of a leaf. The later leaves that had captured the same were not in the stack to be moved.
+    #[cold]
+    fn replace(&mut self, sequence: &SequenceState, leaf: u16, channel: Channel, [old, new]: [Raw; 2]) {
+        let score = &*sequence.score;
+        let first = usize::from(score.leaves[usize::from(leaf)].cues_needed) - 1;
+        for &(_, later) in &score.cues[first..sequence.cues_played.into()] {
+            let Some(part) = score.leaf_step(later).part().filter(|part| part.captures()) else { continue };
+            let mut at = usize::from(score.leaves[usize::from(later)].captured_at);
+            for own in part.channels() {
+                if own == channel && same_bits(&read(&self.captured[at..], own.width()), &old, 4) {
+                    write(&mut self.captured[at..], own.width(), new);
+                }
+                at += own.width();
+            }
+        }
     }
 }
 
-/// The channels that a leaf captures, each with the place of its floats.
-#[inline]
-fn captures(score: &Score, leaf: u16) -> impl Iterator<Item = (Channel, usize)> {
-    let part = score.leaf_step(leaf).part().filter(|part| part.captures());
-    let first = usize::from(score.leaves[usize::from(leaf)].captured_at);
-    part.into_iter()
-        .flat_map(Part::channels)
-        .scan(first, |at, channel| Some((channel, core::mem::replace(at, *at + channel.width()))))
+/// The channels that the entry of a leaf has room for, each with the place of its captured floats.
+#[inline(always)]
+fn captures(score: &Score, entry: &LayerEntry) -> impl Iterator<Item = (Channel, usize)> + use<> {
+    let mut at = usize::from(score.leaves[usize::from(entry.header.step)].captured_at);
+    entry.shape.procedural_codes(entry.shape.channels).map(Channel::of_code).map(move |channel| {
+        at += channel.width();
+        (channel, at - channel.width())
+    })
 }

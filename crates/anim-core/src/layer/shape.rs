@@ -69,17 +69,27 @@ pub(crate) struct Shape {
     pub(crate) float: u16,
     /// The channels that it has room for. The flags of an entry say which of them it carries.
     pub(crate) channels: Channels,
+    param_count: u8,
 }
 
 impl Shape {
-    pub(crate) const WAIT: Self = Self { kind: Kind::Wait, float: 0, channels: Channels::NONE };
+    pub(crate) const WAIT: Self = Self { kind: Kind::Wait, float: 0, channels: Channels::NONE, param_count: 0 };
     pub(crate) const GROUP: Self = Self { kind: Kind::Group, ..Self::WAIT };
-    pub(crate) const CLIP: Self = Self { kind: Kind::Clip, float: 0, channels: Channels::ALL };
-    pub(crate) const TRANSFORM_TWEEN: Self = Self { kind: Kind::Tween, float: 0, channels: Channels::TRANSFORM };
+    pub(crate) const CLIP: Self = Self { kind: Kind::Clip, float: 0, channels: Channels::ALL, param_count: 1 };
+    pub(crate) const TRANSFORM_TWEEN: Self =
+        Self { kind: Kind::Tween, float: 0, channels: Channels::TRANSFORM, param_count: param::MAX as u8 };
 
-    #[inline]
+    /// The shape of a procedural kind on one channel.
+    #[inline(always)]
     pub(crate) fn of(kind: Kind, channel: Channel) -> Self {
-        Self { kind, float: if let Channel::Float(index) = channel { index } else { 0 }, channels: channel.into() }
+        let float = if let Channel::Float(index) = channel { index } else { 0 };
+        let shape = Self { kind, float, channels: channel.into(), param_count: 0 };
+        let end = match kind {
+            Kind::Tween => 2 * channel.width() + usize::from(channel == Channel::Rotation),
+            Kind::Spring => shape.goal().end(),
+            _ => shape.reach().end(),
+        };
+        Self { param_count: end as u8, ..shape }
     }
 
     /// Whether its entries may carry a channel.
@@ -102,16 +112,9 @@ impl Shape {
         Channel::of_code((self.channels.0 | 1).ilog2() as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn param_count(self) -> usize {
-        match self.kind {
-            Kind::Wait | Kind::Group => 0,
-            Kind::Clip => 1,
-            Kind::Tween if self.channels == Channels::ROTATION => self.arc() + 1,
-            Kind::Tween => self.ends(self.channel())[1].end(),
-            Kind::Spring => self.goal().end(),
-            Kind::Turn | Kind::Spin | Kind::Wave | Kind::Shake => self.reach().end(),
-        }
+        self.param_count.into()
     }
 
     /// The first and the last value of one channel of a tween.

@@ -45,7 +45,7 @@ impl Wake {
 }
 
 impl<'a> Timing<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(layer: &'a Layer, clocks: &Clocks) -> Self {
         let now = clocks.now(layer.clock);
         let (elapsed, ramp) = (layer.elapsed(now), Ramp::new(layer.position, layer.speed.into()));
@@ -121,10 +121,14 @@ impl<'a> Timing<'a> {
         (place.time.to_f64() / SECOND.to_f64(), if self.layer.is(state::FROZEN) { 0.0 } else { place.ramp.slope })
     }
 
-    #[inline]
+    #[inline(always)]
     fn place_of(&self, step: u16) -> Place {
-        let Some(sequence) = self.layer.sequence() else { return self.place };
-        let (mut score, mut leaf, mut place, mut starting) = (&*sequence.score, step, self.place, self.starting);
+        self.layer.sequence().map_or(self.place, |sequence| self.place_of_leaf(&sequence.score, step))
+    }
+
+    #[inline(never)]
+    fn place_of_leaf(&self, mut score: &Score, mut leaf: u16) -> Place {
+        let (mut place, mut starting) = (self.place, self.starting);
         loop {
             let (index, within) = score.step_of(leaf);
             place = place.of_step(&score.steps[index]);
@@ -136,7 +140,7 @@ impl<'a> Timing<'a> {
     }
 
     /// Brings one entry up to date.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, joint: Option<usize>, mut entry: EntryMut<'_>) {
         let (layer, mut header) = (self.layer, entry.header());
         header.weight = layer.entry_weight(self.weight, header.step, joint);

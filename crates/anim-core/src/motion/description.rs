@@ -49,14 +49,19 @@ impl Content {
         score.into_iter().flat_map(|score| score.leaf_steps().filter_map(Step::part)).chain(one)
     }
 
+    #[inline]
     pub(crate) fn clips(&self) -> impl Iterator<Item = &Clip> {
-        let (one, score) = match self {
-            Self::Clip(excerpt) => (Some(excerpt), None),
-            Self::Steps(score) if score.has_clips => (None, Some(score)),
-            _ => (None, None),
+        let count = match self {
+            Self::Clip(_) => 1,
+            Self::Steps(score) if score.has_clips => score.leaves.len() as u16,
+            _ => 0,
         };
-        let steps = score.into_iter().flat_map(|score| score.leaf_steps().filter_map(Step::excerpt));
-        steps.chain(one).map(|excerpt| &excerpt.clip)
+        let excerpt = move |leaf| match self {
+            Self::Clip(excerpt) => Some(excerpt),
+            Self::Steps(score) => score.leaf_step(leaf).excerpt(),
+            _ => None,
+        };
+        (0..count).filter_map(excerpt).map(|excerpt| &excerpt.clip)
     }
 
     pub(crate) fn footprint(&self) -> Footprint {

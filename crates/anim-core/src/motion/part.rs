@@ -125,19 +125,18 @@ impl Part {
     }
 
     /// Makes it drive only some axes.
-    #[inline]
-    pub(super) fn only(self, axes: Option<Axes>) -> Result<Self> {
-        let Some(axes) = axes else { return Ok(self) };
+    pub(super) fn keep_axes(&mut self, axes: Axes) -> Result<()> {
         let mut channels = self.channels();
-        match (channels.next(), channels.next()) {
-            (Some(channel @ (Channel::Position | Channel::Scale | Channel::Color)), None) => {
-                if !axes.without(Axes::of(channel)).is_empty() {
-                    return Err(Error::Misfit { why: "only a colour has an alpha" });
-                }
-                Ok(Self { axes: if axes == Axes::of(channel) { Axes::ALL } else { axes }, ..self })
-            }
-            _ => Err(Error::Misfit { why: "only a position, a scale or a colour has axes to choose from" }),
+        let (Some(channel @ (Channel::Position | Channel::Scale | Channel::Color)), None) =
+            (channels.next(), channels.next())
+        else {
+            return Err(Error::Misfit { why: "only a position, a scale or a colour has axes to choose from" });
+        };
+        if !axes.without(Axes::of(channel)).is_empty() {
+            return Err(Error::Misfit { why: "only a colour has an alpha" });
         }
+        self.axes = if axes == Axes::of(channel) { Axes::ALL } else { axes };
+        Ok(())
     }
 
     /// Makes each cycle start where the one before has ended, and keeps what they have come to.
@@ -160,10 +159,10 @@ impl Part {
     /// The channels that it drives.
     #[inline]
     pub(crate) fn channels(&self) -> impl Iterator<Item = Channel> + use<> {
-        let one = |channel| ([channel; 3], 1);
-        let (channels, count) = match self.kind {
-            PartKind::Wait => (Channel::TRANSFORM, 0),
-            PartKind::Tween { ends: TweenEnds::Transform(_), .. } => (Channel::TRANSFORM, 3),
+        let one = |channel: Channel| channel.code()..channel.code() + 1;
+        let codes = match self.kind {
+            PartKind::Wait => 0..0,
+            PartKind::Tween { ends: TweenEnds::Transform(_), .. } => 0..Channel::TRANSFORM.len(),
             PartKind::Turn { .. } | PartKind::Spin { .. } => one(Channel::Rotation),
             PartKind::Flipbook { float, .. } => one(Channel::Float(float)),
             PartKind::Tween { ends: TweenEnds::One(channel, _), .. }
@@ -171,7 +170,7 @@ impl Part {
             | PartKind::Shake { channel, .. }
             | PartKind::Spring { channel, .. } => one(channel),
         };
-        channels.into_iter().take(count)
+        codes.map(Channel::of_code)
     }
 
     /// The axes that it drives of each of its channels.

@@ -11,7 +11,7 @@ use super::options::{Blend, End};
 use super::part::Part;
 use super::timeline::Timeline;
 use crate::channel::{Axes, Channel, Channels};
-use crate::support::Flicks;
+use crate::support::{Flicks, prefetch, prefetch_ends};
 
 #[derive(Debug)]
 pub(crate) struct Score {
@@ -174,6 +174,19 @@ impl Score {
             }
             None
         })
+    }
+
+    /// Starts to load what playback reads as it passes from one step of a plain row to the next.
+    #[inline]
+    pub(crate) fn prefetch(&self, step: usize) {
+        for step in step..step + 2 {
+            prefetch(&self.spans, step);
+            prefetch(&self.leaves, step);
+            prefetch(&self.edges, step + 1);
+        }
+        if let Some(next) = self.steps.get(step + 1) {
+            prefetch_ends(next);
+        }
     }
 
     /// The nearest start or end of a step that playback has yet to pass.

@@ -73,8 +73,10 @@ impl Spring {
             decay: decay as f32,
             swing: if ratio > 1.0 { -swing } else { swing } as f32,
         };
-        Part { takes_over: true, ..Part::new(kind, Blend::Override, Flicks::from_seconds(seconds), End::Commit) }
-            .only(self.axes)
+        let mut part =
+            Part { takes_over: true, ..Part::new(kind, Blend::Override, Flicks::from_seconds(seconds), End::Commit) };
+        self.axes.map_or(Ok(()), |axes| part.keep_axes(axes))?;
+        Ok(part)
     }
 }
 

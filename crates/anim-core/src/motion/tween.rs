@@ -1,10 +1,12 @@
 //! Going from one value to another in a set time.
 
+use core::mem::discriminant;
+
 use super::description::{Content, Motion};
 use super::ease::Ease;
 use super::options::{Blend, End};
 use super::part::{CapturedEnd, Part, PartKind, TweenEnds};
-use crate::channel::{Axes, Channel, Value};
+use crate::channel::{Axes, Channel, Raw, Value};
 use crate::error::{Error, Result};
 use crate::support::Flicks;
 
@@ -83,28 +85,33 @@ impl Tween {
         Self { form, value, seconds, ease: Ease::Linear, axes: None }
     }
 
-    fn part(self) -> Result<Part> {
-        let mut starts = match self.form {
-            Form::Between(start) if core::mem::discriminant(&start) == core::mem::discriminant(&self.value) => {
-                Some(start.parts()?)
-            }
-            Form::Between(_) => return Err(UNLIKE_ENDS),
+    #[inline(always)]
+    fn ends(&self) -> Result<TweenEnds> {
+        let start = match &self.form {
+            Form::Between(start) if discriminant(start) != discriminant(&self.value) => return Err(UNLIKE_ENDS),
+            Form::Between(start) => Some(start),
             _ => None,
         };
-        let (mut all, mut last) = ([[[0.0; 4]; 2]; 3], Channel::Position);
-        for (ends, (channel, value)) in all.iter_mut().zip(self.value.parts()?) {
-            let start = match (self.form, starts.as_mut().and_then(Iterator::next)) {
-                (_, Some((other, _))) if other != channel => return Err(UNLIKE_ENDS),
-                (_, Some((_, start))) => start,
-                (Form::By, _) if channel != Channel::Visibility => channel.algebra().identity(),
-                _ => value,
-            };
-            (*ends, last) = ([start, value], channel);
-        }
-        let ends = match self.value {
-            Value::Transform(_) => TweenEnds::Transform(all),
-            _ => TweenEnds::One(last, all[0]),
+        let pair = |(channel, last): (Channel, Raw), first: Option<(Channel, Raw)>| match (self.form, first) {
+            (_, Some((other, _))) if other != channel => Err(UNLIKE_ENDS),
+            (_, Some((_, first))) => Ok([first, last]),
+            (Form::By, _) if channel != Channel::Visibility => Ok([channel.algebra().identity(), last]),
+            _ => Ok([last; 2]),
         };
+        if let Value::Transform(_) = self.value {
+            let (mut firsts, mut all) = (start.map(|start| start.parts()).transpose()?, [[[0.0; 4]; 2]; 3]);
+            for (ends, last) in all.iter_mut().zip(self.value.parts()?) {
+                *ends = pair(last, firsts.as_mut().and_then(Iterator::next))?;
+            }
+            return Ok(TweenEnds::Transform(all));
+        }
+        let (first, last) = (start.map(Value::first_part).transpose()?, self.value.first_part()?);
+        Ok(TweenEnds::One(last.0, pair(last, first)?))
+    }
+
+    #[inline(always)]
+    fn part(&self) -> Result<Part> {
+        let ends = self.ends()?;
         let (captures, blend, end) = match self.form {
             Form::To => (Some(CapturedEnd::First), Blend::Override, End::Commit),
             Form::Between(_) => (None, Blend::Override, End::Commit),
@@ -114,7 +121,9 @@ impl Tween {
         let duration = Flicks::duration("the duration of a tween", self.seconds)?;
         let kind = PartKind::Tween { ends, captures, ease: self.ease.checked()? };
         let takes_over = matches!(self.form, Form::To | Form::Between(_));
-        Part { takes_over, ..Part::new(kind, blend, duration, end) }.only(self.axes)
+        let mut part = Part { takes_over, ..Part::new(kind, blend, duration, end) };
+        self.axes.map_or(Ok(()), |axes| part.keep_axes(axes))?;
+        Ok(part)
     }
 }
 

@@ -1,14 +1,11 @@
 //! A tick: the clocks move, and the layers that have come to a boundary are brought up to date.
 
-use core::cmp::Reverse;
-
 use super::sequences::Showing;
 use super::stacks::Row;
-use super::state::{BATCH, PendingChange, Playback};
+use super::state::{BATCH, Playback};
 use crate::error::Result;
 use crate::layer::{Kind, Timing, Wake, Wrap, state};
-use crate::motion::End;
-use crate::support::FOREVER;
+use crate::support::{FOREVER, prefetch_ends};
 use crate::time::{EARLY, EventKind};
 
 impl Playback {
@@ -27,12 +24,17 @@ impl Playback {
             if let Some(&later) = due.get(index + BATCH) {
                 self.layers.prefetch(later);
             }
-            self.put_on_agenda(slot);
+            if let Some(change) = self.next_change(slot) {
+                self.scratch.agenda.push(change);
+            }
         }
-        self.play_agenda();
+        if !self.scratch.agenda.is_empty() {
+            self.play_agenda();
+            due.retain(|&slot| self.is_live(slot));
+        }
         for (index, &slot) in due.iter().enumerate() {
             self.prefetch_entries(&due, index, |&slot| slot);
-            if self.is_live(slot) && !self.wrap(slot) {
+            if !self.wrap(slot) {
                 self.catch_up(slot);
             }
         }
@@ -79,64 +81,22 @@ impl Playback {
     pub(super) fn prefetch_entries<T>(&self, layers: &[T], index: usize, slot_of: impl Fn(&T) -> u32) {
         if index.is_multiple_of(BATCH) {
             let (mut targets, mut count) = ([0; BATCH], 0);
+            let (mut detailed, mut detailed_count) = ([0; BATCH], 0);
             for slot in layers.iter().skip(index + BATCH).take(BATCH).map(slot_of) {
                 self.layers.prefetch_handle(slot);
                 if let Some(layer) = self.layers.get(slot).filter(|layer| !layer.owner.is_instance()) {
                     (targets[count], count) = (layer.owner.slot(), count + 1);
+                    if let Some(details) = &layer.details {
+                        prefetch_ends(&**details);
+                        (detailed[detailed_count], detailed_count) = (slot, detailed_count + 1);
+                    }
                 }
             }
             self.stacks.targets.prefetch_stacks(&targets[..count]);
-        }
-    }
-
-    /// Notes the first change that a layer makes to its stack in this tick, if any.
-    #[inline]
-    fn put_on_agenda(&mut self, slot: u32) {
-        let (layer, clocks) = (&self.layers[slot], &self.clocks);
-        if !layer.is(state::PENDING) && (layer.legs == 0 || layer.end == End::Hold) && layer.fade().is_none() {
-            return;
-        }
-        let happening = |clock, time, is_start, finish| PendingChange {
-            instant: clocks.instant(clock, time),
-            is_start,
-            serial: layer.serial,
-            slot,
-            finish,
-        };
-        let start = self.next_start(slot).map(|time| happening(layer.clock, time, true, None));
-        let finish = layer.reached_end(clocks.now(layer.clock)).filter(|_| layer.end != End::Hold);
-        let finish = finish.map(|end| happening(layer.clock, layer.time_of_reaching(end), false, Some(end)));
-        let fade = layer
-            .fade()
-            .filter(|fade| fade.out && fade.is_over(clocks))
-            .map(|fade| happening(fade.clock, fade.end, false, None));
-        let first = [start, finish, fade].into_iter().flatten().min_by_key(|happening| happening.instant);
-        self.scratch.agenda.extend(first.map(Reverse));
-    }
-
-    fn play_agenda(&mut self) {
-        while let Some(Reverse(PendingChange { instant, is_start, slot, finish, .. })) = self.scratch.agenda.pop() {
-            if !self.is_live(slot) {
-                continue;
-            }
-            self.clocks.show(instant);
-            match finish {
-                _ if is_start => {
-                    self.flush();
-                    self.start_step(slot, Some(instant));
-                }
-                Some(end) => self.finish(slot, end),
-                None => {
-                    self.report(slot, None);
-                    self.interrupt_soon(slot, instant);
-                }
-            }
-            self.clocks.show(self.clocks.real);
-            if is_start {
-                self.put_on_agenda(slot);
+            if detailed_count > 0 {
+                self.prefetch_sequences(&detailed[..detailed_count]);
             }
         }
-        self.flush();
     }
 
     /// Whether a slot holds a layer that the host can still see.
@@ -168,7 +128,6 @@ impl Playback {
 
     /// Brings the entries of a layer to the time of its clock, and notes when that is next needed.
     pub(super) fn refresh(&mut self, slot: u32) {
-        self.refreshes.add(1);
         let wake = self.write_entries(slot, None);
         self.reschedule(slot, wake);
     }
@@ -176,6 +135,7 @@ impl Playback {
     /// Brings the entries of a layer to the time of its clock, in all its stacks or `only` one.
     #[inline]
     pub(super) fn write_entries(&mut self, slot: u32, only: Option<Row>) -> Wake {
+        self.refreshes.add(1);
         if self.layers[slot].sequence().is_some()
             && let Some(wake) = self.show_sequence(slot, Showing::Now, only)
         {

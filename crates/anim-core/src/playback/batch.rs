@@ -19,7 +19,7 @@ impl Playback {
     #[inline]
     pub(super) fn postpone_refresh(&mut self, slot: u32) -> bool {
         let layer = &self.layers[slot];
-        let waits = self.stacks.is_deep(layer.owner) && layer.sequence().is_none();
+        let waits = layer.sequence().is_none() && self.stacks.is_deep(layer.owner);
         if waits {
             self.scratch.stale.push(slot);
         }

@@ -7,7 +7,7 @@ use super::resuming::{check_resumed, place_resumed};
 use super::state::Playback;
 use crate::asset::{JointMask, Rig, SignalMask, joints_reached};
 use crate::error::{Error, Result, index_below};
-use crate::layer::{Details, Kept, Layer, LayerEntry, Membership, Owner, SequenceState, Shape, Source, state};
+use crate::layer::{Details, Layer, LayerEntry, Membership, Owner, SequenceState, Shape, Source, state};
 use crate::motion::{Blend, Content, Ease, End, LayerState, Motion, Part, Timeline};
 use crate::support::Flicks;
 
@@ -32,23 +32,25 @@ pub(super) struct Checked {
 }
 
 impl Playback {
-    pub(super) fn check(&self, to: Destination, Motion { content, options }: Motion) -> Result<Checked> {
+    /// It takes from the motion what the layer keeps.
+    #[inline(always)]
+    pub(super) fn check(&self, to: Destination, Motion { content, options }: &mut Motion) -> Result<Checked> {
         let Destination { owner, group } = to;
         self.layers.check_room()?;
-        let (mut content, mut lamp, mut clock) = (content?, None, 0);
-        if let Content::Lamp(_, signal, mask) = content {
+        let (content, mut lamp, mut clock) = (content.as_mut().map_err(|error| error.clone())?, None, 0);
+        if let Content::Lamp(_, signal, mask) = *content {
             if !options.is_untimed() {
                 return Err(Error::Misfit { why: "a lamp takes its time from its signal" });
             }
             let signal = self.signals.slab.find(signal)?;
             (lamp, clock) = (Some((signal, mask)), self.signals.slab[signal].clock);
         }
-        content.adapt(&options)?;
-        options.resumed.as_ref().map_or(Ok(()), |resumed| check_resumed(resumed, &content))?;
+        content.adapt(options)?;
+        options.resumed.as_ref().map_or(Ok(()), |resumed| check_resumed(resumed, content))?;
         self.check_mask(owner, options.mask.as_ref())?;
         match self.stacks.rig(owner) {
-            Some(rig) => check_on_rig(&content, options.mask.as_ref(), rig)?,
-            None => check_on_target(&content)?,
+            Some(rig) => check_on_rig(content, options.mask.as_ref(), rig)?,
+            None => check_on_target(content)?,
         }
         let duration = content.duration();
         let pace = options.pace(duration)?;
@@ -56,7 +58,7 @@ impl Playback {
             Some(seconds) => (End::Release, check_tail(seconds, options.end, pace.timeline)?),
             None => (options.end.unwrap_or_else(|| content.end()), Flicks::ZERO),
         };
-        let end = if group.is_some() { check_member(&content, end, options.end)? } else { end };
+        let end = if group.is_some() { check_member(content, end, options.end)? } else { end };
         if options.unless_playing && !matches!(content, Content::Clip(_)) {
             return Err(Error::Misfit {
                 why: "only a clip can be played unless it is playing: keep the layer of any other motion",
@@ -66,18 +68,20 @@ impl Playback {
         let fade_in = options.fade_in.map(|seconds| Flicks::duration("the length of a fade", seconds)).transpose()?;
         let footprint = options.restarts.then(|| content.footprint());
 
-        let (entry, source) = match content {
-            Content::Part(part) if part.is_counted() => (LayerEntry::of_part(&part), Source::Counted(Box::new(part))),
-            Content::Part(part) | Content::Lamp(part, ..) => match part.ease() {
-                Some(ease @ Ease::Bezier(..)) => (LayerEntry::of_part(&part), Source::Bezier(ease.control_points())),
-                _ => (LayerEntry::of_part(&part), Source::Entries),
-            },
+        let (entry, source) = match &*content {
+            Content::Part(part) | Content::Lamp(part, ..) => {
+                let source = match part.ease() {
+                    _ if part.is_counted() => Source::Counted(Box::new(*part)),
+                    Some(ease @ Ease::Bezier(..)) => Source::Bezier(ease.control_points()),
+                    _ => Source::Entries,
+                };
+                (LayerEntry::of_part(part), source)
+            }
             Content::Steps(score) => {
                 let is_soft = |mask: &JointMask| {
                     (0..mask.joint_count as usize).any(|joint| mask.weight(joint) > 0.0 && mask.weight(joint) < 1.0)
                 };
-                let (has_soft_mask, kept) = (options.mask.as_ref().is_some_and(is_soft), Kept::default());
-                let sequence = SequenceState { score, cues_played: 0, flags: 0, has_soft_mask, is_opaque: false, kept };
+                let sequence = SequenceState::new(score.clone(), options.mask.as_ref().is_some_and(is_soft));
                 (LayerEntry::new(Shape::WAIT), Source::Sequence(Box::new(sequence)))
             }
             Content::Clip(excerpt) => {
@@ -86,12 +90,12 @@ impl Playback {
                 let entry =
                     LayerEntry::of_clip(clip, options.blend.unwrap_or(if adds { Blend::Additive } else { Blend::Mix }));
                 let open = vec![false; clip.0.windows.len()].into();
-                (entry, Source::Clip(excerpt, open))
+                (entry, Source::Clip(excerpt.clone(), open))
             }
         };
-        let is_plain = matches!(source, Source::Entries) && options.mask.is_none() && tail.is_zero() && group.is_none();
-        let (holds_start, mask) = (options.holds_start, options.mask);
-        let is_plain = is_plain && !holds_start && footprint.is_none();
+        let (holds_start, mask) = (options.holds_start, options.mask.take());
+        let has_options = mask.is_some() || !tail.is_zero() || group.is_some() || holds_start || footprint.is_some();
+        let is_plain = matches!(source, Source::Entries) && !has_options;
         let group = group.map(|group| Membership { group, is_muted: self.layers[group].weight == 0.0 });
         let now = self.clocks.now(clock);
         let mut layer = Layer {
@@ -117,7 +121,7 @@ impl Playback {
         if let Some(resumed) = &options.resumed {
             place_resumed(&mut layer, now, resumed);
         }
-        let (tag, unless_playing, resumed) = (options.tag, options.unless_playing, options.resumed);
+        let (tag, unless_playing, resumed) = (options.tag, options.unless_playing, options.resumed.take());
         Ok(Checked { layer, entry, tag, fade_in, unless_playing, lamp, resumed })
     }
 

@@ -47,7 +47,7 @@ impl Playback {
         }
         self.flush();
         self.limit_waiting_commits(self.layers[slot].owner);
-        self.refresh(slot);
+        self.write_entries(slot, None);
         if self.stacks.commit(slot, &mut self.scratch.samples, &frame_of!(self)) {
             return self.discard(slot);
         }

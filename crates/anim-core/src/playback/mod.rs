@@ -1,6 +1,7 @@
 //! The life of a layer: starting, taking over, advancing and finishing.
 
 mod advance;
+mod agenda;
 mod bases;
 mod batch;
 mod check;

@@ -17,8 +17,8 @@ impl Playback {
         Ok(Destination { owner: self.stacks.owner(subject)?, group: None })
     }
 
-    pub(crate) fn play(&mut self, to: Destination, motion: Motion) -> Result<LayerId> {
-        let checked = self.check(to, motion)?;
+    pub(crate) fn play(&mut self, to: Destination, mut motion: Motion) -> Result<LayerId> {
+        let checked = self.check(to, &mut motion)?;
         match self.already_playing(to, &checked) {
             Some(layer) => Ok(layer),
             None => self.add_layer(checked),
@@ -33,7 +33,7 @@ impl Playback {
             });
         }
         (motion.options.blend, motion.options.fade_in) = (Some(Blend::Mix), Some(seconds));
-        let mut checked = self.check(to, motion)?;
+        let mut checked = self.check(to, &mut motion)?;
         if let Some(layer) = self.already_playing(to, &checked) {
             return Ok(layer);
         }
@@ -92,6 +92,7 @@ impl Playback {
         });
     }
 
+    #[inline(always)]
     pub(super) fn add_layer(&mut self, checked: Checked) -> Result<LayerId> {
         let Checked { mut layer, mut entry, tag, fade_in, lamp, resumed, .. } = checked;
         self.stop_restarted(&layer, tag);

@@ -72,15 +72,32 @@ impl Playback {
             return;
         }
         let (timeline, backward, starts) = (layer.timeline(), layer.backward(), layer.is(state::UNPLAYED));
-        let (from, to) = (layer.position_at(before), end.unwrap_or_else(|| layer.position_at(now)));
+        let to = end.unwrap_or_else(|| layer.position_at(now));
+        let from = layer.position_at(before);
+        if layer.has_marks() || timeline.leg_at(from, backward).index != timeline.leg_at(to, backward).index {
+            self.report_crossings(slot, Stretch { from, to, backward, starts });
+        }
+        let finished = timeline.end(backward) == Some(to);
+        if finished {
+            self.tell(slot, EventKind::Finished, None, 1, self.moment_of_reaching(slot, to));
+        }
+        let layer = &mut self.layers[slot];
+        layer.set(state::UNPLAYED, false);
+        layer.set(state::FINISHED, finished);
+    }
+
+    /// Reports the marks and the wraps in a stretch of the latest tick.
+    fn report_crossings(&mut self, slot: u32, stretch: Stretch) {
+        let layer = &self.layers[slot];
         let excerpt = layer.excerpt().filter(|excerpt| !excerpt.marks().is_empty()).cloned();
         let score = layer.sequence().map(|sequence| &sequence.score).filter(|score| score.has_marks).cloned();
-        if excerpt.is_some() && starts && before <= layer.anchor {
+        let timeline = layer.timeline();
+        if excerpt.is_some() && stretch.starts && self.clocks[layer.clock].before <= layer.anchor {
             // It may have begun inside a window.
             self.sync_windows(slot, layer.anchor, self.clocks.instant(layer.clock, layer.anchor));
         }
         let marked = score.as_deref().map_or(Marked::Clip(excerpt.as_ref().map_or(&[], Excerpt::marks)), Marked::Steps);
-        crossings(&timeline, marked, Stretch { from, to, backward, starts }, &mut |position, crossing, count| {
+        crossings(&timeline, marked, stretch, &mut |position, crossing, count| {
             let moment = self.moment_of_reaching(slot, position);
             let Crossing::Mark(mark, rising) = crossing else {
                 return self.tell(slot, EventKind::Looped, None, count, moment);
@@ -91,13 +108,6 @@ impl Playback {
                 MarkKind::End(window) => self.set_window(slot, window as usize, !rising, count, moment),
             }
         });
-        let finished = timeline.end(backward) == Some(to);
-        if finished {
-            self.tell(slot, EventKind::Finished, None, 1, self.moment_of_reaching(slot, to));
-        }
-        let layer = &mut self.layers[slot];
-        layer.set(state::UNPLAYED, false);
-        layer.set(state::FINISHED, finished);
     }
 
     /// Opens the windows that a layer is inside when its clock shows `time`, and closes the others.

@@ -6,6 +6,7 @@ use super::stacks::{Row, StackRef, WantedSteps};
 use super::state::Playback;
 use crate::channel::Channel;
 use crate::layer::{CAPTURES, LayerEntry, SequenceState, Timing, Wake, state};
+use crate::support::prefetch_ends;
 
 /// The moment that the entries of a sequence are to show.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,9 +56,21 @@ impl Playback {
         }
         let wanted = WantedSteps { slot, layer, sequence, leaves, fresh };
         self.stacks.show_steps(&wanted, only, &mut kept, &mut timing, &mut self.scratch.steps);
-        let (wake, is_opaque) = (timing.wake(), timing.is_opaque());
-        self.edit_sequence(slot, |sequence| (sequence.kept, sequence.is_opaque) = (kept, is_opaque));
+        let (wake, is_opaque, latest_leaf) = (timing.wake(), timing.is_opaque(), leaves.last().copied());
+        let sequence = self.layers[slot].sequence_mut()?;
+        core::mem::swap(&mut sequence.kept, &mut kept);
+        (sequence.is_opaque, sequence.latest_leaf) = (is_opaque, latest_leaf.unwrap_or(0));
         Some(wake)
+    }
+
+    /// Asks for the memory that the boundaries of the sequences among some layers will read. Each round
+    /// needs what the one before has asked for, and waits for all its layers at once.
+    #[inline(never)]
+    pub(super) fn prefetch_sequences(&self, slots: &[u32]) {
+        let sequences = slots.iter().filter_map(|&slot| self.layers.get(slot)?.sequence());
+        sequences.clone().for_each(prefetch_ends);
+        sequences.clone().for_each(|sequence| prefetch_ends(&*sequence.score));
+        sequences.for_each(SequenceState::prefetch_steps);
     }
 
     /// Lists the entry that the next cue of a sequence starts in each stack.
@@ -74,12 +87,11 @@ impl Playback {
         if is_slot { entry.for_slot() } else { Some(entry) }
     }
 
-    /// Gives the entry of a step the current value of its stack, and remembers that.
-    pub(super) fn capture_step(&mut self, stack: StackRef, mut entry: LayerEntry) {
-        self.take_current(stack, &mut entry);
+    /// Notes what the entry of a step has captured at a stack.
+    pub(super) fn remember(&mut self, stack: StackRef, entry: &LayerEntry) {
         self.edit_sequence(entry.header.layer, |sequence| {
             if let Some(memory) = sequence.kept.get_mut(stack.key()) {
-                memory.remember(&sequence.score, &entry);
+                memory.remember(&sequence.score, entry);
             }
         });
     }
@@ -102,7 +114,11 @@ impl Playback {
         let is_known = sequence.kept.get(target).is_some()
             && self.stacks.targets.stack(target).any(|entry| entry.header().layer == slot);
         for &leaf in &sequence.score.anchors {
-            self.stacks.insert_in(row, layer, &LayerEntry::of_leaf(sequence, slot, layer.clock, leaf));
+            let mut entry = LayerEntry::of_leaf(sequence, slot, layer.clock, leaf);
+            if let Some(memory) = sequence.kept.get(root) {
+                memory.apply_losses(&mut entry);
+            }
+            self.stacks.insert_in(row, layer, &entry);
         }
         let claims_color = !sequence.score.claim(Channel::Color).is_empty();
         if let Some(lost) = sequence.kept.get(root).filter(|_| claims_color && !is_known).map(|own| own.lost.clone()) {
@@ -111,8 +127,9 @@ impl Playback {
             for cue in 0..played {
                 self.edit_sequence(slot, |sequence| sequence.cues_played = cue);
                 self.show_sequence(slot, Showing::NextCue, Some(row));
-                if let Some(entry) = self.cue_entry(slot, stack, true).filter(|entry| entry.header.has(CAPTURES)) {
-                    self.capture_step(stack, entry);
+                if let Some(mut entry) = self.cue_entry(slot, stack, true).filter(|entry| entry.header.has(CAPTURES)) {
+                    self.take_current(stack, &mut entry);
+                    self.remember(stack, &entry);
                 }
                 self.pass_cue(slot, Some(row));
             }

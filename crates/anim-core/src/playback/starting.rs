@@ -24,7 +24,7 @@ impl Playback {
     }
 
     /// The time on its clock at which the next step that has been reached but not started was reached.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_start(&self, slot: u32) -> Option<Flicks> {
         let layer = &self.layers[slot];
         if !layer.is(state::PENDING) {
@@ -53,7 +53,9 @@ impl Playback {
         } else {
             layer.set(state::PENDING, false);
             self.stacks.edit_entries(layer.owner, slot, |place, entry| {
-                starts.extend(place.zip(entry.whole()).map(|((stack, _), entry)| (stack, entry)));
+                if let (Some((stack, _)), Some(entry)) = (place, entry.in_block()) {
+                    starts.push((stack, entry.whole()));
+                }
             });
         }
         if within.is_some() {
@@ -63,8 +65,9 @@ impl Playback {
             self.show_sequence(slot, Showing::NextCue, None);
         }
         // A stack may be listed twice, so all capture before any takes over.
-        for (stack, entry) in starts.iter().filter(|(_, entry)| entry.header.has(CAPTURES)) {
-            if is_sequence { self.capture_step(*stack, *entry) } else { self.capture(*stack, *entry) }
+        for (stack, entry) in starts.iter_mut().filter(|(_, entry)| entry.header.has(CAPTURES)) {
+            self.take_current(*stack, entry);
+            if is_sequence { self.remember(*stack, entry) } else { self.stacks.replace(*stack, entry) }
         }
         for (stack, entry) in starts.iter().filter(|(_, entry)| entry.header.has(TAKES_OVER)) {
             self.take_over(*stack, entry);
@@ -81,22 +84,29 @@ impl Playback {
     fn catch_up_neighbours(&mut self, slot: u32, starts: &[(StackRef, LayerEntry)]) {
         let mut neighbours = core::mem::take(&mut self.scratch.neighbours);
         for &(stack, _) in starts {
-            self.stacks.edit_stack(stack, |entry| {
-                let header = entry.header();
+            self.stacks.each_header(stack, |header| {
                 if header.layer != slot && header.flags & (ADDITIVE | CHAINED) != ADDITIVE && !header.has(COMMIT) {
                     // The layer of a colour group may have any number of other slots.
-                    let is_of_target = !self.layers[header.layer].owner.is_instance();
-                    neighbours.push((header.layer, is_of_target.then(|| stack.key())));
+                    let owner = self.layers[header.layer].owner;
+                    let is_of_group = !owner.is_instance() && !self.stacks.is_lone(owner);
+                    neighbours.push((header.layer, is_of_group.then(|| stack.key())));
                 }
             });
         }
         neighbours.sort_unstable();
         neighbours.dedup();
+        let known = self.scratch.rewound.len();
         for (other, target) in neighbours.drain(..) {
             let owner = self.layers[other].owner;
-            self.write_entries(other, target.map(|target| self.stacks.row_at(owner, owner.slot(), target)));
+            match target {
+                Some(target) => _ = self.write_entries(other, Some(self.stacks.row_at(owner, owner.slot(), target))),
+                None => self.refresh_soon(other),
+            }
             self.scratch.rewound.push(other);
-            // It is written again at the end of the tick, which may take it past a boundary that it has yet to report.
+        }
+        self.flush();
+        for &other in &self.scratch.rewound[known..] {
+            // That may have taken it past a boundary which it has yet to report.
             if let Some(details) = &mut self.layers[other].details {
                 details.quiet_until = -FOREVER;
             }
@@ -107,11 +117,7 @@ impl Playback {
     /// Gives an entry at a stack, which is not active yet, the stack's current value.
     pub(super) fn capture(&mut self, stack: StackRef, mut entry: LayerEntry) {
         self.take_current(stack, &mut entry);
-        self.stacks.edit_stack(stack, |mut other| {
-            if (other.header().layer, other.header().step) == (entry.header.layer, entry.header.step) {
-                other.set(&entry);
-            }
-        });
+        self.stacks.replace(stack, &entry);
     }
 
     /// [`capture`](Self::capture) for an entry that need not be in the stack.

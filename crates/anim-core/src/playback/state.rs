@@ -46,7 +46,10 @@ pub(crate) struct Playback {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     pub(super) due: Vec<u32>,
-    pub(super) agenda: BinaryHeap<Reverse<PendingChange>>,
+    /// The first change that each layer makes in a tick.
+    pub(super) agenda: Vec<PendingChange>,
+    /// The next change of each layer that has made one.
+    pub(super) follow_ups: BinaryHeap<Reverse<PendingChange>>,
     pub(super) switches: Vec<(LayerId, bool)>,
     /// Layers that were brought to an instant within the tick, and must go on to its end.
     pub(super) rewound: Vec<u32>,
@@ -75,8 +78,8 @@ pub(super) struct PendingChange {
     pub(super) is_start: bool,
     pub(super) serial: u32,
     pub(super) slot: u32,
-    /// For a layer that has played to its end, that position. Otherwise an end is that of a fade.
-    pub(super) finish: Option<Flicks>,
+    /// Whether the layer has played to its end. Otherwise an end is that of a fade.
+    pub(super) is_finish: bool,
 }
 
 /// What the kernels read, borrowed field by field so that the stacks stay free.

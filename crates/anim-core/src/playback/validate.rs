@@ -66,9 +66,15 @@ impl Playback {
         let listed = self.committing.iter().filter(|&&id| self.layers.find(id).is_ok()).count();
         invariant!(listed == committing, "each layer that waits to commit is listed");
         invariant!(listed + self.stale_commits == self.committing.len(), "the commits that are gone are counted");
-        let Scratch { agenda, switches, rewound, starts, losers, stale, littered, .. } = &self.scratch;
-        let left =
-            agenda.len() + switches.len() + rewound.len() + starts.len() + losers.len() + stale.len() + littered.len();
+        let Scratch { agenda, follow_ups, switches, rewound, starts, losers, stale, littered, .. } = &self.scratch;
+        let left = agenda.len()
+            + follow_ups.len()
+            + switches.len()
+            + rewound.len()
+            + starts.len()
+            + losers.len()
+            + stale.len()
+            + littered.len();
         invariant!(left == 0, "no work is left over between calls");
     }
 }

@@ -131,6 +131,20 @@ fn clips_side_by_side_each_drive_their_own_joints() -> Outcome {
 }
 
 #[test]
+fn boundary_times_its_sequence_once_at_any_length() -> Outcome {
+    for count in [16, 1024] {
+        everywhere(Body::PLAIN, |s| {
+            s.play(row(count, |goal| Tween::to(x(goal), 1.0).into()).looping())?;
+            s.tick(count as f64 + 0.5)?.anim.take_work_counts();
+            let [.., retimed] = s.ticks(40, 0.25)?.anim.take_work_counts();
+            assert_eq!((retimed, s.x()), (10, 10.5));
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
 fn clone_of_a_sequence_that_has_been_played_can_grow() -> Outcome {
     let short = Sequence::new().then(Tween::to(x(2.0), 1.0));
     assert_plays(short.clone(), 1.0, [2.0, 2.0], "Finished")?;

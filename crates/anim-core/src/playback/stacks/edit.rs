@@ -2,7 +2,9 @@
 
 use super::find::{Row, StackRef, Stacks};
 use crate::asset::{Rig, joints_reached};
-use crate::layer::{Body, CHANNELS, EntryMut, Header, Layer, LayerEntry, Owner, PARTIAL, RigEntry, insertion_point};
+use crate::layer::{
+    Body, CHANNELS, EntryMut, Header, Kind, Layer, LayerEntry, Owner, PARTIAL, RigEntry, insertion_point,
+};
 use crate::target::Targets;
 
 /// Whether a stack that has the entry `other` needs no `new` one. A sequence needs one to keep each of
@@ -17,9 +19,10 @@ fn stands_for(layer: &Layer, other: &Header, new: &Header) -> bool {
 }
 
 /// What a row gets of an entry, if that reaches it.
-#[inline]
+#[inline(always)]
 pub(super) fn for_row(entry: &LayerEntry, layer: &Layer, rig: Option<&Rig>, row: Row) -> Option<LayerEntry> {
-    let entry = match (layer.clip_of(entry.header.step), rig) {
+    let clip = if entry.header.is(Kind::Clip) { layer.clip_of(entry.header.step) } else { None };
+    let entry = match (clip, rig) {
         (Some(clip), None) => entry.for_joint(clip, 0),
         (Some(clip), Some(_)) => Some(entry.for_joint(clip, row.joint)).filter(|entry| {
             entry.header.has(CHANNELS) && layer.mask().is_none_or(|mask| mask.weight(row.joint) > 0.0)
@@ -111,6 +114,7 @@ impl Stacks {
     }
 
     /// Visits the entries of all layers at one stack, from the bottom up.
+    #[inline]
     pub(crate) fn edit_stack(&mut self, stack: StackRef, mut edit: impl FnMut(EntryMut<'_>)) {
         match stack {
             StackRef::Target(target) => self.targets.edit_stack(target, |stacks, row| {
@@ -127,6 +131,16 @@ impl Stacks {
                 }
             }
         }
+    }
+
+    /// Replaces the entry that a stack has of the same layer and step.
+    #[inline]
+    pub(crate) fn replace(&mut self, stack: StackRef, entry: &LayerEntry) {
+        self.edit_stack(stack, |mut other| {
+            if (other.header().layer, other.header().step) == (entry.header.layer, entry.header.step) {
+                other.set(entry);
+            }
+        });
     }
 
     /// Visits the entries of all layers in all the stacks of an owner, each with its joint.

@@ -92,6 +92,17 @@ impl Stacks {
         }
     }
 
+    /// Visits the header of each entry that may reach a stack, from the bottom up.
+    #[inline]
+    pub(crate) fn each_header(&self, stack: StackRef, visit: impl FnMut(Header)) {
+        match stack {
+            StackRef::Target(target) => self.targets.stack(target).map(EntryRef::header).for_each(visit),
+            StackRef::Joint { index, .. } => {
+                self.instances.instance(index).stack.0.iter().map(|entry| entry.header).for_each(visit);
+            }
+        }
+    }
+
     /// Whether an entry is meant for a target itself, as a prop or as a joint, and not as a colour slot.
     pub(crate) fn is_own_entry(&self, layers: &Layers, target: u32, entry: &LayerEntry) -> bool {
         let layer = &layers[entry.header.layer];

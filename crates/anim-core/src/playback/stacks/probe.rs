@@ -3,7 +3,7 @@
 use super::find::{StackRef, Stacks};
 use crate::channel::{Channel, Raw, by_width};
 use crate::eval::{Frame, Pass, Sample, Samples, blend, commit, sample_joints, sample_stack};
-use crate::layer::{ADDITIVE, COMMIT, EntryRef, Header, Kind};
+use crate::layer::{ACTIVE, ADDITIVE, COMMIT, EntryRef, Header, Kind};
 use crate::simd::{Block, LANES, dispatch};
 
 /// One channel at one stack.
@@ -29,6 +29,7 @@ impl Stacks {
     }
 
     /// The value that a tween starts from. Of the additive layers it has only the steps that `count`.
+    #[inline]
     pub(crate) fn probe_current<'a>(
         &self,
         stack: StackRef,
@@ -37,6 +38,12 @@ impl Stacks {
         samples: &'a mut Samples,
         frame: &Frame<'_>,
     ) -> Probe<'a> {
+        if let StackRef::Target(target) = stack
+            && !self.targets.stack(target).any(|entry| entry.header().has(ACTIVE) && entry.carries(channel))
+        {
+            let base = self.targets.base_of(target, channel);
+            return Probe { samples: &[], lane: 0, base, value: base };
+        }
         self.evaluate(stack, channel, Some(counts), samples, frame)
     }
 

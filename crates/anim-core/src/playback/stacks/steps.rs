@@ -15,6 +15,9 @@ use crate::layer::{
 };
 use crate::target::Targets;
 
+/// So many leaves are searched faster one by one than by their ranks.
+const FEW: usize = 8;
+
 /// The leaves that a sequence is to have in its stacks.
 pub(crate) struct WantedSteps<'a> {
     pub(crate) slot: u32,
@@ -75,6 +78,9 @@ impl Stacks {
 impl WantedSteps<'_> {
     #[inline]
     fn index_of(&self, leaf: u16) -> Option<usize> {
+        if self.leaves.len() <= FEW {
+            return self.leaves.iter().position(|&other| other == leaf);
+        }
         self.leaves.binary_search_by_key(&self.sequence.rank(leaf), |&leaf| self.sequence.rank(leaf)).ok()
     }
 
@@ -84,19 +90,29 @@ impl WantedSteps<'_> {
         header.layer == self.slot && (self.index_of(header.step).is_none() || self.fresh == Some(header.step))
     }
 
-    /// The level at which a leaf belongs, if the stack has a place for it.
-    #[inline]
-    fn level_of(&self, leaf: u16, stack: impl Iterator<Item = Header>) -> Option<usize> {
-        let (sequence, mut level) = (self.sequence, None);
-        for (own, header) in stack.enumerate().filter(|(_, header)| header.layer == self.slot) {
-            if sequence.is_on_top(header.step) == sequence.is_on_top(leaf) {
-                if sequence.rank(header.step) >= sequence.rank(leaf) {
-                    return Some(own);
+    /// The level at which a leaf belongs, if the stack has a place for it. Also gives the items of the sequence's
+    /// entries that lie next to it in that place.
+    #[inline(always)]
+    fn place_of<T: Copy>(
+        &self,
+        leaf: u16,
+        stack: impl Iterator<Item = (Header, T)>,
+    ) -> Option<(usize, [Option<T>; 2])> {
+        let (leaves, mut place, mut below) = (&self.sequence.score.leaves, None, None);
+        let own = leaves[usize::from(leaf)];
+        for (level, (header, item)) in stack.enumerate() {
+            if header.layer != self.slot {
+                continue;
+            }
+            let other = leaves[usize::from(header.step)];
+            if other.is_on_top == own.is_on_top {
+                if other.rank >= own.rank {
+                    return Some((level, [Some(item), below]));
                 }
-                level = Some(own + 1);
+                (place, below) = (Some(level + 1), Some(item));
             }
         }
-        level
+        place.map(|level| (level, [None, below]))
     }
 
     /// Whether each of the sequence's two places in a stack has a wanted step.
@@ -143,7 +159,8 @@ impl WantedSteps<'_> {
                 continue;
             }
             let Some(mut entry) = for_row(&self.entry(leaf), self.layer, rig, row) else { continue };
-            let Some(level) = self.level_of(leaf, stacks.entries(at).map(EntryRef::header)) else { continue };
+            let stack = stacks.addresses(at).map(|other| (stacks.pool.entry(other).header(), other));
+            let Some((level, neighbours)) = self.place_of(leaf, stack) else { continue };
             if let Some(memory) = &memory {
                 memory.recall(&self.sequence.score, &mut entry);
                 if self.fresh == Some(leaf) && entry.header.has(CAPTURES) {
@@ -151,16 +168,13 @@ impl WantedSteps<'_> {
                 }
             }
             // A step that follows one of its own shape takes that one's lane, so the page keeps its order.
-            let is_spare = |other: EntryRef<'_>| {
+            let spare_of = |other: Option<_>| {
+                let (address, other) = (other?, stacks.pool.entry(other?));
                 let header = other.header();
-                let is_alike = self.is_leaving(&header) && other.block.headers.shape == entry.shape;
-                is_alike
-                    && self.sequence.is_on_top(header.step) == self.sequence.is_on_top(leaf)
-                    && !lingers(&header)
-                    && (header.step == leaf || self.fresh != Some(header.step))
+                let is_free = header.step == leaf || self.index_of(header.step).is_none() && !lingers(&header);
+                (is_free && self.is_leaving(&header) && other.block.headers.shape == entry.shape).then_some(address)
             };
-            let neighbours = stacks.addresses(at).take(level + 1).skip(level.saturating_sub(1));
-            match neighbours.filter(|&other| is_spare(stacks.pool.entry(other))).last() {
+            match spare_of(neighbours[0]).or_else(|| spare_of(neighbours[1])) {
                 Some(spare) => {
                     stacks.pool.entry_mut(spare).set(&entry);
                     leaving = leaving.saturating_sub(1);
@@ -189,18 +203,20 @@ impl WantedSteps<'_> {
         found.clear();
         found.resize(self.leaves.len(), false);
         lingering.clear();
-        let mut leaving = 0;
+        let (mut leaving, mut stays_unsettled) = (0, self.fresh.is_some());
         for entry in stack.filter(|entry| entry.header().layer == self.slot) {
             let (header, shape) = (entry.header(), entry.block.headers.shape);
             if let Some(index) = self.index_of(header.step).filter(|_| self.fresh != Some(header.step)) {
                 // A joint that is a colour slot of another plays a clip as both.
                 found[index] |=
                     !header.is(Kind::Clip) || entry.block.params[param::JOINT][entry.lane] == row.joint as f32;
+                stays_unsettled |= header.has(CAPTURES);
                 continue;
             }
             leaving += 1;
             if header.has(CAPTURES) && self.sequence.has_started(header.step) && self.fresh != Some(header.step) {
-                if let Some(memory) = &mut memory {
+                stays_unsettled |= header.has(FRESH);
+                if let Some(memory) = memory.as_mut().filter(|memory| memory.is_unsettled) {
                     memory.follow(self.sequence, &entry.whole());
                 }
                 // A capture of the base must meet the next apply, which may find that the host has moved that.
@@ -208,6 +224,9 @@ impl WantedSteps<'_> {
                     lingering.push((header.step, shape));
                 }
             }
+        }
+        if let Some(memory) = memory {
+            memory.is_unsettled &= stays_unsettled;
         }
         leaving
     }
@@ -226,7 +245,9 @@ impl WantedSteps<'_> {
             found[self.index_of(entry.header.step).unwrap_or_default()] = true;
         }
         for (&leaf, _) in self.leaves.iter().zip(&*found).filter(|(_, found)| !**found) {
-            let Some(level) = self.level_of(leaf, stack.0.iter().map(|entry| entry.header)) else { continue };
+            let Some((level, _)) = self.place_of(leaf, stack.0.iter().map(|entry| (entry.header, ()))) else {
+                continue;
+            };
             let entry = self.entry(leaf);
             if stack.0.get(level).is_none_or(|old| (old.header.layer, old.header.step) != (self.slot, leaf)) {
                 let spare = kept.spare.iter().position(|spare| spare.shape() == Some(entry.shape));

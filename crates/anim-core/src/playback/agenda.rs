@@ -1,0 +1,81 @@
+//! The starts and ends within a tick. They are played in the order of their instants, so one long tick equals many short ones.
+
+use core::cmp::Reverse;
+
+use super::state::{PendingChange, Playback};
+use crate::layer::state;
+use crate::motion::End;
+
+impl Playback {
+    /// The next change that a layer makes to its stack in this tick, if any.
+    #[inline]
+    pub(super) fn next_change(&self, slot: u32) -> Option<PendingChange> {
+        let (layer, clocks) = (&self.layers[slot], &self.clocks);
+        if !layer.is(state::PENDING) && (layer.legs == 0 || layer.end == End::Hold) && layer.fade().is_none() {
+            return None;
+        }
+        let mut first: Option<PendingChange> = None;
+        let mut offer = |clock, time, is_start, is_finish| {
+            let instant = clocks.instant(clock, time);
+            if first.is_none_or(|first| instant < first.instant) {
+                first = Some(PendingChange { instant, is_start, serial: layer.serial, slot, is_finish });
+            }
+        };
+        if let Some(time) = self.next_start(slot) {
+            offer(layer.clock, time, true, false);
+        }
+        if let Some(end) = layer.reached_end(clocks.now(layer.clock)).filter(|_| layer.end != End::Hold) {
+            offer(layer.clock, layer.time_of_reaching(end), false, true);
+        }
+        if let Some(fade) = layer.fade().filter(|fade| fade.out && fade.is_over(clocks)) {
+            offer(fade.clock, fade.end, false, false);
+        }
+        first
+    }
+
+    pub(super) fn play_agenda(&mut self) {
+        let mut agenda = core::mem::take(&mut self.scratch.agenda);
+        agenda.sort_unstable();
+        for (index, change) in agenda.iter().enumerate() {
+            self.prefetch_entries(&agenda, index, |change| change.slot);
+            self.play_follow_ups(Some(change));
+            self.play_change(change);
+        }
+        self.play_follow_ups(None);
+        self.flush();
+        agenda.clear();
+        self.scratch.agenda = agenda;
+    }
+
+    /// Plays those that come before a change, or else all.
+    #[inline]
+    fn play_follow_ups(&mut self, until: Option<&PendingChange>) {
+        while let Some(&Reverse(change)) = self.scratch.follow_ups.peek()
+            && until.is_none_or(|until| change < *until)
+        {
+            self.scratch.follow_ups.pop();
+            self.play_change(&change);
+        }
+    }
+
+    fn play_change(&mut self, &PendingChange { instant, is_start, slot, is_finish, .. }: &PendingChange) {
+        if !self.is_live(slot) {
+            return;
+        }
+        self.clocks.show(instant);
+        let layer = &self.layers[slot];
+        if is_start {
+            self.flush();
+            self.start_step(slot, Some(instant));
+        } else if let Some(end) = layer.timeline().end(layer.backward()).filter(|_| is_finish) {
+            self.finish(slot, end);
+        } else {
+            self.report(slot, None);
+            self.interrupt_soon(slot, instant);
+        }
+        self.clocks.show(self.clocks.real);
+        if is_start && let Some(next) = self.next_change(slot) {
+            self.scratch.follow_ups.push(Reverse(next));
+        }
+    }
+}
