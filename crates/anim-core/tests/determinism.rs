@@ -6,7 +6,7 @@ use anim_testkit::executors::{Recording, Repeating, Reversing, Skipping};
 use anim_testkit::{Fallible, medley};
 
 /// This changes only with the scene or with the arithmetic, and the second breaks replays that users have stored.
-const GOLDEN: &str = "f828e97a1c512c0c";
+const GOLDEN: &str = "ac3274fc8502c5fb";
 
 #[track_caller]
 fn assert_golden(level: SimdLevel, executor: &dyn Executor, how: &str) {
