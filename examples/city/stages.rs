@@ -39,12 +39,15 @@ impl Tick {
 
 /// Prints the median tick of the running city beside that of the paused one. Each needs at least one tick.
 pub fn print(columns: &[Vec<Tick>; 2]) {
-    let row = |name: &str, value: &dyn Fn(&Tick) -> f64, show: fn(f64) -> String| {
-        let [running, paused] = columns.each_ref().map(|ticks| {
+    let medians = |value: &dyn Fn(&Tick) -> f64| {
+        columns.each_ref().map(|ticks| {
             let mut values: Vec<_> = ticks.iter().map(value).collect();
             values.sort_by(f64::total_cmp);
-            show(values[values.len() / 2])
-        });
+            values[values.len() / 2]
+        })
+    };
+    let row = |name: &str, value: &dyn Fn(&Tick) -> f64, show: fn(f64) -> String| {
+        let [running, paused] = medians(value).map(show);
         println!("  {name:<18}{running:>12}{paused:>12}");
     };
     let (time, count) = (|ms| format!("{ms:.3} ms"), |count| with_commas(count as usize));
@@ -57,4 +60,6 @@ pub fn print(columns: &[Vec<Tick>; 2]) {
         row(&format!("{name} written"), &|tick| tick.reports[kind].written as f64, count);
         row(&format!("{name} skipped"), &|tick| tick.reports[kind].skipped as f64, count);
     }
+    let [running, paused] = medians(&|tick| tick.milliseconds.iter().sum());
+    println!("the paused city takes {:.0}% of the time of the running one", 100.0 * paused / running);
 }
