@@ -36,7 +36,7 @@ fn shrinking_frees_the_rows_of_removed_nodes() {
         tree.remove_recursive(level).unwrap();
         tree.shrink_to_fit();
     });
-    assert!(heap.bytes_current * 4 < heap.bytes_max as i64, "{heap:?}");
+    assert!(heap.bytes_current * 20 < heap.bytes_max as i64, "{heap:?}");
     assert!(tree.changes().map(|(node, _)| node).eq([root, child]));
 
     let late = tree.insert(at(4.0), Some(child)).unwrap();
@@ -75,6 +75,6 @@ fn the_sign_of_a_zero_does_not_depend_on_the_local_before() {
         tree.propagate(&Serial);
         tree.world(node).unwrap().as_bytes().to_vec()
     };
-    assert_ne!(world_after(0.0, 0.0), world_after(-0.0, -0.0));
+    assert_eq!(world_after(-0.0, 0.0), world_after(0.0, 0.0));
     assert_eq!(world_after(0.0, -0.0), world_after(-0.0, -0.0));
 }

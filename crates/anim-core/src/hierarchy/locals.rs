@@ -64,10 +64,18 @@ impl Local {
         [Vec4::new(x, y, z, w), Vec4::new(px, py, pz, sx), Vec4::new(sy, sz, 0.0, 0.0)]
     }
 
-    /// By bits, or the sign of a zero in a world transform would depend on what the local was before.
     #[inline(always)]
     fn equals(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).fold(0, |differences, (a, b)| differences | (a.to_bits() ^ b.to_bits())) == 0
+        let ([a, b, c], [x, y, z]) = (self.vectors(), other.vectors());
+        (a.cmpeq(x) & b.cmpeq(y) & c.cmpeq(z)).all()
+    }
+
+    /// As it is stored: with -0 as 0. The two are [equal](Self::equals), so otherwise the sign of a zero in a world
+    /// transform would depend on which came first.
+    #[inline(always)]
+    fn canonical(self) -> Self {
+        let [a, b, c] = self.vectors().map(|part| part + 0.0);
+        Self([a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y])
     }
 
     #[inline(always)]
@@ -87,7 +95,7 @@ pub(super) fn checked_local(transform: Transform) -> Result<Local> {
     match Local::of(transform) {
         local if !local.is_finite() => Err(NOT_FINITE),
         local if !local.has_rotation() => Err(ZERO_ROTATION),
-        local => Ok(local),
+        local => Ok(local.canonical()),
     }
 }
 
@@ -226,7 +234,7 @@ fn read_word<I: Iterator<Item = Transform>>(values: &mut [Local], flags: &mut Sl
             let local = Local::of(local);
             if !local.equals(value) {
                 if local.is_finite() && local.has_rotation() {
-                    *value = local;
+                    *value = local.canonical();
                     edited |= bit;
                 } else {
                     flags.refuse(bit, local.is_finite());

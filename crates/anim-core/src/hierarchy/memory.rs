@@ -16,6 +16,7 @@ impl Hierarchy {
         self.close_holes();
         self.locals.shrink_to_fit();
         self.offsets.shrink_to_fit();
+        self.links.nodes.shrink_to_fit();
         self.links.prune_moved();
         self.links.moved.shrink_to_fit();
         self.places.truncate(self.locals.values.len());

@@ -4,7 +4,7 @@ use core::array::from_fn;
 use core::ops::{Mul, MulAssign};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Quat, Vec3};
+use glam::{Affine3A, DVec3, Mat4, Quat, Vec3};
 
 use super::decompose::{basis_of, direction, rotation_of, scale_of, widen};
 use super::transform::Transform;
@@ -157,13 +157,17 @@ impl GlobalTransform {
 
     /// The matrix `m` for which `parent * m` is this transform, or `None` if there is no finite one.
     pub fn relative_to(&self, parent: &Self) -> Option<Self> {
-        let [x, y, z] = parent.axes().map(widen);
+        let col = |Self { rows: [a, b, c] }: &Self, at: usize| DVec3::new(a[at].into(), b[at].into(), c[at].into());
+        let [x, y, z] = [col(parent, 0), col(parent, 1), col(parent, 2)];
         let determinant = x.cross(y).dot(z);
         // Rounding leaves a flattened matrix a little volume, and its inverse would be noise.
         let flat = determinant.abs() <= x.length() * y.length() * z.length() * f64::from(f32::EPSILON);
-        let mut cols = from_fn::<_, 4, _>(|col| widen(self.column(col)));
-        cols[3] -= widen(parent.column(3));
-        let rows = [y.cross(z), z.cross(x), x.cross(y)].map(|row| cols.map(|col| (row.dot(col) / determinant) as f32));
+        let (cols, shift) = ([col(self, 0), col(self, 1), col(self, 2)], col(self, 3) - col(parent, 3));
+        let mut rows = [[0.0; 4]; 3];
+        for (row, inverse) in rows.iter_mut().zip([y.cross(z), z.cross(x), x.cross(y)]) {
+            let entry = |column| (inverse.dot(column) / determinant) as f32;
+            *row = [entry(cols[0]), entry(cols[1]), entry(cols[2]), entry(shift)];
+        }
         Some(Self::from_rows(rows)).filter(|matrix| !flat && matrix.is_finite())
     }
 

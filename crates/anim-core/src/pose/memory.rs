@@ -107,6 +107,7 @@ impl Instances {
             buffer.truncate(len);
             buffer.shrink_to_fit();
         }
+        self.storages.shrink_to_fit();
         self.slots.shrink_to_fit();
         self.states.shrink_to_fit();
         self.faults.shrink_to_fit();
