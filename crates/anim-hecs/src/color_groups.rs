@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anim_core::{Animator, Channel, Channels, Policy, Properties, TargetId};
 use hecs::{Entity, EntityRef, With, World};
 
-use crate::components::{Animatable, ColorGroup, KeepColor, Parent};
+use crate::components::{Animatable, ColorGroup, KeepColor};
 use crate::error::EntityFault;
 use crate::support::any;
 use crate::targets::Targets;
@@ -31,8 +31,8 @@ pub(crate) struct ColorGroups {
     entities: Vec<Entity>,
     colored: Vec<Entity>,
     slots: Vec<TargetId>,
-    /// One bit for each entity id: whether the groups above it have been marked in this apply.
-    climbed: Vec<u64>,
+    /// One bit for each entity id: whether the running walk has been there.
+    visited: Vec<u64>,
 }
 
 impl ColorGroups {
@@ -51,7 +51,7 @@ impl ColorGroups {
 
     pub(crate) fn shrink_to_fit(&mut self) {
         self.marked.shrink_to_fit();
-        (self.due, self.entities, self.colored, self.slots, self.climbed) = Default::default();
+        (self.due, self.entities, self.colored, self.slots, self.visited) = Default::default();
     }
 
     /// Brings the slots of the driven groups up to date. Returns whether that took a sync of the scene graph.
@@ -97,15 +97,13 @@ impl ColorGroups {
         world: &mut World,
     ) {
         targets.scene.sync(world);
+        self.disband_despawned(targets, world);
         let mut changed = take(&mut self.entities);
         targets.scene.take_restructured(&mut changed);
-        self.climbed.clear();
+        self.visited.clear();
         for &start in &changed {
-            if targets.scene.parent(start).is_none() && world.satisfies::<&Parent>(start) {
-                disband_above_orphan(targets, world, start);
-            }
             let mut next = Some(start);
-            while let Some(entity) = next.filter(|&entity| self.climb(entity)) {
+            while let Some(entity) = next.filter(|&entity| self.visit(entity)) {
                 match targets.target(world, entity) {
                     Some(id) if world.satisfies::<&ColorGroup>(entity) => self.marked.push(id),
                     Some(id) => targets.core.set_slots(id, &[]).expect("a live target may have no slots"),
@@ -115,6 +113,29 @@ impl ColorGroups {
             }
         }
         self.entities = changed;
+    }
+
+    /// The target of a despawned root is freed only after the apply, which would tint its slots once more.
+    /// Each of those is at or below an entity that has left its parent.
+    fn disband_despawned<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+        &mut self,
+        targets: &mut Targets<'_, L, C, V, F>,
+        world: &World,
+    ) {
+        self.visited.clear();
+        targets.scene.take_detached(&mut self.entities);
+        while let Some(entity) = self.entities.pop() {
+            if !self.visit(entity) {
+                continue;
+            }
+            self.entities.extend(targets.scene.children(entity));
+            let group = targets.target(world, entity).and_then(|slot| targets.core.group_of(slot).ok()?);
+            if let Some(group) = group
+                && targets.entity(group).is_none_or(|root| targets.target(world, root) != Some(group))
+            {
+                targets.core.set_slots(group, &[]).expect("a live target may have no slots");
+            }
+        }
     }
 
     /// Returns whether it has walked the subtree.
@@ -200,29 +221,13 @@ impl ColorGroups {
         self.is_foreign.as_ref().is_some_and(|is_foreign| is_foreign(entity))
     }
 
-    /// Returns false if the entity has been climbed past already.
-    fn climb(&mut self, entity: Entity) -> bool {
+    /// Returns false if the entity has been visited already.
+    fn visit(&mut self, entity: Entity) -> bool {
         let (word, bit) = (entity.id() as usize / 64, 1 << (entity.id() % 64));
-        self.climbed.resize(self.climbed.len().max(word + 1), 0);
-        let before = self.climbed[word];
-        self.climbed[word] |= bit;
+        self.visited.resize(self.visited.len().max(word + 1), 0);
+        let before = self.visited[word];
+        self.visited[word] |= bit;
         before & bit == 0
-    }
-}
-
-/// The target of a despawned root is freed only after the apply, which would tint its slots once more.
-fn disband_above_orphan<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
-    targets: &mut Targets<'_, L, C, V, F>,
-    world: &World,
-    orphan: Entity,
-) {
-    for entity in [orphan].into_iter().chain(targets.scene.descendants(orphan)) {
-        let group = targets.target(world, entity).and_then(|slot| targets.core.group_of(slot).ok()?);
-        if let Some(group) = group
-            && targets.entity(group).is_none_or(|root| targets.target(world, root) != Some(group))
-        {
-            targets.core.set_slots(group, &[]).expect("a live target may have no slots");
-        }
     }
 }
 

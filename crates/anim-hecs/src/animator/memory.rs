@@ -10,7 +10,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     /// Frees the memory that is left over from a larger world, in the [core](anim_core::Animator::shrink_to_fit), the
     /// [scene graph](crate::SceneGraph::shrink_to_fit) and the tables of entities. All plays on with the same bits.
     ///
-    /// Call it after the update that has found the despawned entities gone. Palettes may move.
+    /// Call it after the update that has found the despawned entities gone. Palettes may move, and
+    /// [`changes`](Self::changes) is emptied.
     pub fn shrink_to_fit(&mut self, world: &mut World) {
         self.core.shrink_to_fit();
         self.scene.shrink_to_fit(world);

@@ -33,7 +33,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn add_rig(&mut self, world: &mut World, entity: Entity, rig: &Rig) -> Result<InstanceId> {
-        self.scene.mark_moved(entity);
+        // It may be given a `GlobalTransform` in place of one that the host has just removed.
+        self.scene.refresh(entity);
         self.rigs.add(&mut self.core, world, entity, rig)
     }
 

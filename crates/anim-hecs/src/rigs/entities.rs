@@ -1,7 +1,7 @@
 //! Which entity carries which instance of a rig.
 
 use anim_core::{Animator, GlobalTransform, InstanceId, Rig};
-use hecs::{Entity, World};
+use hecs::{Entity, Satisfies, World};
 
 use crate::error::{EntityFault, Result, WorldError};
 use crate::support::{find, grown};
@@ -12,6 +12,8 @@ pub(super) struct RigEntity {
     pub(super) id: InstanceId,
     /// Whether its joints are entities, so that it has no placement.
     pub(super) is_bound: bool,
+    /// Whether its entity had a `GlobalTransform` when it was last seen.
+    pub(super) is_placed: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -62,7 +64,7 @@ impl RigEntities {
         if !is_placed {
             world.insert_one(entity, GlobalTransform::IDENTITY).expect("the entity was found above");
         }
-        self.insert(core, world, RigEntity { entity, id, is_bound: false });
+        self.insert(core, world, RigEntity { entity, id, is_bound: false, is_placed: true });
         Ok(id)
     }
 
@@ -90,9 +92,10 @@ impl RigEntities {
         faults: &mut Vec<(Entity, EntityFault)>,
     ) -> usize {
         let (mut carried, earlier_faults) = (0, faults.len());
-        for (entity, &id) in world.query_mut::<(Entity, &InstanceId)>() {
-            if self.entity(core, id) == Some(entity) {
-                carried += 1;
+        for (entity, &id, is_placed) in world.query_mut::<(Entity, &InstanceId, Satisfies<&GlobalTransform>)>() {
+            let rig = self.all.get_mut(id.index()).and_then(Option::as_mut);
+            if let Some(rig) = rig.filter(|rig| rig.id == id && rig.entity == entity && core.contains(id)) {
+                (carried, rig.is_placed) = (carried + 1, is_placed);
             } else {
                 faults.push((entity, EntityFault::CopiedId));
             }
@@ -118,10 +121,10 @@ impl RigEntities {
         for rig in self.all.iter().flatten() {
             if self.instance(core, world, rig.entity).is_none_or(|id| id != rig.id) {
                 _ = world.insert_one(rig.entity, rig.id);
-                // The host may have spawned it again from the components that it gave it itself.
-                if !rig.is_bound && !world.satisfies::<&GlobalTransform>(rig.entity) {
-                    _ = world.insert_one(rig.entity, GlobalTransform::IDENTITY);
-                }
+            }
+            // The host may have spawned it again from just the components that it gave it itself.
+            if rig.is_placed && !rig.is_bound && !world.satisfies::<&GlobalTransform>(rig.entity) {
+                _ = world.insert_one(rig.entity, GlobalTransform::IDENTITY);
             }
         }
         let found = world.query_mut::<(Entity, &InstanceId)>().into_iter();

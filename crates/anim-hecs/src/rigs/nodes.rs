@@ -25,7 +25,7 @@ pub(crate) fn bind_rig<L: Animatable, C: Animatable, V: Animatable, F: Animatabl
         nodes.iter().map(|&node| targets.with_target(world, node, ownership, |_, id| Ok(id))).collect();
     let id = joints.and_then(|joints| Ok(targets.core.bind(rig, &joints)?));
     let id = id.inspect_err(|_| new.into_iter().for_each(|node| _ = targets.unregister(world, node)))?;
-    rigs.insert(targets.core, world, RigEntity { entity, id, is_bound: true });
+    rigs.insert(targets.core, world, RigEntity { entity, id, is_bound: true, is_placed: false });
     Ok(id)
 }
 

@@ -37,10 +37,7 @@ impl Poser {
             self.place(core, rigs, world);
             report += core.pose(executor);
             let has_forced = self.attachments.follow(core, rigs, scene, world, &mut self.faults);
-            let has_moved = scene.has_new_offsets();
-            scene.propagate_offsets(world, executor);
-            let has_moved_a_rig =
-                has_moved && scene.latest_changes().any(|entity| world.satisfies::<&InstanceId>(entity));
+            let has_moved_a_rig = scene.propagate_offsets_watching::<InstanceId>(world, executor);
             if !has_moved_a_rig && !has_forced {
                 break;
             }

@@ -169,22 +169,18 @@ impl<L: Properties + Component> SceneGraph<L> {
         }
     }
 
-    /// Whether [`propagate_offsets`](Self::propagate_offsets) would make a pass.
-    pub(crate) fn has_new_offsets(&self) -> bool {
-        self.has_new_offsets
-    }
-
-    /// The entities that the latest pass moved.
-    pub(crate) fn latest_changes(&self) -> impl Iterator<Item = Entity> {
-        self.tree_changes().map(|(node, _)| self.entity(node))
-    }
-
     /// Fills `entities` with those that, since the last call, have joined, got another parent, gained
     /// or lost a child, or gained or lost a component. Each appears once.
     pub fn take_restructured(&mut self, entities: &mut Vec<Entity>) {
         entities.clear();
         entities.extend(self.links.restructured.indices().map(|index| self.links.entity_at(index)));
         self.links.restructured.clear();
+    }
+
+    /// Adds the entities that have left a parent since the last call, whether or not they have a new one.
+    pub(crate) fn take_detached(&mut self, entities: &mut Vec<Entity>) {
+        entities.extend(self.links.detached.indices().map(|index| self.links.entity_at(index)));
+        self.links.detached.clear();
     }
 
     /// The entities whose [`Parent`](crate::Parent) names one that does not exist. They count as roots.

@@ -37,6 +37,8 @@ struct Record {
 pub(super) struct Links {
     pub(super) tree: Hierarchy,
     pub(super) restructured: NodeSet,
+    /// The nodes that have left a parent since this was last emptied.
+    pub(super) detached: NodeSet,
     /// By the index of the node.
     records: Vec<Record>,
     /// By the id of the entity. An entry may be stale.
@@ -117,6 +119,7 @@ impl Links {
         }
         self.detach(node);
         self.restructured.remove(node);
+        self.detached.remove(node);
         self.tree.remove(node).expect("only live nodes are released");
     }
 
@@ -171,6 +174,7 @@ impl Links {
     fn detach(&mut self, node: NodeId) {
         (self.cut, self.is_edited) = (true, true);
         if let Ok(Some(parent)) = self.tree.parent(node) {
+            self.detached.insert(node);
             self.restructured.insert(node);
             self.restructured.insert(parent);
             self.tree.set_parent(node, None, Keep::Local).expect("any live node can become a root");

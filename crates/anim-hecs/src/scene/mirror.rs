@@ -80,7 +80,7 @@ impl Mirror {
         with_columns(world, arena, |columns: &[&[Node]]| {
             nodes.all(|node| {
                 let (archetype, row) = self.locations.all[node.index()].indices();
-                columns[archetype].get(row) == Some(&Node(node))
+                columns.get(archetype).and_then(|column| column.get(row)) == Some(&Node(node))
             })
         })
     }

@@ -9,6 +9,7 @@ use super::graph::SceneGraph;
 use super::links::Node;
 use super::marks::ChangeDetection;
 use super::mirror::Scope;
+use super::sync::Absent;
 use crate::components::Parent;
 use crate::error::HierarchyError;
 
@@ -62,18 +63,44 @@ impl<L: Properties + Component> SceneGraph<L> {
     /// below them, and adds those to [`changes`](Self::changes). It does not scan the world, and uses
     /// the locals that the update read.
     pub fn propagate_offsets(&mut self, world: &mut World, executor: &dyn Executor) {
+        self.propagate_offsets_watching::<Absent>(world, executor);
+    }
+
+    /// [`propagate_offsets`](Self::propagate_offsets). Returns whether that has moved an entity that has a `T`.
+    pub(crate) fn propagate_offsets_watching<T: Component>(
+        &mut self,
+        world: &mut World,
+        executor: &dyn Executor,
+    ) -> bool {
         if !std::mem::take(&mut self.has_new_offsets) {
-            return;
+            return false;
         }
         self.links.tree.changes().for_each(|(node, _)| _ = self.also_changed.insert(node));
         self.pass(executor);
-        for (node, value) in self.links.tree.changes() {
-            // The host may have moved rows since the update, so the locations are not to be trusted.
-            let found = world.query_one_mut::<(&Node, Written<'_, L>)>(self.links.entity_at(node.index()));
-            if let Some((_, global)) = found.ok().filter(|(marker, _)| marker.0 == node) {
-                *global = *value;
+        let Self { links, mirror, arena, .. } = self;
+        let (arena, locations, mut has_moved_one) = (arena.reset(), &mirror.locations, false);
+        // The host may have moved rows since the update.
+        if mirror.are_in_place(world, arena, links.tree.changes().map(|(node, _)| node)) {
+            with_columns(world, arena, |watched: &[&[T]]| {
+                with_columns_mut::<Written<'_, L>, GlobalTransform>(world, arena, |globals| {
+                    for (node, value) in links.tree.changes() {
+                        has_moved_one |= !watched[locations.all[node.index()].indices().0].is_empty();
+                        if let Some(global) = columns::component(locations, globals, node) {
+                            *global = *value;
+                        }
+                    }
+                });
+            });
+        } else {
+            for (node, value) in links.tree.changes() {
+                let found = world.query_one_mut::<(&Node, Option<&T>, Written<'_, L>)>(links.entity_at(node.index()));
+                if let Some((_, watched, global)) = found.ok().filter(|(marker, ..)| marker.0 == node) {
+                    has_moved_one |= watched.is_some();
+                    *global = *value;
+                }
             }
         }
+        has_moved_one
     }
 
     fn read_and_write(&mut self, world: &mut World, executor: &dyn Executor) {

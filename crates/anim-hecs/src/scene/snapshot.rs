@@ -76,7 +76,9 @@ impl<L: Properties + Component> SceneGraph<L> {
         // A marker that is changed in place does not move its entity to another archetype.
         for (entity, marker) in world.query_mut::<(Entity, &mut Node)>() {
             if old.links.entity(marker.0) == Some(entity) {
+                let was_detached = old.links.detached.contains(marker.0);
                 marker.0 = self.links.insert(entity).unwrap_or_default();
+                self.links.detached.set(marker.0.index(), was_detached);
             }
         }
         self.restore(&snapshot, world);

@@ -67,8 +67,10 @@ impl<L: Properties + Component> SceneGraph<L> {
             for entity in mirror.find::<Newcomer<'_, Local>>(world) {
                 links.adopt::<Local>(world, entity);
             }
-            for entity in mirror.find::<BareChild<'_, Local>>(world) {
+            for entity in Vec::from_iter(mirror.find::<BareChild<'_, Local>>(world)) {
                 world.insert_one(entity, GlobalTransform::IDENTITY).expect("the entity was just found");
+                // If the host has just removed the component, the entity is back in the archetype where it was.
+                mirror.arrived.extend(links.node(entity));
             }
             if scope == Scope::Suspects {
                 mirror.suspect_resized(world);

@@ -21,7 +21,7 @@ impl<L: Properties + Component> SceneGraph<L> {
         self.marks.validate();
         assert!(!self.is_faultless || self.tree().faults().next().is_none(), "scene: no fault is hidden");
         let live = BTreeSet::from_iter(self.tree().nodes().map(NodeId::index));
-        for set in [&self.links.restructured, &self.also_changed, self.marks.nodes()] {
+        for set in [&self.links.restructured, &self.links.detached, &self.also_changed, self.marks.nodes()] {
             assert!(set.indices().all(|index| live.contains(&index)), "scene: sets of nodes hold live nodes");
         }
     }

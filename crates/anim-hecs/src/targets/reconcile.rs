@@ -104,10 +104,12 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
     }
 
     fn release_abandoned(&mut self, world: &mut World) {
-        for id in Vec::from_iter(self.core.targets()) {
-            if let Some(entity) = self.entities.entity(id).filter(|&entity| world.satisfies::<Abandoned<'_>>(entity)) {
-                self.release(world, entity, id).expect("the target and its entity were just found");
-            }
+        let targets = self.core.targets().filter_map(|id| Some((id, self.entities.entity(id)?)));
+        let mut abandoned = Vec::from_iter(targets.filter(|&(_, entity)| world.satisfies::<Abandoned<'_>>(entity)));
+        // As for absent targets, the order decides which ids are issued next.
+        abandoned.sort_unstable_by_key(|(id, _)| id.index());
+        for (id, entity) in abandoned {
+            self.release(world, entity, id).expect("the target and its entity were just found");
         }
         for entity in Vec::from_iter(world.query_mut::<Abandoned<'_>>()) {
             unmark(world, entity);

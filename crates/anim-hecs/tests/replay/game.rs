@@ -63,6 +63,9 @@ impl Game {
         (0..CAST).for_each(|id| game.respawn(id, &mut rng));
 
         let Self { world, anim, .. } = &mut game;
+        if seed.is_multiple_of(3) {
+            anim.set_foreign_roots(world, |entity| entity.has::<ColorGroup>());
+        }
         let hub = world.spawn((Transform::IDENTITY,));
         for index in 0..SPINNERS + WALKERS {
             let prop = world.spawn((random_local(&mut rng), Parent(hub)));

@@ -69,7 +69,8 @@ fn run(seed: u64, assets: &Assets, executors: &Executors) -> usize {
         uploads.assert_show(&replay, &place);
         replay.anim.validate_frame(&replay.world);
         if rng.u8(..8) == 0 {
-            replay.anim.shrink_to_fit(&mut replay.world);
+            // Both, since this changes which ids are issued next.
+            [&mut original, &mut replay].into_iter().for_each(|game| game.anim.shrink_to_fit(&mut game.world));
         }
     }
     operations

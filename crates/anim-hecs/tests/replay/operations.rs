@@ -1,7 +1,8 @@
 //! What a game may do between two ticks. The same seed in the same world does the same.
 
 use anim_core::{
-    Blend, Channels, Delta, Keep, Ownership, Playable, Policy, Spring, Transform, Tween, UpdateRate, Value,
+    Blend, Channels, Delta, GlobalTransform, Keep, Ownership, Playable, Policy, Spring, TargetId, Transform, Tween,
+    UpdateRate, Value,
 };
 use anim_hecs::{ColorGroup, KeepColor, OnJoint, Parent};
 use fastrand::Rng;
@@ -25,6 +26,10 @@ pub fn act(game: &mut Game, assets: &Assets, rng: &mut Rng) -> bool {
         game.respawn(id, rng);
         return true;
     }
+    if rng.u8(..100) == 0 {
+        let nodes = [0; 3].map(|_| game.cast[rng.usize(..game.cast.len())]);
+        return game.anim.bind_rig(&mut game.world, entity, &assets.rigs[0], &nodes, Ownership::SHARED).is_ok();
+    }
     match rng.u8(..3) {
         0 => {
             game.anim.scene_mut().mark_moved(entity);
@@ -36,7 +41,7 @@ pub fn act(game: &mut Game, assets: &Assets, rng: &mut Rng) -> bool {
 }
 
 fn edit_components(world: &mut World, entity: Entity, above: Entity, rng: &mut Rng) -> bool {
-    match rng.u8(..32) {
+    match rng.u8(..34) {
         0..12 => world.get::<&mut Transform>(entity).map(|mut local| local.position.x += rng.f32()).is_ok(),
         12..16 => world.insert_one(entity, random_local(rng)).is_ok(),
         16..19 => world.insert_one(entity, random_color(rng)).is_ok(),
@@ -49,6 +54,8 @@ fn edit_components(world: &mut World, entity: Entity, above: Entity, rng: &mut R
         27 => toggle(world, entity, Parent(above)),
         28 | 29 => world.insert_one(entity, Parent(above)).is_ok(),
         30 => world.insert_one(entity, Transform::from_position([f32::NAN, 0.0, 0.0])).is_ok(),
+        31 => world.remove_one::<GlobalTransform>(entity).is_ok(),
+        32 => world.remove_one::<TargetId>(entity).is_ok(),
         _ => world.despawn(entity).is_ok(),
     }
 }

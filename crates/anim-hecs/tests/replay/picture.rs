@@ -36,7 +36,7 @@ impl Picture {
         let core = anim.core();
         let mut looks = Vec::from_iter(world.iter().map(|row| {
             let entity = row.entity();
-            let palette = anim.instance(world, entity).map_or(&[][..], |id| core.palette(id, 0).unwrap());
+            let palette = anim.instance(world, entity).and_then(|id| core.palette(id, 0).ok()).unwrap_or_default();
             let group = |id| core.group_of(id).unwrap().and_then(|root| anim.entity(root));
             Look {
                 entity,
@@ -89,8 +89,9 @@ impl Uploads {
 
     pub fn assert_show(&self, Game { world, anim, .. }: &Game, place: &str) {
         for (entity, id) in world.query::<(Entity, Option<&InstanceId>)>().iter() {
-            if let Some(&id) = id {
-                let uploaded = &self.palettes[anim.core().palette_range(id, 0).unwrap()];
+            // A bound rig has no palette.
+            if let Some((&id, range)) = id.and_then(|id| Some((id, anim.core().palette_range(*id, 0).ok()?))) {
+                let uploaded = &self.palettes[range];
                 assert_eq!(
                     uploaded,
                     anim.core().palette(id, 0).unwrap(),

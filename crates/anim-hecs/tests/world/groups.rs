@@ -166,6 +166,20 @@ fn a_root_that_is_detached_and_driven_again_within_a_tick_has_its_slots() {
 }
 
 #[test]
+fn a_slot_that_leaves_as_its_root_is_despawned_is_restored_in_that_tick() {
+    let (mut game, root) = button();
+    let (holder, elsewhere) = (game.world.spawn((Parent(root),)), game.world.spawn((ColorGroup,)));
+    let slot = game.child(holder, 1.0);
+    game.shift(elsewhere, 0.0);
+    game.play(root, Tween::by(Value::color(grey(0.5)), 1.0));
+    game.tick(0.5);
+    game.set(holder, Parent(elsewhere));
+    game.world.despawn(root).unwrap();
+    game.tick(0.25);
+    assert_eq!(game.levels([slot]), [1.0]);
+}
+
+#[test]
 fn unregistered_group_is_restored_at_once() {
     let (mut game, root) = button();
     let slots = [game.child(root, 1.0), game.child(root, 0.5)];

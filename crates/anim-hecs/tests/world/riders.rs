@@ -3,7 +3,7 @@
 use anim_core::{GlobalTransform, InstanceId, Keep, Transform, UpdateRate};
 use anim_hecs::{OnJoint, Parent};
 
-use crate::rigs::{HAND, hero, hung};
+use crate::rigs::{HAND, arm, hero, hung};
 use crate::support::{Game, at};
 
 fn hand(game: &Game, id: InstanceId) -> [f32; 3] {
@@ -108,4 +108,17 @@ fn world_transforms_survive_two_steps_a_frame() {
         (game.anim.scene().changes().count(), unread),
         (0, vec![(sword, [6.0, 1.0, 1.0]), (moved, [3.0, 0.0, 0.0])])
     );
+}
+
+#[test]
+fn a_world_transform_that_is_removed_and_handed_out_again_is_right() {
+    let mut game = Game::default();
+    let (entity, _) = hero(&mut game, 5.0);
+    let child = game.world.spawn((at(1.0), Parent(entity)));
+    game.tick(0.0);
+    [entity, child].into_iter().for_each(|entity| _ = game.world.remove_one::<GlobalTransform>(entity).unwrap());
+    let id = game.anim.add_rig(&mut game.world, entity, &arm().0).unwrap();
+    game.tick(0.0);
+    game.assert_stands_at(child, [6.0, 0.0, 0.0]);
+    assert_eq!(hand(&game, id), [5.0, 0.0, 1.0]);
 }

@@ -3,7 +3,7 @@
 use anim_core::{Channels, Error, GlobalTransform, Keep, Playable, Transform, Tween, UpdateRate, Value};
 use anim_hecs::{ChangeDetection, ColorGroup, EntityFault, Parent, WorldAnimator};
 
-use crate::rigs::{hero, hung};
+use crate::rigs::{HAND, hero, hung};
 use crate::support::{Game, at, grey};
 
 /// Goes back to a snapshot, in a game that has restored its transforms.
@@ -108,6 +108,23 @@ fn joint_offsets_go_back_too() {
         game.anim.scene_mut().set_parent(&mut game.world, sword, None, Keep::World).unwrap();
         game.tick(0.25);
         game.assert_stands_at(sword, [6.0, 1.0, 1.0]);
+    });
+}
+
+#[test]
+fn a_carrier_that_is_spawned_again_from_its_local_gets_its_rig_and_its_place() {
+    in_every_way(|mut game, go_back| {
+        let (entity, id) = hero(&mut game, 5.0);
+        game.tick(0.25);
+        let saved = game.anim.clone();
+        game.world.despawn(entity).unwrap();
+        game.tick(0.5);
+
+        game.world.spawn_at(entity, (at(5.0),));
+        go_back(&mut game, &saved);
+        game.shift(entity, 1.0);
+        game.tick(0.25);
+        assert_eq!(game.anim.core().world_matrices(id).unwrap()[HAND].translation().to_array(), [6.0, 2.0, 1.0]);
     });
 }
 
