@@ -34,3 +34,24 @@ fn lists_that_are_lent_apart_settle_after_any_change() -> Fallible {
     }
     Ok(())
 }
+
+#[test]
+fn new_target_goes_straight_to_the_end_of_a_list() -> Fallible {
+    let (mut anim, mut ids, mut values) = (Animator::new(), Vec::new(), Vec::new());
+    for round in 0..20 {
+        let mut new = vec![Transform::IDENTITY; 100];
+        new[round].position.x = f32::NAN;
+        let mut added = anim.register_each(&new, Ownership::SHARED);
+        assert!(added.remove(round).is_err());
+        ids.extend(added.into_iter().collect::<Result<Vec<_>, _>>()?);
+        values.resize(ids.len(), Transform::IDENTITY);
+        anim.apply([Segment::new(&ids, &mut values[..])], &Serial)?;
+        assert_eq!(anim.take_moved_rows(), 0);
+
+        // Where the host fills a gap with its last row, so do we.
+        anim.forget(ids.swap_remove(round))?;
+        anim.apply([Segment::new(&ids, &mut values[1..])], &Serial)?;
+        assert_eq!(anim.take_moved_rows(), 1);
+    }
+    Ok(())
+}

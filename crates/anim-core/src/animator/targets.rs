@@ -16,6 +16,13 @@ impl Animator {
         self.playback.stacks.targets.register(host, ownership)
     }
 
+    /// [`register`](Self::register) for many values. The result has the id or the error of each, and a bad value
+    /// spoils only its own entry.
+    #[must_use = "it has the ids, and the errors of the entries that were refused"]
+    pub fn register_each(&mut self, hosts: &[impl Properties], ownership: Ownership) -> Vec<Result<TargetId>> {
+        hosts.iter().map(|host| self.register(host, ownership)).collect()
+    }
+
     /// Restores what is driven and then reads the bases again, so that an animated value never
     /// becomes one. This also changes the policies, and picks up channels that the host has gained
     /// or lost. The id, the layers, the deltas and the slots stay.

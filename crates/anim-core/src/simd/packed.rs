@@ -74,7 +74,7 @@ impl<S: Simd, const N: usize> Packed<S, N> {
         self,
         lanes: u8,
         values: &mut [[f32; STRIDE]; 256],
-        indices: [u8; LANES],
+        indices: &[u8; LANES],
     ) -> Self {
         let (s, spare) = (self.0.0[0].simd(), Cell::new([0.0; STRIDE]));
         let values = Cell::from_mut(&mut values[..]).as_slice_of_cells();

@@ -83,8 +83,8 @@ impl<const TRIPLE: usize> Values<TRIPLE> {
             floats[..ROWS * STRIDE].as_chunks_mut().0.first_chunk_mut().expect("there is a value for each row")
         }
         match N {
-            3 => value.exchange::<TRIPLE>(lanes, rows(&mut self.0), *batch),
-            _ => value.exchange::<N>(lanes, rows(&mut self.0), *batch),
+            3 => value.exchange::<TRIPLE>(lanes, rows(&mut self.0), batch),
+            _ => value.exchange::<N>(lanes, rows(&mut self.0), batch),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Reading and writing the host's rows: the only loops of a frame that are generic over its types.
 
+use core::hint::black_box;
+
 use super::detect::Found;
 use super::task::Task;
 use crate::channel::{Channel, Raw, same_bits};
@@ -18,11 +20,11 @@ const HINT: usize = 16;
 macro_rules! each_row {
     ($row:ident in $rows:expr => $body:expr $(, $host:ident asks for $next:expr)?) => {
         let rows: &RowSet = &$rows;
-        // Unrolled, this would be most of the code that a user's crate has to compile.
-        for word in 0..core::hint::black_box(ROWS / WORD) {
-            let word = word % (ROWS / WORD);
+        // Unrolled, the outer loops would be most of the code that a user's crate has to compile.
+        for word in (0..black_box(ROWS / WORD)).map(|word| word % (ROWS / WORD)) {
             if rows.0[word] == u64::MAX {
-                for first in (0..WORD / HINT).map(|part| word * WORD + part * HINT) {
+                for part in 0..black_box(WORD / HINT) {
+                    let first = word * WORD + part * HINT % WORD;
                     $($host.prefetch($next, first, HINT);)?
                     for $row in first..first + HINT {
                         $body
@@ -107,19 +109,17 @@ impl<C: Columns> Host<C> {
     /// Tells the host of those among some rows of the next page that are wanted.
     #[inline(always)]
     pub(super) fn prefetch(&self, next: &NextRows, first: usize, count: usize) {
-        let wanted = next.wanted.0[first / WORD] >> (first % WORD) & u64::MAX >> (WORD - count);
-        if wanted != 0 {
-            self.prefetch_from(next.page as usize * ROWS + first, wanted);
+        let mut wanted = next.wanted.0[first / WORD] >> (first % WORD) & u64::MAX >> (WORD - count);
+        while wanted != 0 {
+            let skipped = wanted.trailing_zeros();
+            self.prefetch_from(next.page * ROWS as u32 + first as u32 + skipped);
+            wanted &= !(((1 << HINT) - 1) << skipped);
         }
     }
 
     #[inline(never)]
-    fn prefetch_from(&self, first: usize, mut wanted: u64) {
-        while wanted != 0 {
-            let skipped = wanted.trailing_zeros();
-            self.columns.prefetch(first + skipped as usize..first + skipped as usize + HINT);
-            wanted &= !(((1 << HINT) - 1) << skipped);
-        }
+    fn prefetch_from(&self, first: u32) {
+        self.columns.prefetch(first as usize..first as usize + HINT);
     }
 
     /// Those of some rows whose whole transform is still the last applied one.
