@@ -1,6 +1,6 @@
 //! Rows that the host leaves in place are not moved.
 
-use anim_core::{Animator, Ownership, Segment, Serial, Spin, TargetId, Transform};
+use anim_core::{Animator, Channels, Ownership, Segment, Serial, Spin, TargetId, Transform, Value};
 use anim_testkit::{Fallible, Rng};
 
 #[test]
@@ -53,5 +53,29 @@ fn new_target_goes_straight_to_the_end_of_a_list() -> Fallible {
         anim.apply([Segment::new(&ids, &mut values[1..])], &Serial)?;
         assert_eq!(anim.take_moved_rows(), 1);
     }
+    Ok(())
+}
+
+#[test]
+fn changes_last_until_they_are_read_wherever_their_rows_go() -> Fallible {
+    let (mut anim, mut values) = (Animator::new(), vec![Transform::IDENTITY; 600]);
+    let mut ids = anim.register_each(&values, Ownership::SHARED).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let (moved, scaled, gone) = (ids[0], ids[300], ids[599]);
+    anim.set_base(moved, &values[0], Value::position([1.0; 3]))?;
+    anim.set_base(gone, &values[599], Value::position([1.0; 3]))?;
+    anim.apply([Segment::new(&ids, &mut values[..])], &Serial)?;
+
+    anim.set_base(scaled, &values[300], Value::uniform_scale(2.0))?;
+    anim.forget(gone)?;
+    ids[599] = anim.register(&values[599], Ownership::SHARED)?;
+    ids.reverse();
+    values.reverse();
+    for _ in 0..3 {
+        anim.apply([Segment::new(&ids, &mut values[..])], &Serial)?;
+    }
+    assert_eq!(anim.changes().count(), 0);
+    assert_eq!(Vec::from_iter(anim.unread_changes()), [(scaled, Channels::SCALE), (moved, Channels::POSITION)]);
+    anim.mark_changes_read();
+    assert_eq!(anim.unread_changes().count(), 0);
     Ok(())
 }

@@ -2,13 +2,14 @@
 //!
 //! A change marks the groups above it, and a marked group is collected once something drives it.
 
+use std::iter::successors;
 use std::mem::take;
 use std::sync::Arc;
 
 use anim_core::{Animator, Channel, Channels, Policy, Properties, TargetId};
 use hecs::{Entity, EntityRef, With, World};
 
-use crate::components::{Animatable, ColorGroup, KeepColor};
+use crate::components::{Animatable, ColorGroup, KeepColor, NestedGroup};
 use crate::error::EntityFault;
 use crate::support::any;
 use crate::targets::Targets;
@@ -17,6 +18,10 @@ type Predicate = dyn Fn(EntityRef<'_>) -> bool + Send + Sync;
 
 /// The lists give back what a large change, such as loading a level, made them take beyond this.
 const KEPT_ROOM: usize = 4096;
+
+fn is_nested_group(entity: EntityRef<'_>) -> bool {
+    entity.has::<NestedGroup>() && entity.has::<ColorGroup>()
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct ColorGroups {
@@ -69,7 +74,12 @@ impl ColorGroups {
         due.extend(self.marked.extract_if(.., |id| targets.core.is_color_driven(*id) != Ok(false)));
         due.sort_unstable();
         due.dedup();
-        let collected = due.drain(..).filter(|&id| self.collect(targets, world, id)).count();
+        // Collecting a group adds those that are nested in it.
+        let mut collected = 0;
+        due.reverse();
+        while let Some(id) = due.pop() {
+            collected += usize::from(self.collect(targets, world, id, &mut due));
+        }
         if collected != 0 {
             // Registering a slot moves it to another archetype, which is no change to any group.
             targets.scene.sync(world);
@@ -144,12 +154,16 @@ impl ColorGroups {
         targets: &mut Targets<'_, L, C, V, F>,
         world: &mut World,
         group: TargetId,
+        due: &mut Vec<TargetId>,
     ) -> bool {
         let Some(root) = targets.entity(group) else { return false };
         if !world.satisfies::<&ColorGroup>(root) {
             targets.core.set_slots(group, &[]).expect("a live target may have no slots");
             return false;
         }
+        self.disband_former_outer_group(targets, group, root);
+        let is_nested = world.entity(root).is_ok_and(is_nested_group);
+        targets.core.set_nested(group, is_nested).expect("the groups round it are its ancestors");
         if self.yields_to_outer_group(targets, world, root) {
             self.marked.push(group);
             return false;
@@ -165,6 +179,11 @@ impl ColorGroups {
         while let Some(&entity) = ahead.get(visited) {
             visited += 1;
             let Some(row) = world.entity(entity).ok().filter(|&row| !self.is_foreign(row)) else { continue };
+            if is_nested_group(row) {
+                self.colored.extend((!row.has::<KeepColor>()).then_some(entity));
+                self.marked.extend(targets.target(world, entity));
+                continue;
+            }
             ahead.extend(targets.scene.children(entity));
             if row.has::<ColorGroup>() {
                 self.marked.extend(targets.target(world, entity));
@@ -179,7 +198,12 @@ impl ColorGroups {
             match targets.with_target(world, entity, ownership, |_, id| Ok(id)) {
                 Ok(slot) => {
                     slots.push(slot);
-                    self.marked.extend(world.satisfies::<&ColorGroup>(entity).then_some(slot));
+                    if world.entity(entity).is_ok_and(is_nested_group) {
+                        due.push(slot);
+                    } else {
+                        targets.core.set_nested(slot, false).expect("a live target may be flat");
+                        self.marked.extend(world.satisfies::<&ColorGroup>(entity).then_some(slot));
+                    }
                 }
                 Err(error) => {
                     targets.faults.push((entity, EntityFault::Refused(error)));
@@ -193,6 +217,24 @@ impl ColorGroups {
         true
     }
 
+    /// An idle group keeps its slots when they move away. Were one of the groups round this one such, they
+    /// could come to reach each other in a circle.
+    fn disband_former_outer_group<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+        &mut self,
+        targets: &mut Targets<'_, L, C, V, F>,
+        mut group: TargetId,
+        mut root: Entity,
+    ) {
+        while let Ok(Some(outer)) = targets.core.group_of(group) {
+            let mut ancestors = successors(targets.scene.parent(root), |&entity| targets.scene.parent(entity));
+            let Some(above) = ancestors.find(|&entity| targets.entity(outer) == Some(entity)) else {
+                self.marked.push(outer);
+                return targets.core.set_slots(outer, &[]).expect("a live target may have no slots");
+            };
+            (group, root) = (outer, above);
+        }
+    }
+
     /// A slot is in one group at a time, so of two that reach it the outer has it for as long as that is driven.
     /// An idle outer one is about to lose slots, and is marked.
     fn yields_to_outer_group<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
@@ -203,7 +245,7 @@ impl ColorGroups {
     ) -> bool {
         let mut below = root;
         while let Some(above) = targets.scene.parent(below) {
-            if world.entity(below).is_ok_and(|row| self.is_foreign(row)) {
+            if world.entity(below).is_ok_and(|row| self.is_foreign(row) || is_nested_group(row)) {
                 break;
             }
             if let Some(outer) = targets.target(world, above).filter(|_| world.satisfies::<&ColorGroup>(above)) {
@@ -260,8 +302,10 @@ impl ColorGroups {
             let (mut ahead, mut expected) = (Vec::from_iter(scene.children(root).filter(|_| is_on)), Vec::new());
             while let Some(entity) = ahead.pop() {
                 let Some(row) = world.entity(entity).ok().filter(|&row| !self.is_foreign(row)) else { continue };
-                ahead.extend(scene.children(entity));
-                if !row.has::<KeepColor>() && lender.with_row(row, |row| row.color().is_some()) {
+                ahead.extend(scene.children(entity).filter(|_| !is_nested_group(row)));
+                if !row.has::<KeepColor>()
+                    && (is_nested_group(row) || lender.with_row(row, |row| row.color().is_some()))
+                {
                     expected.push(targets.target(core, world, entity));
                 }
             }

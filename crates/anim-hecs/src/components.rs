@@ -80,6 +80,12 @@ impl Properties for Floats {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ColorGroup;
 
+/// Beside a [`ColorGroup`] that lies within another: the tints of both multiply on everything below it.
+///
+/// With a [`KeepColor`] too, the outer group reaches nothing of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct NestedGroup;
+
 /// Keeps one entity out of every [`ColorGroup`] above it. Its children are still collected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct KeepColor;

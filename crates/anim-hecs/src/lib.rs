@@ -13,6 +13,6 @@ mod support;
 mod targets;
 
 pub use animator::{SubjectMut, WorldAnimator};
-pub use components::{Animatable, ColorGroup, Floats, KeepColor, OnJoint, Parent, Visible};
+pub use components::{Animatable, ColorGroup, Floats, KeepColor, NestedGroup, OnJoint, Parent, Visible};
 pub use error::{EntityFault, HierarchyError, WorldError};
 pub use scene::{ChangeDetection, SceneGraph};

@@ -22,6 +22,11 @@ impl Animator {
         self.playback.set_nested(group, is_nested)
     }
 
+    /// Whether a group is [nested](Self::set_nested).
+    pub fn is_nested(&self, group: TargetId) -> Result<bool> {
+        Ok(self.playback.stacks.targets.is_nested(self.playback.stacks.targets.find(group)?))
+    }
+
     /// The colour slots of a group.
     pub fn slots(&self, group: TargetId) -> Result<&[TargetId]> {
         Ok(self.playback.stacks.targets.slots_of(self.playback.stacks.targets.find(group)?))

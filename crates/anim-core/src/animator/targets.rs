@@ -201,6 +201,17 @@ impl Animator {
         self.playback.stacks.targets.changes()
     }
 
+    /// What any apply has written since the last [`mark_changes_read`](Self::mark_changes_read). Use it if
+    /// you may apply several times before you look, as with a fixed time step.
+    pub fn unread_changes(&self) -> impl Iterator<Item = (TargetId, Channels)> {
+        self.playback.stacks.targets.unread_changes()
+    }
+
+    /// Empties [`unread_changes`](Self::unread_changes).
+    pub fn mark_changes_read(&mut self) {
+        self.playback.stacks.targets.mark_changes_read();
+    }
+
     /// The targets that the latest apply was not lent. An ECS without a despawn hook finds its
     /// despawned entities here.
     pub fn absent(&self) -> impl Iterator<Item = TargetId> {

@@ -71,6 +71,8 @@ pub(super) struct Column {
     pub(super) exact: RowSet,
     /// Written by the latest apply, if the page says that the row was.
     pub(super) written: RowSet,
+    /// Written by any apply since the host last marked the changes as read.
+    pub(super) unread: RowSet,
     /// Those whose record is stored. That of any other is its last applied value, so a host that
     /// keeps what it is given costs no memory for records.
     pub(super) recorded: RowSet,
@@ -226,11 +228,13 @@ impl Column {
         if width == 3 { self.reading & !self.adopts } else { RowSet::NONE }
     }
 
-    /// The sets that do not follow from the stacks. The last two say what deltas a row has.
+    /// The sets that do not follow from the stacks. The last three outlive a registration.
     #[inline(always)]
-    fn own_sets(&mut self) -> [&mut RowSet; 10] {
-        let Self { registered, reading, adopts, firm, latch, exact, recorded, replaced, changed, marked, .. } = self;
-        [registered, reading, adopts, firm, latch, exact, recorded, replaced, changed, marked]
+    fn own_sets(&mut self) -> [&mut RowSet; 11] {
+        let Self {
+            registered, reading, adopts, firm, latch, exact, recorded, replaced, unread, changed, marked, ..
+        } = self;
+        [registered, reading, adopts, firm, latch, exact, recorded, replaced, unread, changed, marked]
     }
 
     /// Forgets a row's policy, latch and record.

@@ -2,6 +2,7 @@
 
 mod adopt;
 mod apply;
+mod changes;
 mod color_groups;
 mod column;
 mod commits;

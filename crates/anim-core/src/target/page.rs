@@ -230,6 +230,7 @@ impl Page {
         for column in &mut self.columns {
             column.clear(row);
             column.drop_deltas(row);
+            column.unread.remove(row);
         }
         self.stacks.retain(row, |_| false);
         self.phases.set(row, UpdatePhase::ALWAYS);
@@ -258,7 +259,7 @@ impl Page {
         }
         self.stacks.trim();
         for column in &mut self.columns {
-            if !column.bases.is_empty() && (column.registered | column.with_deltas()).is_empty() {
+            if !column.bases.is_empty() && (column.registered | column.with_deltas() | column.unread).is_empty() {
                 *column = Column::default();
             }
         }

@@ -9,7 +9,7 @@ use super::group_tints::GroupTint;
 use super::ownership::Policy;
 use super::page::Page;
 use super::rows::RowSet;
-use crate::channel::{Channel, Channels, Raw};
+use crate::channel::{Channel, Raw};
 use crate::error::{Result, at_most};
 use crate::layer::{LayerEntry, ROWS};
 use crate::report::Fault;
@@ -251,20 +251,6 @@ impl Targets {
                 self.rows[page.ids[row].index()] = (index * ROWS + row) as u32;
             }
         }
-    }
-
-    /// The targets that the latest apply wrote to, in the order in which they were lent.
-    pub(crate) fn changes(&self) -> impl Iterator<Item = (TargetId, Channels)> {
-        let pages = self.lending_order.iter().flat_map(|&span| self.spans[span].pages_in(&self.pages));
-        pages.flat_map(|page| {
-            let mut kinds = [RowSet::NONE; Channel::FIXED + 1];
-            for code in page.awake.codes().filter(|_| page.written.any()) {
-                kinds[code.min(Channel::FIXED)] |= page.columns[code].written;
-            }
-            let channels =
-                move |row: usize| kinds.iter().rev().fold(0, |bits, rows| bits << 1 | u8::from(rows.has(row)));
-            page.written.iter().map(move |row| (page.ids[row], Channels(channels(row))))
-        })
     }
 
     /// The targets that have not been lent since the start of the latest apply.

@@ -52,6 +52,16 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         self.core.changes().filter_map(|(id, channels)| Some((self.targets.entity(id)?, channels)))
     }
 
+    /// What any apply has written since the last [`mark_changes_read`](Self::mark_changes_read).
+    pub fn unread_changes(&self) -> impl Iterator<Item = (Entity, Channels)> {
+        self.core.unread_changes().filter_map(|(id, channels)| Some((self.targets.entity(id)?, channels)))
+    }
+
+    /// Empties [`unread_changes`](Self::unread_changes).
+    pub fn mark_changes_read(&mut self) {
+        self.core.mark_changes_read();
+    }
+
     /// The [events](anim_core::Animator::events) of the latest advance, each with its entity. Those of
     /// entities that a system has since found gone are left out.
     pub fn events(&self) -> impl Iterator<Item = (Entity, &Event)> {

@@ -102,6 +102,13 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         Ok(self.subjects(world, entity)?.into_iter().flatten().try_for_each(|subject| self.core.stop_all(subject))?)
     }
 
+    /// [`stop_all`](Self::stop_all), and restores the entity's components and its colour slots before it returns.
+    /// Use it when you are about to set them yourself, as for an entity that goes back into a pool.
+    pub fn stop_and_restore(&mut self, world: &mut World, entity: Entity) -> Result<()> {
+        self.stop_all(world, entity)?;
+        self.target(world, entity).map_or(Ok(()), |id| self.targets().stop_and_restore(world, entity, id))
+    }
+
     /// [`Animator::set_update_rate`] for an entity and its rig. It must be a target or carry one.
     pub fn set_update_rate(&mut self, world: &World, entity: Entity, rate: UpdateRate) -> Result<()> {
         match self.subjects(world, entity)? {

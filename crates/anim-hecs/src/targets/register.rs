@@ -102,11 +102,33 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
 
     /// Restores a target and the slots of its colour group, and forgets it.
     pub(super) fn release(&mut self, world: &mut World, entity: Entity, id: TargetId) -> Result<()> {
-        let (row, slots) = (find(world, entity)?, self.core.slots(id)?.to_vec());
+        let (row, slots) = (find(world, entity)?, self.slots_reached(id)?);
         self.lender.with_row(row, |row| self.core.unregister(id, row))?;
         self.entities.remove(id);
         strip(world, entity);
         self.scene.mark_moved(entity);
+        self.restore_slots(world, slots)
+    }
+
+    pub(crate) fn stop_and_restore(&mut self, world: &World, entity: Entity, id: TargetId) -> Result<()> {
+        self.lender.with_row(find(world, entity)?, |row| self.core.stop_and_restore(id, row))?;
+        self.scene.mark_moved(entity);
+        self.restore_slots(world, self.slots_reached(id)?)
+    }
+
+    /// The colour slots of a group, and those of the groups that are nested in it.
+    fn slots_reached(&self, group: TargetId) -> Result<Vec<TargetId>> {
+        let (mut slots, mut visited) = (self.core.slots(group)?.to_vec(), 0);
+        while let Some(&slot) = slots.get(visited) {
+            visited += 1;
+            if self.core.is_nested(slot)? {
+                slots.extend(self.core.slots(slot)?);
+            }
+        }
+        Ok(slots)
+    }
+
+    fn restore_slots(&mut self, world: &World, slots: Vec<TargetId>) -> Result<()> {
         for slot in slots {
             // One that is gone has nothing to restore.
             let Some(entity) = self.holder(world, slot) else { continue };

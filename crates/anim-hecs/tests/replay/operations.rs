@@ -4,7 +4,7 @@ use anim_core::{
     Blend, Channels, Delta, GlobalTransform, Keep, Ownership, Playable, Policy, Spring, TargetId, Transform, Tween,
     UpdateRate, Value,
 };
-use anim_hecs::{ColorGroup, KeepColor, OnJoint, Parent};
+use anim_hecs::{ColorGroup, KeepColor, NestedGroup, OnJoint, Parent};
 use fastrand::Rng;
 use hecs::{Component, Entity, World};
 
@@ -48,6 +48,7 @@ fn edit_components(world: &mut World, entity: Entity, above: Entity, rng: &mut R
         19 => toggle(world, entity, random_color(rng)),
         20 => toggle(world, entity, random_local(rng)),
         21 | 22 => toggle(world, entity, ColorGroup),
+        23 if rng.bool() => toggle(world, entity, NestedGroup),
         23 => toggle(world, entity, KeepColor),
         24 | 25 => toggle(world, entity, Badge),
         26 => toggle(world, entity, OnJoint(rng.usize(..4))),

@@ -1,7 +1,7 @@
 //! The game's own snapshot, and several ways of going back to it. It never sees the animator's components.
 
 use anim_core::{Channels, Color, GlobalTransform, Transform};
-use anim_hecs::{ColorGroup, KeepColor, OnJoint, Parent, WorldAnimator};
+use anim_hecs::{ColorGroup, KeepColor, NestedGroup, OnJoint, Parent, WorldAnimator};
 use fastrand::Rng;
 use hecs::{Component, Entity, World};
 
@@ -39,14 +39,14 @@ pub struct Save {
     anim: WorldAnimator,
     cast: Vec<Entity>,
     entities: Vec<Entity>,
-    columns: [Box<dyn Restore>; 8],
+    columns: [Box<dyn Restore>; 9],
 }
 
 impl Save {
     pub fn of(Game { world, anim, cast }: &Game) -> Self {
         let mut entities = Vec::from_iter(world.iter().map(|row| row.entity()));
         entities.sort_unstable();
-        let columns: [Box<dyn Restore>; 8] = [
+        let columns: [Box<dyn Restore>; 9] = [
             Box::new(Column::<Transform>::of(world)),
             Box::new(Column::<GlobalTransform>::of(world)),
             Box::new(Column::<Color>::of(world)),
@@ -54,6 +54,7 @@ impl Save {
             Box::new(Column::<OnJoint>::of(world)),
             Box::new(Column::<ColorGroup>::of(world)),
             Box::new(Column::<KeepColor>::of(world)),
+            Box::new(Column::<NestedGroup>::of(world)),
             Box::new(Column::<Badge>::of(world)),
         ];
         Self { anim: anim.clone(), cast: cast.clone(), entities, columns }

@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use anim_core::{Channels, Clip, Color, Curve, Delta, GlobalTransform, InstanceId, Joint, Keep, Ownership, Playable};
 use anim_core::{Rig, TargetId, Transform, Tween, Value};
-use anim_hecs::{ChangeDetection, ColorGroup, KeepColor, OnJoint, Parent, WorldAnimator};
+use anim_hecs::{ChangeDetection, ColorGroup, KeepColor, NestedGroup, OnJoint, Parent, WorldAnimator};
 use fastrand::Rng;
 use hecs::{Component, Entity};
 
@@ -78,6 +78,7 @@ impl Host {
             4 => self.toggle(entity, at(x)),
             5 => self.toggle(entity, grey(0.5)),
             6 => self.toggle(entity, ColorGroup),
+            7 if self.rng.bool() => self.toggle(entity, NestedGroup),
             7 => self.toggle(entity, KeepColor),
             8 => {
                 // A new one may land in the row of the old, which only a refresh can tell the scene graph.

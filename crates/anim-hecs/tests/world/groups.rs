@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anim_core::{Color, GlobalTransform, Ownership, Playable, Tween, Value};
-use anim_hecs::{ColorGroup, KeepColor, Parent};
+use anim_core::{Axes, Channels, Color, Delta, GlobalTransform, Ownership, Playable, Transform, Tween, Value};
+use anim_hecs::{ColorGroup, KeepColor, NestedGroup, Parent};
 use hecs::Entity;
 
 use crate::support::{Game, at, grey};
@@ -18,6 +18,56 @@ fn button() -> (Game, Entity) {
 fn halve(game: &mut Game, root: Entity) {
     game.dim(root, 0.5);
     assert_eq!(game.tick(0.0).faults, 0);
+}
+
+#[test]
+fn nested_groups_can_multiply() {
+    let (mut game, panel) = button();
+    let inner = game.world.spawn((ColorGroup, NestedGroup, Parent(panel)));
+    let (label, frame) = (game.child(inner, 1.0), game.child(panel, 1.0));
+    game.play(panel, Tween::to(Color::WHITE.with_alpha(0.0), 1.0).only(Axes::ALPHA));
+    game.anim.set_delta(&mut game.world, inner, &Delta::new().tint(Color::RED, 1.0)).unwrap();
+    game.tick(0.5);
+    assert_eq!(
+        [label, frame].map(|part| game.get::<Color>(part).to_array()),
+        [[1.0, 0.0, 0.0, 0.5], [1.0, 1.0, 1.0, 0.5]]
+    );
+
+    game.anim.stop_and_restore(&mut game.world, panel).unwrap();
+    assert_eq!([label, frame].map(|part| game.get::<Color>(part)), [Color::WHITE; 2]);
+}
+
+#[test]
+fn nested_groups_can_change_places() {
+    let mut game = Game::default();
+    let outer = game.world.spawn((ColorGroup, NestedGroup));
+    let inner = game.world.spawn((ColorGroup, NestedGroup, Parent(outer)));
+    let labels = [game.child(outer, 1.0), game.child(inner, 1.0)];
+    halve(&mut game, outer);
+    assert_eq!(game.levels(labels), [0.5, 0.5]);
+
+    game.world.remove_one::<Parent>(inner).unwrap();
+    game.set(outer, Parent(inner));
+    halve(&mut game, inner);
+    assert_eq!(game.levels(labels), [0.5, 0.5]);
+    game.dim(outer, 0.25);
+    halve(&mut game, inner);
+    assert_eq!(game.levels(labels), [0.125, 0.5]);
+}
+
+#[test]
+fn stop_can_restore_at_once() {
+    let mut game = Game::default();
+    let coin = game.world.spawn((at(0.0),));
+    game.play(coin, Tween::by(Value::uniform_scale(0.0), 1.0));
+    game.tick(0.95);
+    assert_eq!(Vec::from_iter(game.anim.unread_changes()), [(coin, Channels::SCALE)]);
+    game.anim.mark_changes_read();
+
+    game.anim.stop_and_restore(&mut game.world, coin).unwrap();
+    game.set(coin, at(100.0));
+    game.tick(0.5);
+    assert_eq!((game.get::<Transform>(coin), game.anim.unread_changes().count()), (at(100.0), 0));
 }
 
 #[test]

@@ -64,6 +64,7 @@ pub(super) fn decide<S: Simd>(s: S, task: &Task, column: &mut Column) {
         written |= by_width!(channel, N => unlike_records::<S, N>(s, column, candidates, tolerant & !ending));
     }
     column.written = written;
+    column.unread |= written;
     column.recorded &= !written;
 
     let still_owed = task.unusable & was_driven;
