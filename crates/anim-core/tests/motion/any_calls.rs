@@ -4,7 +4,7 @@ use anim_core::*;
 use anim_testkit::random::{self, CHANNELS, Repertoire, pick};
 use anim_testkit::{Body, Rng};
 
-use crate::stage::Outcome;
+use crate::stage::{Outcome, ramp};
 
 const JOINTS: [usize; 3] = [1, 3, 10];
 
@@ -73,7 +73,13 @@ impl Script<'_> {
 
     fn part(&mut self) -> Motion {
         let (value, seconds, number) = (self.value(), self.seconds(), self.number());
-        match self.rng.below(10) {
+        let axes = pick(&mut self.rng, &[Axes::X, Axes::Y | Axes::Z, Axes::ALPHA]);
+        match self.rng.below(15) {
+            10 => Tween::to(value, seconds).only(axes).into(),
+            11 => Spring::to(value).only(axes).into(),
+            12 => Flipbook::new(1, 0..=self.either(&[0, 7], &[0xFF_FFFF]), self.either(&[12.0], &[0.02, 1e4])).into(),
+            13 => Tween::by(value, seconds).build_up(),
+            14 => Spin::by([1.0, 0.0, 0.0], number, seconds).build_up(),
             0..=2 => Tween::to(value, seconds).ease(random::ease(&mut self.rng)).into(),
             3 => Tween::from(value, seconds).into(),
             4 => Tween::by(value, seconds).into(),
@@ -86,7 +92,8 @@ impl Script<'_> {
     }
 
     fn options(&mut self, motion: Motion) -> Motion {
-        (0..self.rng.below(4)).fold(motion, |motion, _| match self.rng.below(10) {
+        (0..self.rng.below(4)).fold(motion, |motion, _| match self.rng.below(11) {
+            10 => motion.hold_start(),
             9 => motion.fade_out_at_end(self.seconds()),
             0 => motion.looping(),
             1 => motion.ping_pong(),
@@ -100,6 +107,23 @@ impl Script<'_> {
         })
     }
 
+    /// Some of its steps are clips, and some are sequences down to a depth.
+    fn sequence(&mut self, depth: usize) -> Motion {
+        Motion::from((0..1 + self.rng.below(3)).fold(Sequence::new(), |steps, _| {
+            let step = match self.rng.below(8) {
+                0 | 1 if depth > 0 => self.sequence(depth - 1),
+                2 => ramp(0.5, &[("start", 0.0), ("end", 0.5)]).expect("it is a clip").into(),
+                _ => self.part(),
+            };
+            let step = if self.rng.chance(0.5) { self.options(step) } else { step };
+            match self.rng.below(3) {
+                0 => steps.with(step),
+                1 => steps.wait(self.seconds()).then(step),
+                _ => steps.then(step),
+            }
+        }))
+    }
+
     fn motion(&mut self, world: &World, repertoire: usize) -> Motion {
         let (signal, mask) = (recent(&mut self.rng, &world.signals), SignalMask::from_bits(1));
         let motion = match self.rng.below(12) {
@@ -107,15 +131,7 @@ impl Script<'_> {
             3 | 4 => self.repertoires[repertoire].mixing(&mut self.rng, &world.clocks),
             5 => Lamp::tint(signal, mask, [self.number(); 4]).rate(self.number()).into(),
             6 => pick(&mut self.rng, &[Lamp::visibility(signal, mask), Lamp::float(signal, mask, 1, 0.0, 2.0)]).into(),
-            7 | 8 => Motion::from((0..1 + self.rng.below(4)).fold(Sequence::new(), |steps, _| {
-                let step = self.part();
-                let step = if self.rng.chance(0.5) { self.options(step) } else { step };
-                match self.rng.below(3) {
-                    0 => steps.with(step),
-                    1 => steps.wait(self.seconds()).then(step),
-                    _ => steps.then(step),
-                }
-            })),
+            7 | 8 => self.sequence(3),
             _ => self.part(),
         };
         let motion = if self.rng.chance(0.3) { motion.clock(recent(&mut self.rng, &world.clocks)) } else { motion };
@@ -202,6 +218,11 @@ impl Script<'_> {
             11 => {
                 let channel = self.either(&CHANNELS, &[Channel::Float(2), Channel::Float(u16::MAX)]);
                 anim.explain(subject, self.rng.below(2), channel).map(drop)
+            }
+            17 => {
+                let mut state = anim.layer_state(layer)?;
+                (state.position, state.taken) = (pick(&mut self.rng, &[state.position, -2e9, 2e9]), None);
+                anim.play(subject, motion.resume(&state)).map(|id| world.layers.push(id))
             }
             12 => anim.set_placement(instance, Transform::from_scale([self.number(); 3])),
             13..=16 => anim.cross_fade(subject, motion, self.seconds()).map(|id| world.layers.push(id)),
