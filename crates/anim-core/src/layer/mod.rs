@@ -14,6 +14,7 @@ mod record;
 mod rig_stack;
 mod sequence;
 mod shape;
+mod source;
 mod timing;
 #[cfg(feature = "validate")]
 mod validate;

@@ -2,11 +2,9 @@
 
 use alloc::boxed::Box;
 
-use super::entry::Header;
-use super::flags::MIX;
 use super::sequence::SequenceState;
-use crate::asset::{Clip, JointMask, Mark, Rig, reaches};
-use crate::motion::{Action, Blend, End, Excerpt, Footprint, Part, Step, Timeline};
+use crate::asset::{JointMask, Rig, reaches};
+use crate::motion::{Blend, End, Excerpt, Footprint, Part, Timeline};
 use crate::support::{FOREVER, Flicks, LayerId, Slab};
 use crate::time::{Clocks, Fade};
 
@@ -148,68 +146,6 @@ impl Layer {
     }
 
     #[inline]
-    pub(crate) fn excerpt(&self) -> Option<&Excerpt> {
-        if let Source::Clip(excerpt, _) = self.source() { Some(excerpt) } else { None }
-    }
-
-    #[inline]
-    pub(crate) fn sequence(&self) -> Option<&SequenceState> {
-        if let Source::Sequence(sequence) = self.source() { Some(sequence) } else { None }
-    }
-
-    #[inline]
-    pub(crate) fn sequence_mut(&mut self) -> Option<&mut SequenceState> {
-        if let Source::Sequence(sequence) = &mut self.details.as_mut()?.source { Some(sequence) } else { None }
-    }
-
-    /// The step of one of its entries, if it is a sequence.
-    #[inline]
-    fn step(&self, step: u16) -> Option<&Step> {
-        Some(self.sequence()?.score.leaf_step(step))
-    }
-
-    /// The part that one of its entries plays, if it has kept that.
-    #[inline]
-    pub(super) fn part(&self, step: u16) -> Option<&Part> {
-        if let Source::Counted(part) = self.source() { Some(part) } else { self.step(step)?.part() }
-    }
-
-    /// The clip that one of its entries plays.
-    #[inline]
-    pub(crate) fn clip_of(&self, step: u16) -> Option<&Clip> {
-        self.excerpt().or_else(|| self.step(step)?.excerpt()).map(|excerpt| &excerpt.clip)
-    }
-
-    /// The time at which one of its entries samples its clip.
-    #[inline(always)]
-    pub(crate) fn clip_time(&self, step: u16, clocks: &Clocks) -> Flicks {
-        let time = self.time(clocks);
-        if step == Header::WHOLE { time } else { self.leaf_time(step, time) }
-    }
-
-    /// The time in the clip of a leaf, given the time within the layer's motion.
-    #[inline(never)]
-    fn leaf_time(&self, mut leaf: u16, mut time: Flicks) -> Flicks {
-        let Some(sequence) = self.sequence() else { return time + self.excerpt().map_or(Flicks::ZERO, Excerpt::start) };
-        let mut score = &*sequence.score;
-        loop {
-            let (index, within) = score.step_of(leaf);
-            time = score.steps[index].time_at(time);
-            match &score.steps[index].action {
-                Action::Steps(inner) => (score, leaf) = (inner, within),
-                Action::Clip(excerpt, _) => return time + excerpt.start(),
-                Action::Part(_) => return time,
-            }
-        }
-    }
-
-    /// Whether the end value of one of its entries becomes the base when the layer commits.
-    #[inline]
-    pub(crate) fn commits(&self, step: u16) -> bool {
-        self.step(step).is_none_or(|step| step.at_end != End::Release)
-    }
-
-    #[inline]
     pub(crate) fn fade(&self) -> Option<&Fade> {
         self.details.as_ref()?.fade.as_ref()
     }
@@ -278,38 +214,14 @@ impl Layer {
     }
 
     #[inline]
-    pub(crate) fn marks(&self) -> &[Mark] {
-        self.excerpt().map_or(&[], Excerpt::marks)
-    }
-
-    /// Whether it has marks, or any of its steps has.
-    #[inline]
-    pub(crate) fn has_marks(&self) -> bool {
-        !self.marks().is_empty() || self.sequence().is_some_and(|sequence| sequence.score.has_marks)
-    }
-
-    #[inline]
     pub(crate) fn holds_start(&self) -> bool {
         self.details.as_ref().is_some_and(|details| details.holds_start)
-    }
-
-    /// Whether a cross-fade ends it, given any of its entries.
-    pub(crate) fn mixes(&self, header: &Header) -> bool {
-        self.sequence().map_or(header.has(MIX), |sequence| sequence.score.has_mix)
     }
 
     /// Whether it was played before another. The count of plays may have wrapped between them.
     #[inline]
     pub(crate) fn is_older_than(&self, serial: u32) -> bool {
         (self.serial.wrapping_sub(serial) as i32) < 0
-    }
-
-    /// The control points for one of its entries.
-    pub(crate) fn bezier(&self, step: u16) -> [f32; 4] {
-        match self.source() {
-            Source::Bezier(points) => *points,
-            _ => self.part(step).and_then(Part::ease).unwrap_or_default().control_points(),
-        }
     }
 
     /// How long it has run since its anchor when its clock shows `now`. Negative during a delay.

@@ -190,6 +190,7 @@ impl Playback {
         self.flush();
     }
 
+    #[inline]
     pub(super) fn set_fade(&mut self, slot: u32, fade: Option<Fade>) {
         let layer = &mut self.layers[slot];
         if let Some(old) = layer.details.as_mut().and_then(|details| details.fade.take()) {

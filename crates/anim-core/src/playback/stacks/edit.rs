@@ -18,19 +18,18 @@ fn stands_for(layer: &Layer, other: &Header, new: &Header) -> bool {
         }
 }
 
-/// What a row gets of an entry, if that reaches it.
+/// Makes an entry what a row gets of it, and says whether it reaches that row.
 #[inline(always)]
-pub(super) fn for_row(entry: &LayerEntry, layer: &Layer, rig: Option<&Rig>, row: Row) -> Option<LayerEntry> {
+pub(super) fn fit_to_row(entry: &mut LayerEntry, layer: &Layer, rig: Option<&Rig>, row: Row) -> bool {
     let clip = if entry.header.is(Kind::Clip) { layer.clip_of(entry.header.step) } else { None };
-    let entry = match (clip, rig) {
-        (Some(clip), None) => entry.for_joint(clip, 0),
-        (Some(clip), Some(_)) => Some(entry.for_joint(clip, row.joint)).filter(|entry| {
-            entry.header.has(CHANNELS) && layer.mask().is_none_or(|mask| mask.weight(row.joint) > 0.0)
-        })?,
-        (None, Some(rig)) if !layer.reaches(rig, row.joint) => return None,
-        (None, _) => *entry,
+    let is_reached = match clip {
+        Some(clip) => {
+            *entry = entry.for_joint(clip, row.joint);
+            rig.is_none() || entry.header.has(CHANNELS) && layer.mask().is_none_or(|mask| mask.weight(row.joint) > 0.0)
+        }
+        None => rig.is_none_or(|rig| layer.reaches(rig, row.joint)),
     };
-    if row.is_slot { entry.for_slot() } else { Some(entry) }
+    is_reached && (!row.is_slot || entry.for_slot().map(|own| *entry = own).is_some())
 }
 
 /// What the stack of a spawned rig gets of an entry.
@@ -43,9 +42,12 @@ pub(super) fn for_rig(entry: &LayerEntry, layer: &Layer, rig: &Rig) -> RigEntry 
     }
 }
 
-#[inline]
+#[inline(always)]
 fn insert_in_row(targets: &mut Targets, row: Row, rig: Option<&Rig>, layer: &Layer, entry: &LayerEntry) {
-    let Some(entry) = for_row(entry, layer, rig, row) else { return };
+    let mut entry = *entry;
+    if !fit_to_row(&mut entry, layer, rig, row) {
+        return;
+    }
     targets.edit_stack(row.target, |stacks, at| {
         let may_be_there = rig.is_some() || layer.sequence().is_some();
         let is_new =
@@ -90,7 +92,7 @@ impl Stacks {
     }
 
     /// Visits each entry of a layer with the joint that it is for. A clip in a slot has one entry for all.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn edit_entries(
         &mut self,
         owner: Owner,

@@ -208,13 +208,17 @@ impl Stacks {
     }
 
     /// Visits [`rows_of`](Self::rows_of) with the targets free to change.
-    #[inline]
+    #[inline(always)]
     pub(super) fn each_row(&mut self, owner: Owner, mut visit: impl FnMut(&mut Targets, Row)) {
-        if self.is_lone(owner) {
-            return visit(&mut self.targets, Row { target: owner.slot(), joint: 0, is_slot: false });
-        }
-        self.list_rows(owner);
-        for &row in &self.rows {
+        // With one call of `visit`, that is compiled into the loop.
+        let lone = [Row { target: owner.slot(), joint: 0, is_slot: false }];
+        let rows = if self.is_lone(owner) {
+            &lone[..]
+        } else {
+            self.list_rows(owner);
+            &self.rows
+        };
+        for &row in rows {
             visit(&mut self.targets, row);
         }
     }

@@ -38,6 +38,7 @@ impl Stacks {
         samples: &'a mut Samples,
         frame: &Frame<'_>,
     ) -> Probe<'a> {
+        // Most tweens start where nothing else drives their channel.
         if let StackRef::Target(target) = stack
             && !self.targets.stack(target).any(|entry| entry.header().has(ACTIVE) && entry.carries(channel))
         {

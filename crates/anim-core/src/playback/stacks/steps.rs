@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::edit::{for_rig, for_row};
+use super::edit::{fit_to_row, for_rig};
 use super::find::{Row, Stacks};
 use crate::asset::Rig;
 use crate::channel::Channels;
@@ -158,7 +158,10 @@ impl WantedSteps<'_> {
             if row.is_slot && !self.sequence.score.leaf_step(leaf).channels().contains(Channels::COLOR) {
                 continue;
             }
-            let Some(mut entry) = for_row(&self.entry(leaf), self.layer, rig, row) else { continue };
+            let mut entry = self.entry(leaf);
+            if !fit_to_row(&mut entry, self.layer, rig, row) {
+                continue;
+            }
             let stack = stacks.addresses(at).map(|other| (stacks.pool.entry(other).header(), other));
             let Some((level, neighbours)) = self.place_of(leaf, stack) else { continue };
             if let Some(memory) = &memory {

@@ -1,0 +1,98 @@
+//! What the entries of a layer play: its own motion, or each a step of its sequence.
+
+use super::entry::Header;
+use super::flags::MIX;
+use super::record::{Layer, Source};
+use super::sequence::SequenceState;
+use crate::asset::{Clip, Mark};
+use crate::motion::{Action, End, Excerpt, Part, Step};
+use crate::support::Flicks;
+use crate::time::Clocks;
+
+impl Layer {
+    #[inline]
+    pub(crate) fn excerpt(&self) -> Option<&Excerpt> {
+        if let Source::Clip(excerpt, _) = self.source() { Some(excerpt) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn sequence(&self) -> Option<&SequenceState> {
+        if let Source::Sequence(sequence) = self.source() { Some(sequence) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn sequence_mut(&mut self) -> Option<&mut SequenceState> {
+        if let Source::Sequence(sequence) = &mut self.details.as_mut()?.source { Some(sequence) } else { None }
+    }
+
+    /// The step of one of its entries, if it is a sequence.
+    #[inline]
+    fn step(&self, step: u16) -> Option<&Step> {
+        Some(self.sequence()?.score.leaf_step(step))
+    }
+
+    /// The part that one of its entries plays, if it has kept that.
+    #[inline]
+    pub(super) fn part(&self, step: u16) -> Option<&Part> {
+        if let Source::Counted(part) = self.source() { Some(part) } else { self.step(step)?.part() }
+    }
+
+    /// The clip that one of its entries plays.
+    #[inline]
+    pub(crate) fn clip_of(&self, step: u16) -> Option<&Clip> {
+        self.excerpt().or_else(|| self.step(step)?.excerpt()).map(|excerpt| &excerpt.clip)
+    }
+
+    /// The time at which one of its entries samples its clip.
+    #[inline(always)]
+    pub(crate) fn clip_time(&self, step: u16, clocks: &Clocks) -> Flicks {
+        let time = self.time(clocks);
+        if step == Header::WHOLE { time } else { self.leaf_time(step, time) }
+    }
+
+    /// The time in the clip of a leaf, given the time within the layer's motion.
+    #[inline(never)]
+    fn leaf_time(&self, mut leaf: u16, mut time: Flicks) -> Flicks {
+        let Some(sequence) = self.sequence() else { return time + self.excerpt().map_or(Flicks::ZERO, Excerpt::start) };
+        let mut score = &*sequence.score;
+        loop {
+            let (index, within) = score.step_of(leaf);
+            time = score.steps[index].time_at(time);
+            match &score.steps[index].action {
+                Action::Steps(inner) => (score, leaf) = (inner, within),
+                Action::Clip(excerpt, _) => return time + excerpt.start(),
+                Action::Part(_) => return time,
+            }
+        }
+    }
+
+    /// Whether the end value of one of its entries becomes the base when the layer commits.
+    #[inline]
+    pub(crate) fn commits(&self, step: u16) -> bool {
+        self.step(step).is_none_or(|step| step.at_end != End::Release)
+    }
+
+    #[inline]
+    pub(crate) fn marks(&self) -> &[Mark] {
+        self.excerpt().map_or(&[], Excerpt::marks)
+    }
+
+    /// Whether it has marks, or any of its steps has.
+    #[inline]
+    pub(crate) fn has_marks(&self) -> bool {
+        !self.marks().is_empty() || self.sequence().is_some_and(|sequence| sequence.score.has_marks)
+    }
+
+    /// Whether a cross-fade ends it, given any of its entries.
+    pub(crate) fn mixes(&self, header: &Header) -> bool {
+        self.sequence().map_or(header.has(MIX), |sequence| sequence.score.has_mix)
+    }
+
+    /// The control points for one of its entries.
+    pub(crate) fn bezier(&self, step: u16) -> [f32; 4] {
+        match self.source() {
+            Source::Bezier(points) => *points,
+            _ => self.part(step).and_then(Part::ease).unwrap_or_default().control_points(),
+        }
+    }
+}
