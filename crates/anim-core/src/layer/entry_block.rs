@@ -4,8 +4,6 @@ use alloc::boxed::Box;
 use alloc::vec;
 
 use super::entry::{Header, LayerEntry};
-use super::flags::Kind;
-use super::record::Layers;
 use super::shape::{Shape, param};
 use crate::channel::Channel;
 use crate::simd::{LANES, Lanes};
@@ -134,18 +132,6 @@ impl EntryRef<'_> {
     #[inline]
     pub(crate) fn carries(self, channel: Channel) -> bool {
         self.header().channels().contains(channel) && self.block.headers.shape.has(channel)
-    }
-
-    /// The floats that it carries, if it has the flag for floats.
-    #[inline]
-    pub(crate) fn each_float(self, layers: &Layers, mut visit: impl FnMut(Channel)) {
-        let shape = self.block.headers.shape;
-        if shape.kind != Kind::Clip {
-            visit(Channel::Float(shape.float));
-        } else if let Some(clip) = layers[self.header().layer].clip_of(self.header().step) {
-            let channels = clip.0.layout.channels_of(self.block.params[param::JOINT][self.lane] as usize);
-            channels.filter(|channel| channel.code() >= Channel::FIXED).for_each(visit);
-        }
     }
 }
 

@@ -1,10 +1,13 @@
 //! What the entries of a layer play: its own motion, or each a step of its sequence.
 
 use super::entry::Header;
-use super::flags::MIX;
-use super::record::{Layer, Source};
+use super::entry_block::EntryRef;
+use super::flags::{Kind, MIX};
+use super::record::{Layer, Layers, Source};
 use super::sequence::SequenceState;
+use super::shape::param;
 use crate::asset::{Clip, Mark};
+use crate::channel::Channel;
 use crate::motion::{Action, End, Excerpt, Part, Step};
 use crate::support::Flicks;
 use crate::time::Clocks;
@@ -93,6 +96,20 @@ impl Layer {
         match self.source() {
             Source::Bezier(points) => *points,
             _ => self.part(step).and_then(Part::ease).unwrap_or_default().control_points(),
+        }
+    }
+}
+
+impl EntryRef<'_> {
+    /// The floats that it carries, if it has the flag for floats.
+    #[inline]
+    pub(crate) fn each_float(self, layers: &Layers, mut visit: impl FnMut(Channel)) {
+        let shape = self.block.headers.shape;
+        if shape.kind != Kind::Clip {
+            visit(Channel::Float(shape.float));
+        } else if let Some(clip) = layers[self.header().layer].clip_of(self.header().step) {
+            let channels = clip.0.layout.channels_of(self.block.params[param::JOINT][self.lane] as usize);
+            channels.filter(|channel| channel.code() >= Channel::FIXED).for_each(visit);
         }
     }
 }

@@ -35,10 +35,10 @@ impl PageStacks {
                 let headers = &self.pool.columns().0[info.block as usize];
                 let whereabouts = (headers.shape, headers.place as usize, headers.first_param);
                 invariant!(whereabouts == (shelf.shape, place, info.first_param), "a block knows its place");
-                for lane in 0..LANES {
+                for (lane, &linked_row) in linked[info.block as usize].iter().enumerate() {
                     let (is_used, header) = (shelf.used[place] >> lane & 1 == 1, headers.get(lane));
                     let row = is_used.then_some(info.rows[lane]);
-                    invariant!(row == linked[info.block as usize][lane], "a block knows the rows of its entries");
+                    invariant!(row == linked_row, "a block knows the rows of its entries");
                     invariant!(is_used == (header.layer != Header::NO_LAYER), "just the used lanes have a layer");
                     invariant!(is_used || header.flags == 0, "an unused lane has no flags");
                     let fits = header.is(shelf.shape.kind) && shelf.shape.channels.contains(header.channels());

@@ -1,24 +1,15 @@
 //! Colour groups. A slot is a target of its own, which reads its group's tint and gets a copy of its colour entries.
 
-use alloc::vec::Vec;
 use core::iter::successors;
 
-use super::group_tints::{GroupTint, inherit_tint};
+use super::group_records::{ColorGroup, GroupTint};
+use super::group_tints::inherit_tint;
 use super::page::NO_ROOT;
 use super::store::Targets;
 use crate::channel::{Algebra, Channel};
 use crate::layer::ACTIVE;
 use crate::support::{Handle, TargetId};
 use crate::time::UpdatePhase;
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct ColorGroup {
-    pub(super) slots: Vec<TargetId>,
-    /// The group that this target is a slot of, and its place in that group's list.
-    pub(super) root: Option<(u32, u32)>,
-    /// What it gets as a slot reaches its own slots too.
-    pub(super) is_nested: bool,
-}
 
 impl Targets {
     #[inline]

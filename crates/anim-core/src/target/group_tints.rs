@@ -9,23 +9,6 @@ use crate::channel::{Channel, Raw};
 use crate::layer::ROWS;
 use crate::support::{Handle, prefetch};
 
-/// All that handing in a tint touches of a group.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct GroupTint {
-    pub(super) tint: Raw,
-    /// Slots mostly lie side by side. If all are among 64 rows, and no group here is nested: the first of those, and a bit for
-    /// each. That saves looking them up.
-    pub(super) rows: Option<(u32, NonZeroU64)>,
-}
-
-impl GroupTint {
-    /// Must come when a slot joins, leaves or moves.
-    #[inline]
-    pub(super) fn forget_rows(&mut self) {
-        self.rows = None;
-    }
-}
-
 impl Targets {
     /// Stores the tint of a target that may be a group, and tells its slots that they have one.
     #[inline(always)]

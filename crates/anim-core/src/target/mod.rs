@@ -7,6 +7,7 @@ mod color_groups;
 mod column;
 mod commits;
 mod delta;
+mod group_records;
 mod group_tints;
 mod lookahead;
 mod mirror;

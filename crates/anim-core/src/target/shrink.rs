@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::color_groups::ColorGroup;
+use super::group_records::ColorGroup;
 use super::page::Page;
 use super::store::Targets;
 use crate::layer::ROWS;

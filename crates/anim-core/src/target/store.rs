@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use super::apply::ApplyScratch;
-use super::color_groups::ColorGroup;
 use super::column::{Cell, Change};
-use super::group_tints::GroupTint;
+use super::group_records::{ColorGroup, GroupTint};
 use super::ownership::Policy;
 use super::page::Page;
 use super::rows::RowSet;

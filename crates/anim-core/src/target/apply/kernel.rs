@@ -17,7 +17,7 @@ use crate::report::{Fault, FaultKind};
 use crate::simd::{Simd, dispatch};
 use crate::support::Counter;
 use crate::target::column::Column;
-use crate::target::group_tints::GroupTint;
+use crate::target::group_records::GroupTint;
 use crate::target::lookahead::Lookahead;
 use crate::target::page::{Due, Page};
 use crate::target::rows::RowSet;

@@ -10,7 +10,7 @@ use crate::channel::Channel;
 use crate::host::Columns;
 use crate::layer::ROWS;
 use crate::simd::SimdLevel;
-use crate::target::group_tints::GroupTint;
+use crate::target::group_records::GroupTint;
 use crate::target::page::Page;
 use crate::target::rows::{RowSet, WORD};
 use crate::workers::{Worker, Workers};

@@ -2,7 +2,7 @@
 
 use crate::eval::Frame;
 use crate::layer::{PageStacks, ROWS};
-use crate::target::group_tints::GroupTint;
+use crate::target::group_records::GroupTint;
 use crate::target::lookahead::Lookahead;
 
 /// Everything but the columns, which they write.
