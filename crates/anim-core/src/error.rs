@@ -1,5 +1,6 @@
 //! The one error type of the crate.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use core::fmt;
 
@@ -84,6 +85,8 @@ pub enum Error {
         what: &'static str,
         /// The name.
         name: String,
+        /// Up to three names that may have been meant, the nearest first.
+        near: Box<[String]>,
     },
     /// Something that may appear once appears twice.
     #[non_exhaustive]
@@ -128,7 +131,13 @@ impl fmt::Display for Error {
                 write!(f, "{what}: {found} given where {expected} are needed")
             }
             Self::NoSuchIndex { what, index, count } => write!(f, "there is no {what} {index}: there are {count}"),
-            Self::NoSuchName { what, name } => write!(f, "there is no {what} named {name:?}"),
+            Self::NoSuchName { what, name, near } => {
+                write!(f, "there is no {what} named {name:?}")?;
+                for (index, other) in near.iter().enumerate() {
+                    write!(f, "{} {other:?}", if index == 0 { ": did you mean" } else { " or" })?;
+                }
+                f.write_str(if near.is_empty() { "" } else { "?" })
+            }
             Self::Duplicate { what } => write!(f, "{what} appears twice"),
             Self::Cycle => f.write_str("the parents would form a cycle"),
             Self::SingularParent => f.write_str("the parent has a zero scale, so the world pose cannot be kept"),

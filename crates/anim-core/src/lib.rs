@@ -45,8 +45,8 @@ mod workers;
 
 pub use animator::{Animator, LayerGroupMut};
 pub use asset::{
-    Clip, ClipBuilder, Compression, CompressionReport, Joint, JointMask, Pose, Rig, RigBuilder, SignalClip, SignalMask,
-    Skin,
+    Clip, ClipBuilder, Compression, CompressionReport, Joint, JointMask, Pose, Rig, RigBuilder, RootSplit, SignalClip,
+    SignalMask, Skin,
 };
 pub use channel::{Axes, Channel, Channels, Value};
 pub use curve::{Curve, Keyable};
@@ -54,7 +54,7 @@ pub use error::Error;
 pub use glam;
 pub use hierarchy::{Hierarchy, Keep, NodeId};
 pub use host::{Columns, Properties, Segment, SplitColumns};
-pub use math::{Color, GlobalTransform, Transform};
+pub use math::{Color, GlobalTransform, RootMotion, Transform};
 pub use motion::{
     Blend, Ease, End, Flipbook, Lamp, LayerGroup, LayerState, Motion, Playable, Sequence, Shake, Signal, Spin, Spring,
     Tween, Wave,

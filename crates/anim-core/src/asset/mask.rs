@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::limits::MAX_JOINTS;
 use super::rig::Rig;
-use crate::error::{Error, Result, at_most, in_range, index_below};
+use crate::error::{Result, at_most, in_range, index_below};
 use crate::simd::{LANES, Lanes};
 
 /// A weight from 0 to 1 for each joint of a rig, which confines a layer to part of the body.
@@ -64,7 +64,7 @@ impl JointMask {
     pub fn named(rig: &Rig, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let mut by_name: BTreeMap<&str, f32> = rig.joints().iter().map(|joint| (joint.name(), 0.0)).collect();
         for name in names {
-            let unknown = || Error::NoSuchName { what: "joint", name: name.as_ref().into() };
+            let unknown = || rig.no_such_joint(name.as_ref());
             *by_name.get_mut(name.as_ref()).ok_or_else(unknown)? = 1.0;
         }
         Ok(Self::pack(&rig.joints().iter().map(|joint| by_name[joint.name()]).collect::<Vec<_>>()))

@@ -15,7 +15,7 @@ pub(crate) use clip::{
     BlockCurves, ChannelCurves, CurveSource, Depth, LaidPacket, Layout, Mark, MarkKind, NARROW_BITS, Packet,
     PacketKeys, RANGE_ROWS,
 };
-pub use clip::{Clip, ClipBuilder, Compression, CompressionReport};
+pub use clip::{Clip, ClipBuilder, Compression, CompressionReport, RootSplit};
 pub use joint::Joint;
 pub(crate) use joint_blocks::JointBlocks;
 pub(crate) use limits::MAX_FLOATS;

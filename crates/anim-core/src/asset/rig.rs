@@ -9,6 +9,7 @@ use super::joint_blocks::JointBlocks;
 use super::pose::Pose;
 use super::skin::Skin;
 use crate::error::{Error, Result};
+use crate::support::no_such_name;
 
 /// A tree of joints with their rest values and skins. Immutable, and cheap to clone.
 ///
@@ -28,6 +29,7 @@ pub struct Rig(pub(crate) Arc<RigData>);
 pub(crate) struct RigData {
     pub(crate) joints: Vec<Joint>,
     pub(crate) skins: Vec<Skin>,
+    pub(crate) up: [f32; 3],
     /// Every joint once, parents first.
     pub(crate) order: Vec<Link>,
     pub(crate) rest: JointBlocks,
@@ -72,7 +74,16 @@ impl Rig {
     /// The index of the first joint with this name.
     pub fn find_joint(&self, name: &str) -> Result<usize> {
         let found = self.joints().iter().position(|joint| joint.name() == name);
-        found.ok_or_else(|| Error::NoSuchName { what: "joint", name: name.into() })
+        found.ok_or_else(|| self.no_such_joint(name))
+    }
+
+    pub(crate) fn no_such_joint(&self, name: &str) -> Error {
+        no_such_name("joint", name, self.joints().iter().map(Joint::name))
+    }
+
+    /// The unit vector that points up in model space. See [`RigBuilder::up`](crate::RigBuilder::up).
+    pub fn up(&self) -> [f32; 3] {
+        self.0.up
     }
 
     /// The skins, in the order in which they were added.

@@ -4,12 +4,14 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use glam::Vec3;
+
 use super::joint::Joint;
 use super::joint_blocks::JointBlocks;
 use super::limits::MAX_JOINTS;
 use super::rig::{Link, Rig, RigData};
 use super::skin::{MAX_PALETTE, Skin};
-use crate::error::{Error, Result, at_most};
+use crate::error::{Error, Result, at_most, finite};
 use crate::support::fnv;
 
 impl Rig {
@@ -25,6 +27,7 @@ impl Rig {
 pub struct RigBuilder {
     joints: Vec<Joint>,
     skins: Vec<Skin>,
+    up: Option<[f32; 3]>,
 }
 
 impl RigBuilder {
@@ -40,9 +43,17 @@ impl RigBuilder {
         self
     }
 
+    /// Says which way is up in model space, for all that has to do with the ground. The default is +Y.
+    pub fn up(self, direction: impl Into<[f32; 3]>) -> Self {
+        Self { up: Some(direction.into()), ..self }
+    }
+
     /// Checks indices, values and limits, refuses cycles, and normalises the rotations.
     pub fn build(self) -> Result<Rig> {
-        let Self { mut joints, skins } = self;
+        let Self { mut joints, skins, up } = self;
+        let up = up.unwrap_or([0.0, 1.0, 0.0]);
+        finite("the up axis", &up)?;
+        let up = Vec3::from(up).as_dvec3().try_normalize().ok_or(Error::ZeroRotation { what: "the up axis" })?;
         let count = joints.len();
         at_most("joints in a rig", count, MAX_JOINTS)?;
         joints.iter_mut().try_for_each(|joint| joint.check(count))?;
@@ -69,6 +80,7 @@ impl RigBuilder {
         Ok(Rig(Arc::new(RigData {
             joints,
             skins,
+            up: up.as_vec3().into(),
             order,
             rest,
             shown,

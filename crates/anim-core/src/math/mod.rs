@@ -4,8 +4,10 @@ mod color;
 mod decompose;
 mod global_transform;
 pub(crate) mod quat;
+mod root_motion;
 mod transform;
 
 pub use color::Color;
 pub use global_transform::GlobalTransform;
+pub use root_motion::RootMotion;
 pub use transform::Transform;

@@ -9,8 +9,9 @@ use glam::{Quat, Vec3};
 
 use super::data::{Clip, ClipData, check_channel};
 use super::layout::Layout;
-use super::marks::{MarkKind, Window, sorted_marks};
+use super::marks::{Mark, MarkKind, Window, sorted_marks};
 use super::pack::{CurveKeys, JointCurve};
+use super::root_path::RootPath;
 use crate::asset::limits::MAX_JOINTS;
 use crate::asset::rig::Rig;
 use crate::channel::Channel;
@@ -29,7 +30,8 @@ pub struct ClipBuilder {
     unchanged: Option<Arc<Layout>>,
     curves: Vec<JointCurve>,
     windows: Vec<Window>,
-    markers: Vec<(Flicks, Arc<str>)>,
+    pub(super) markers: Vec<Mark>,
+    pub(super) root: Option<RootPath>,
     duration: Option<Flicks>,
     /// Where the clip that this is a copy of ends, or its keys if they go on.
     at_least: Flicks,
@@ -54,12 +56,13 @@ impl Clip {
     /// A builder that holds everything of this clip, to make a copy with other markers or curves.
     /// The copy shares the keys of the curves that it keeps.
     pub fn to_builder(&self) -> ClipBuilder {
-        let ClipData { layout, duration, keys_end, marks, windows, additive, name, rig } = &*self.0;
+        let ClipData { layout, duration, keys_end, marks, windows, root, additive, name, rig } = &*self.0;
         let markers = marks.iter().filter(|mark| mark.kind == MarkKind::Marker);
         ClipBuilder {
             unchanged: Some(layout.clone()),
             curves: Vec::new(),
-            markers: markers.map(|mark| (mark.time, mark.name.clone())).collect(),
+            markers: markers.cloned().collect(),
+            root: root.clone(),
             windows: windows.to_vec(),
             at_least: *keys_end.max(duration),
             duration: (keys_end > duration).then_some(*duration),
@@ -86,9 +89,19 @@ impl ClipBuilder {
     /// Adds a marker, which raises an event whenever playback reaches it.
     ///
     /// Its time has the precision of a key's, so a marker given the time of a key lies on that key.
-    pub fn marker(mut self, name: &str, seconds: f32) -> Self {
+    pub fn marker(self, name: &str, seconds: f32) -> Self {
+        self.add_marker(name, seconds, false)
+    }
+
+    /// Adds a marker by which looping clips keep in step while they blend, such as the moment when the left
+    /// foot lands. It raises an event as any marker does. [`Clip::with_foot_markers`] finds them for a gait.
+    pub fn sync_marker(self, name: &str, seconds: f32) -> Self {
+        self.add_marker(name, seconds, true)
+    }
+
+    fn add_marker(mut self, name: &str, seconds: f32, is_sync: bool) -> Self {
         let time = self.keep_error(Flicks::duration("the time of a marker", seconds.into()));
-        self.markers.extend(time.map(|time| (time, name.into())));
+        self.markers.extend(time.map(|time| Mark { time, kind: MarkKind::Marker, name: name.into(), is_sync }));
         self
     }
 
@@ -160,7 +173,8 @@ impl ClipBuilder {
 
     /// Checks the description and lays the keys out for sampling.
     pub fn build(self) -> Result<Clip> {
-        let Self { unchanged, mut curves, markers, mut windows, duration, at_least, additive, name, rig, error } = self;
+        let Self { unchanged, mut curves, markers, mut windows, root, duration, at_least, additive, name, rig, error } =
+            self;
         error.map_or(Ok(()), Err)?;
         curves.sort_by_key(|curve| (curve.joint, curve.channel));
         if curves.windows(2).any(|pair| (pair[0].joint, pair[0].channel) == (pair[1].joint, pair[1].channel)) {
@@ -174,12 +188,13 @@ impl ClipBuilder {
             CurveKeys::Constant(_) | CurveKeys::Packed(..) => None,
         });
         let keys_end = new_ends.fold(at_least, Ord::max);
-        let marks_ends = markers.iter().map(|marker| marker.0).chain(windows.iter().map(|window| window.end));
+        let marks_ends = markers.iter().map(|marker| marker.time).chain(windows.iter().map(|window| window.end));
         let duration = duration.unwrap_or_else(|| marks_ends.fold(keys_end, Ord::max));
         let marks = sorted_marks(markers, &mut windows, duration)?;
         let layout = unchanged.unwrap_or_else(|| Arc::new(Layout::new(curves)));
         let windows = windows.into();
-        Ok(Clip(Arc::new(ClipData { layout, duration, keys_end, marks, windows, additive, name, rig })))
+        let root = root.filter(|_| !additive);
+        Ok(Clip(Arc::new(ClipData { layout, duration, keys_end, marks, windows, root, additive, name, rig })))
     }
 
     /// Its curves, to change.

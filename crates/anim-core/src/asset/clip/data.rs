@@ -9,6 +9,7 @@ use core::ops::Range;
 
 use super::layout::Layout;
 use super::marks::{Mark, MarkKind, Window};
+use super::root_path::RootPath;
 use crate::asset::pose::Pose;
 use crate::asset::rig::Rig;
 use crate::channel::{Channel, Channels, Value};
@@ -38,6 +39,7 @@ pub(crate) struct ClipData {
     /// Sorted by time, all within the duration.
     pub(crate) marks: Box<[Mark]>,
     pub(crate) windows: Box<[Window]>,
+    pub(crate) root: Option<RootPath>,
     pub(crate) additive: bool,
     pub(super) name: String,
     pub(super) rig: Option<Rig>,
@@ -90,6 +92,11 @@ impl Clip {
         markers.map(|mark| (&*mark.name, mark.time.seconds()))
     }
 
+    /// Those of its [`markers`](Self::markers) that are [sync markers](crate::ClipBuilder::sync_marker).
+    pub fn sync_markers(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.0.marks.iter().filter(|mark| mark.is_sync).map(|mark| (&*mark.name, mark.time.seconds()))
+    }
+
     /// The name of each [window](crate::ClipBuilder::window) with its seconds, in the order in which they start.
     pub fn windows(&self) -> impl Iterator<Item = (&str, Range<f64>)> {
         self.0.windows.iter().map(|window| (&*window.name, window.start.seconds()..window.end.seconds()))
@@ -123,11 +130,14 @@ impl Clip {
 
     /// The bytes of heap that it keeps alive, without its rig. Keys that it shares with other clips count in each.
     pub fn heap_size(&self) -> usize {
-        let ClipData { layout, marks, windows, name, .. } = &*self.0;
+        let ClipData { layout, marks, windows, root, name, .. } = &*self.0;
         let names =
             marks.iter().filter(|mark| !matches!(mark.kind, MarkKind::End(_))).map(|mark| shared_size(&*mark.name));
         let own = shared_size(&*self.0) + size_of_val(&**marks) + size_of_val(&**windows) + name.capacity();
-        own + names.sum::<usize>() + shared_size(&**layout) + layout.heap_size()
+        own + names.sum::<usize>()
+            + shared_size(&**layout)
+            + layout.heap_size()
+            + root.as_ref().map_or(0, RootPath::heap_size)
     }
 }
 

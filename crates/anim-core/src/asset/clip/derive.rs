@@ -29,6 +29,7 @@ impl Clip {
                 by_name.entry(joint.name()).or_default().push(index as u32);
             }
             let twins: Vec<_> = own.joints().iter().map(|joint| by_name.get_mut(joint.name())?.pop()).collect();
+            builder.root = builder.root.and_then(|root| twins[root.joint].map(|twin| root.on_joint(twin as usize)));
             let curves = builder.curves_mut();
             curves.retain_mut(|curve| {
                 let Some(twin) = twins[curve.joint as usize] else { return false };

@@ -13,6 +13,8 @@ pub(crate) struct Mark {
     pub(crate) time: Flicks,
     pub(crate) kind: MarkKind,
     pub(crate) name: Arc<str>,
+    /// It is a marker by which clips keep in step.
+    pub(crate) is_sync: bool,
 }
 
 /// In the order in which marks of the same time are met. An edge has the index of its window.
@@ -47,14 +49,10 @@ fn within(what: &'static str, time: Flicks, duration: Flicks) -> Result<Flicks> 
 }
 
 /// The marks of some markers and windows, sorted by time. It sorts the windows by their start.
-pub(super) fn sorted_marks(
-    markers: Vec<(Flicks, Arc<str>)>,
-    windows: &mut [Window],
-    duration: Flicks,
-) -> Result<Box<[Mark]>> {
+pub(super) fn sorted_marks(markers: Vec<Mark>, windows: &mut [Window], duration: Flicks) -> Result<Box<[Mark]>> {
     let mut marks = Vec::with_capacity(markers.len() + 2 * windows.len());
-    for (time, name) in markers {
-        marks.push(Mark { time: within("the time of a marker", time, duration)?, kind: MarkKind::Marker, name });
+    for marker in markers {
+        marks.push(Mark { time: within("the time of a marker", marker.time, duration)?, ..marker });
     }
     windows.sort_by_key(|window| window.start);
     for (window, index) in windows.iter_mut().zip(0..) {
@@ -62,8 +60,8 @@ pub(super) fn sorted_marks(
         if window.end <= window.start {
             return Err(Error::OutOfRange { what: "the end of a window", allowed: "later than its start" });
         }
-        marks.push(Mark { time: window.start, kind: MarkKind::Start(index), name: window.name.clone() });
-        marks.push(Mark { time: window.end, kind: MarkKind::End(index), name: window.name.clone() });
+        let edge = |time, kind| Mark { time, kind, name: window.name.clone(), is_sync: false };
+        marks.extend([edge(window.start, MarkKind::Start(index)), edge(window.end, MarkKind::End(index))]);
     }
     marks.sort_by_key(|mark| (mark.time, mark.kind));
     Ok(marks.into())

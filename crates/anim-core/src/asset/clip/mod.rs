@@ -7,11 +7,15 @@ mod builder;
 mod compress;
 mod data;
 mod derive;
+mod foot_markers;
 mod layout;
+mod lineage;
 mod marks;
 mod pack;
 mod packet;
 mod quantize;
+mod root_path;
+mod root_split;
 
 pub use builder::ClipBuilder;
 pub use compress::{Compression, CompressionReport};
@@ -20,3 +24,4 @@ pub(crate) use layout::{BlockCurves, ChannelCurves, CurveSource, LaidPacket, Lay
 pub(crate) use marks::{Mark, MarkKind};
 pub(crate) use packet::{Packet, PacketKeys};
 pub(crate) use quantize::{Depth, NARROW_BITS, RANGE_ROWS};
+pub use root_split::RootSplit;
