@@ -18,6 +18,7 @@ manual! {
     hierarchy "hierarchy"
     motion "motion"
     ownership "ownership"
+    rendering "rendering"
     signals "signals"
     time "time"
 }

@@ -43,10 +43,10 @@ mod target;
 mod time;
 mod workers;
 
-pub use animator::{Animator, LayerGroupMut};
+pub use animator::{Animator, InstanceMut, InstanceOutput, LayerGroupMut, Preview};
 pub use asset::{
-    Clip, ClipBuilder, Compression, CompressionReport, Joint, JointMask, Pose, Rig, RigBuilder, RootSplit, SignalClip,
-    SignalMask, Skin,
+    Clip, ClipBuilder, Compression, CompressionReport, Joint, JointLod, JointMask, Pose, PrunedRig, Rig, RigBuilder,
+    RootSplit, SignalClip, SignalMask, Skin,
 };
 pub use channel::{Axes, Channel, Channels, Value};
 pub use curve::{Curve, Keyable};
@@ -54,12 +54,13 @@ pub use error::Error;
 pub use glam;
 pub use hierarchy::{Hierarchy, Keep, NodeId};
 pub use host::{Columns, Properties, Segment, SplitColumns};
-pub use math::{Color, GlobalTransform, RootMotion, Transform};
+pub use math::{Bounds, Color, GlobalTransform, RootMotion, Transform};
 pub use motion::{
     Blend, Ease, End, Flipbook, Lamp, LayerGroup, LayerState, Motion, Playable, Sequence, Shake, Signal, Spin, Spring,
     Tween, Wave,
 };
 pub use playback::{Contribution, Explanation};
+pub use pose::Space;
 pub use report::{Fault, FaultKind, Report};
 pub use simd::SimdLevel;
 pub use support::{ClockId, Executor, InstanceId, LayerGroupId, LayerId, Serial, SignalId, Subject, TargetId};

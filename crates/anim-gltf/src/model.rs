@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anim_core::{Clip, Compression, CompressionReport, Rig};
+use anim_core::{Channel, Clip, Compression, CompressionReport, Rig};
 
 use crate::data::Store;
 use crate::error::{Error, ErrorKind, Object, Result, excerpt};
@@ -28,6 +28,8 @@ pub struct Model {
     compression_reports: Vec<CompressionReport>,
     animation_names: Vec<String>,
     attachments: Vec<Attachments>,
+    /// The joint of each node, unless it has been pruned.
+    node_joints: Vec<Option<usize>>,
     meshes: Vec<Mesh>,
     material_joints: BTreeMap<usize, usize>,
     pointer_joints: BTreeMap<String, usize>,
@@ -79,6 +81,7 @@ impl Model {
             clip_indices,
             compression_reports,
             animation_names: animations.names,
+            node_joints: (0..attachments.len()).map(Some).collect(),
             attachments,
             meshes,
             material_joints: extra.materials,
@@ -139,7 +142,59 @@ impl Model {
         &self.warnings
     }
 
-    /// The number of nodes in the file. They are the first joints of the rig.
+    /// This model without the nodes that nothing needs, such as IK controls and the ends of bones. They cost as
+    /// much to pose as any other joint.
+    ///
+    /// It keeps the joints of skins, the nodes whose meshes need them, the material and pointer joints, the nodes
+    /// that `keep` names, and the ancestors of all those. Name the nodes that you attach things to, and cameras and
+    /// lights. The clips follow. Joints get new indices, which [`node_joint`](Self::node_joint) gives.
+    ///
+    /// ```
+    /// # let bytes = include_bytes!("../tests/lift.gltf");
+    /// let model = anim_gltf::from_bytes(bytes)?.pruned(["cabin"])?;
+    /// assert!(model.rig().find_joint("cabin").is_ok());
+    /// # Ok::<(), anim_gltf::Error>(())
+    /// ```
+    pub fn pruned(&self, keep: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let refused = |error| Object::File.refused(error);
+        let mut kept: Vec<_> = self.material_joints.values().chain(self.pointer_joints.values()).copied().collect();
+        kept.extend(self.mesh_joints());
+        for name in keep {
+            let (name, joints) = (name.as_ref(), self.rig.joints());
+            let first = self.rig.find_joint(name).map_err(refused)?;
+            kept.extend((first..joints.len()).filter(|&joint| joints[joint].name() == name));
+        }
+        let pruned = self.rig.pruned(kept).map_err(refused)?;
+        let mut model = self.clone();
+        model.rig = pruned.rig().clone();
+        for clip in &mut model.clips {
+            *clip = pruned.clip(clip).map_err(refused)?;
+        }
+        for joint in &mut model.node_joints {
+            *joint = joint.and_then(|joint| pruned.joint(joint));
+        }
+        model.material_joints.retain(|_, joint| pruned.joint(*joint).map(|new| *joint = new).is_some());
+        model.pointer_joints.retain(|_, joint| pruned.joint(*joint).map(|new| *joint = new).is_some());
+        Ok(model)
+    }
+
+    /// The joints that drawing a mesh reads. A skinned mesh ignores the matrix of its node, and so needs the node
+    /// only for morph weights, or if anything in the model can be hidden.
+    fn mesh_joints(&self) -> impl Iterator<Item = usize> {
+        let can_hide = self.rig.joints().iter().any(|joint| !joint.rest_visible())
+            || self.clips.iter().flat_map(Clip::curves).any(|(_, channel)| channel == Channel::Visibility);
+        self.attachments.iter().zip(&self.node_joints).filter_map(move |(node, &joint)| {
+            let morphs = !self.meshes[node.mesh?].weights.is_empty();
+            joint.filter(|_| node.skin.is_none() || morphs || can_hide)
+        })
+    }
+
+    /// The joint of a node. It has the node's own index until the model is [pruned](Self::pruned), which may remove it.
+    pub fn node_joint(&self, node: usize) -> Option<usize> {
+        *self.node_joints.get(node)?
+    }
+
+    /// The number of nodes in the file. They are the first joints of the rig, unless it is [pruned](Self::pruned).
     pub fn node_count(&self) -> usize {
         self.attachments.len()
     }

@@ -2,9 +2,9 @@
 
 use super::facade::Animator;
 use crate::asset::Rig;
-use crate::error::{Result, index_below};
+use crate::error::{Error, Result};
 use crate::math::{Color, GlobalTransform};
-use crate::pose::Changes;
+use crate::pose::{Changes, Space};
 use crate::support::{InstanceId, Subject, TargetId};
 
 impl Animator {
@@ -75,25 +75,33 @@ impl Animator {
     }
 
     /// The world matrix of each joint, in the rig's order.
+    ///
+    /// An instance in [`Space::Model`] has none: read its [`joint_matrices`](crate::InstanceOutput::joint_matrices).
     pub fn world_matrices(&self, id: InstanceId) -> Result<&[GlobalTransform]> {
-        Ok(self.playback.stacks.instances.world_of(self.playback.stacks.instances.spawned(id)?))
+        let output = self.output(id)?;
+        match output.space() {
+            Space::World => Ok(output.joint_matrices()),
+            Space::Model => Err(Error::Misfit {
+                why: "the instance is in model space: its world matrices are its placement times its joint matrices",
+            }),
+        }
     }
 
-    /// The skinning matrices of one skin of an instance, which take vertices to world space.
+    /// The skinning matrices of one skin of an instance, which take vertices to world space, unless you
+    /// have [set another](crate::InstanceMut::set_space).
     pub fn palette(&self, id: InstanceId, skin: usize) -> Result<&[GlobalTransform]> {
         Ok(&self.palettes()[self.palette_range(id, skin)?])
     }
 
     /// Where a [`palette`](Self::palette) lies in [`palettes`](Self::palettes), counted in matrices.
-    /// It stays there for as long as the instance lives, unless you call [`shrink_to_fit`](Self::shrink_to_fit).
+    /// It stays there for as long as the instance lives, unless you call [`shrink_to_fit`](Self::shrink_to_fit)
+    /// or [change its skins](crate::InstanceMut::add_skin).
     pub fn palette_range(&self, id: InstanceId, skin: usize) -> Result<core::ops::Range<usize>> {
-        let index = self.playback.stacks.instances.spawned(id)?;
-        index_below("skin", skin, self.playback.stacks.instances.instance(index).rig.skins().len())?;
-        Ok(self.playback.stacks.instances.palette_range(index, skin))
+        self.output(id)?.palette_range(skin)
     }
 
-    /// The palettes of all instances, as one buffer for the GPU. Only a spawn makes it longer. It gets shorter
-    /// when a despawn leaves most of it unused at the end.
+    /// The palettes of all instances, as one buffer for the GPU. Only a spawn or a change of skins makes it longer.
+    /// It gets shorter when a despawn leaves most of it unused at the end.
     pub fn palettes(&self) -> &[GlobalTransform] {
         &self.playback.stacks.instances.palettes
     }
@@ -146,22 +154,16 @@ impl Animator {
 
     /// The colour of a joint.
     pub fn joint_color(&self, id: InstanceId, joint: usize) -> Result<Color> {
-        Ok(self.playback.stacks.instances.instance(self.spawned_with(id, joint)?).color(joint))
+        self.output(id)?.joint_color(joint)
     }
 
     /// Whether a joint and all its ancestors are visible.
     pub fn joint_visible(&self, id: InstanceId, joint: usize) -> Result<bool> {
-        Ok(self.playback.stacks.instances.instance(self.spawned_with(id, joint)?).is_shown(joint))
+        self.output(id)?.joint_visible(joint)
     }
 
     /// The floats of a joint, such as its morph weights.
     pub fn joint_floats(&self, id: InstanceId, joint: usize) -> Result<&[f32]> {
-        Ok(self.playback.stacks.instances.instance(self.spawned_with(id, joint)?).floats(joint))
-    }
-
-    fn spawned_with(&self, id: InstanceId, joint: usize) -> Result<u32> {
-        let index = self.playback.stacks.instances.spawned(id)?;
-        index_below("joint", joint, self.playback.stacks.instances.instance(index).rig.joint_count())?;
-        Ok(index)
+        self.output(id)?.joint_floats(joint)
     }
 }

@@ -3,13 +3,19 @@
 mod color_groups;
 mod facade;
 mod frame;
+mod instance_view;
 mod instances;
 mod layer_groups;
 mod layers;
 mod memory;
+mod output;
+mod preview;
 mod some_channels;
 mod targets;
 mod time;
 
 pub use facade::Animator;
+pub use instance_view::InstanceMut;
 pub use layer_groups::LayerGroupMut;
+pub use output::InstanceOutput;
+pub use preview::Preview;

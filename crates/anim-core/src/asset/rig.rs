@@ -43,6 +43,8 @@ pub(crate) struct RigData {
     pub(crate) safe_size: f32,
     /// A hash of names, parents and float counts. Rigs that agree in those can share clips.
     pub(crate) fingerprint: u64,
+    /// The rig that this one differs from in its skins alone, if it was made by changing those.
+    pub(super) original: Option<Rig>,
 }
 
 /// One step of propagation.
@@ -61,6 +63,11 @@ impl RigData {
 }
 
 impl Rig {
+    /// The rig as it was built, before any skin was added or removed.
+    pub(crate) fn original(&self) -> &Self {
+        self.0.original.as_ref().unwrap_or(self)
+    }
+
     /// How many joints it has.
     pub fn joint_count(&self) -> usize {
         self.0.joints.len()

@@ -19,6 +19,17 @@ impl Rig {
     pub fn builder() -> RigBuilder {
         RigBuilder::default()
     }
+
+    /// The same joints with other skins.
+    pub(crate) fn with_skins(&self, skins: Vec<Skin>) -> Result<Self> {
+        RigBuilder {
+            joints: self.joints().to_vec(),
+            skins,
+            up: Some(self.up()),
+            original: Some(self.original().clone()),
+        }
+        .build()
+    }
 }
 
 /// Collects the joints and skins of a [`Rig`].
@@ -28,6 +39,7 @@ pub struct RigBuilder {
     joints: Vec<Joint>,
     skins: Vec<Skin>,
     up: Option<[f32; 3]>,
+    original: Option<Rig>,
 }
 
 impl RigBuilder {
@@ -50,7 +62,7 @@ impl RigBuilder {
 
     /// Checks indices, values and limits, refuses cycles, and normalises the rotations.
     pub fn build(self) -> Result<Rig> {
-        let Self { mut joints, skins, up } = self;
+        let Self { mut joints, skins, up, original } = self;
         let up = up.unwrap_or([0.0, 1.0, 0.0]);
         finite("the up axis", &up)?;
         let up = Vec3::from(up).as_dvec3().try_normalize().ok_or(Error::ZeroRotation { what: "the up axis" })?;
@@ -88,6 +100,7 @@ impl RigBuilder {
             float_starts,
             safe_size,
             fingerprint,
+            original,
         })))
     }
 }

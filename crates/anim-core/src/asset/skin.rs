@@ -7,8 +7,8 @@ use crate::math::GlobalTransform;
 
 pub(super) const MAX_PALETTE: usize = 1 << 24;
 
-/// The joints that deform one mesh. RigEntry `k` of its palette is `world(joints[k]) * inverse_binds[k]`.
-#[derive(Clone, Debug)]
+/// The joints that deform one mesh. Entry `k` of its palette is `world(joints[k]) * inverse_binds[k]`.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Skin {
     pub(super) joints: Vec<usize>,
     inverse_binds: Vec<GlobalTransform>,

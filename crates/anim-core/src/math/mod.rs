@@ -1,5 +1,6 @@
 //! The scalar maths types. They give the same bits on every machine, and the same as the wide types.
 
+mod bounds;
 mod color;
 mod decompose;
 mod global_transform;
@@ -7,6 +8,7 @@ pub(crate) mod quat;
 mod root_motion;
 mod transform;
 
+pub use bounds::Bounds;
 pub use color::Color;
 pub use global_transform::GlobalTransform;
 pub use root_motion::RootMotion;

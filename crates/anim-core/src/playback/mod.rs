@@ -12,6 +12,7 @@ mod explain;
 mod lamps;
 mod layer_groups;
 mod play;
+mod preview;
 mod removal;
 mod reporting;
 mod resuming;

@@ -6,6 +6,7 @@ use core::ops::Range;
 use super::evaluate::{Evaluator, room};
 use super::instance::Instance;
 use super::local::LocalPoses;
+use super::lod::rest_dropped_joints;
 use super::matrices::JointMatrices;
 use super::plan::Plan;
 use super::sample::{ANY_CHANNEL, ChannelStack};
@@ -60,6 +61,7 @@ impl Stages {
                 layers: &plan.layers[layers.clone()],
                 channel,
                 first: 0,
+                kept: instance.lod.as_ref().map_or(u32::MAX, |lod| lod.0.blocks),
             };
             let finite = [
                 evaluator.evaluate::<S, 3, 0>(
@@ -83,6 +85,9 @@ impl Stages {
             ];
             for (channel, _) in Channel::TRANSFORM.into_iter().zip(finite).filter(|(_, finite)| !finite) {
                 faults.push(not_finite(instance, Some(channel)));
+            }
+            if let Some(lod) = &instance.lod {
+                rest_dropped_joints(s, lod, &instance.rig.0.rest, self.locals.of(lane));
             }
             if !instance.held_pose.is_empty() {
                 instance.held_pose.copy_from_slice(self.locals.rows_of(lane));
@@ -109,7 +114,14 @@ impl Stages {
         let Some(mut attributes) = instance.attributes.take() else { return false };
         let (rig, layers, mut changed) = (&*instance.rig.0, &self.plan.layers[layers], Channels::NONE);
         for (channel, blocks) in rig.rest.runs(attributes.driven) {
-            let stack = ChannelStack { stack: &instance.stack, plan: &self.plan, layers, channel, first: blocks.start };
+            let stack = ChannelStack {
+                stack: &instance.stack,
+                plan: &self.plan,
+                layers,
+                channel,
+                first: blocks.start,
+                kept: u32::MAX,
+            };
             let base = instance.base().rows(channel, blocks.clone());
             let values = room(&mut self.attribute, 0, base.len());
             let is_finite = outline!(

@@ -5,6 +5,7 @@ use core::mem::take;
 
 use super::local::empty_pose;
 use super::slot::InstanceSlot;
+use super::space::Space;
 use crate::time::{Ticks, UpdatePhase};
 
 /// What the pose in hand does with a slot.
@@ -68,7 +69,7 @@ impl DirtyState {
     pub(super) fn decide(&mut self, slot: &mut InstanceSlot, pass: PosePass) {
         self.forced &= pass.is_repeat;
         if take(&mut self.touched) {
-            self.catch_up(slot);
+            self.catch_up(slot, pass.ticks.last);
         }
         self.dirty |= self.clocks & pass.clocks_moved != 0;
         self.due = if !self.dirty && !self.moved {
@@ -87,18 +88,26 @@ impl DirtyState {
         }
     }
 
-    fn catch_up(&mut self, slot: &mut InstanceSlot) {
+    fn catch_up(&mut self, slot: &mut InstanceSlot, tick: u64) {
         let Some(instance) = &mut slot.instance else { return };
         if take(&mut instance.edited) {
             (self.clocks, self.dirty) = (instance.moving_clocks(), true);
         }
         self.moved |= take(&mut instance.moved);
         self.forced |= take(&mut instance.forced);
-        let follows = instance.phase.follows_placement;
+        if take(&mut instance.relocated) {
+            instance.note_change(tick);
+        }
+        if let Some(history) = &mut instance.history {
+            history.catch_up(&instance.placement, tick);
+        }
+        // In model space it is the renderer that follows the placement.
+        let follows = instance.phase.follows_placement && instance.space == Space::World;
         if follows != self.phase.follows_placement {
             instance.held_pose = if follows { empty_pose(instance.rig.0.rest.len()) } else { Box::default() };
             self.holds_pose = false;
         }
         self.phase = instance.phase;
+        self.phase.follows_placement = follows;
     }
 }

@@ -3,7 +3,9 @@
 use alloc::boxed::Box;
 
 use super::attributes::JointAttributes;
-use crate::asset::{JointBlocks, Rig};
+use super::history::History;
+use super::space::Space;
+use crate::asset::{JointBlocks, JointLod, Rig};
 use crate::channel::{Channels, by_width};
 use crate::eval::{Frame, Samples, commit, sample_joints};
 use crate::layer::{Header, MOVING, RigStack};
@@ -17,7 +19,7 @@ pub(crate) struct Instance {
     pub(super) id: InstanceId,
     pub(crate) rig: Rig,
     pub(crate) stack: RigStack,
-    pub(super) placement: GlobalTransform,
+    pub(crate) placement: GlobalTransform,
     pub(crate) phase: UpdatePhase,
     /// Its own bases, once a layer has committed to them. Until then they are the rig's rest pose.
     pub(super) base: Option<Box<JointBlocks>>,
@@ -25,6 +27,13 @@ pub(crate) struct Instance {
     pub(super) attributes: Option<Box<JointAttributes>>,
     /// The local pose of its last turn, at a rate that follows the placement between turns. Otherwise empty.
     pub(super) held_pose: Box<[Lanes]>,
+    /// The joints that are animated, unless all are.
+    pub(crate) lod: Option<JointLod>,
+    pub(crate) space: Space,
+    /// What it showed a frame ago, if the host has asked for that.
+    pub(super) history: Option<Box<History>>,
+    /// Its palettes have moved in their buffer since the latest pose.
+    pub(super) relocated: bool,
     /// Its stack has changed since the latest pose.
     pub(super) edited: bool,
     /// So has its placement.
@@ -50,6 +59,10 @@ impl Instance {
             base: None,
             attributes: None,
             held_pose: Box::default(),
+            lod: None,
+            space: Space::World,
+            history: None,
+            relocated: false,
             edited: true,
             moved: false,
             forced: true,
@@ -62,6 +75,15 @@ impl Instance {
     #[inline]
     pub(crate) fn base(&self) -> &JointBlocks {
         self.base.as_deref().unwrap_or(&self.rig.0.rest)
+    }
+
+    /// What its root joints hang under.
+    #[inline]
+    pub(super) fn root(&self) -> &GlobalTransform {
+        match self.space {
+            Space::World => &self.placement,
+            Space::Model => &GlobalTransform::IDENTITY,
+        }
     }
 
     /// Its stack, to change.

@@ -8,6 +8,7 @@ use super::batch::PoseScratch;
 use super::dirty::DirtyState;
 use super::gaps::Gaps;
 use super::instance::Instance;
+use super::outfits::Outfits;
 use super::slot::InstanceSlot;
 use crate::asset::Rig;
 use crate::error::{Error, Result, finite};
@@ -42,6 +43,8 @@ pub(crate) struct Instances {
     pub(super) slots: Vec<InstanceSlot>,
     pub(super) states: Vec<DirtyState>,
     pub(super) gaps: Gaps,
+    pub(super) outfits: Outfits,
+    /// The joint matrices of each instance, in its own [space](super::Space).
     pub(super) world: Vec<GlobalTransform>,
     pub(crate) palettes: Vec<GlobalTransform>,
     /// The bits of the clocks that have moved since the latest pose.
@@ -63,6 +66,7 @@ impl Instances {
             slots: Vec::new(),
             states: Vec::new(),
             gaps: Gaps::default(),
+            outfits: Outfits::default(),
             world: Vec::new(),
             palettes: Vec::new(),
             clocks_moved: 0,

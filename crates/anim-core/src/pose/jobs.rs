@@ -128,7 +128,10 @@ impl Worker<PoseScratch> {
         let mut outcome = Outcome { changed: (0xFF00u16 >> (LANES - members.len())) as u8, non_finite: 0 };
         for (lane, (&(_, index), layers)) in members.iter().zip(layers).enumerate() {
             job.prefetch(index, frame);
-            let Some(instance) = &mut job.slots[index].instance else { continue };
+            let InstanceSlot { instance: Some(instance), palette, .. } = &mut job.slots[index] else { continue };
+            if let Some(history) = &mut instance.history {
+                history.save_palettes(&job.palettes[palette.start - palette_start..][..palette.len()], tick);
+            }
             if job.states[index].due == Due::Placement {
                 stages.reuse_pose(instance, lane);
                 continue;
@@ -140,7 +143,7 @@ impl Worker<PoseScratch> {
         let slots: [&InstanceSlot; LANES] =
             core::array::from_fn(|lane| &job.slots[members[lane.min(members.len() - 1)].1]);
         let Some(first) = &slots[0].instance else { return };
-        let (rig, placements) = (&*first.rig.0, slots.map(|slot| &slot.instance.as_ref().unwrap_or(first).placement));
+        let (rig, placements) = (&*first.rig.0, slots.map(|slot| slot.instance.as_ref().unwrap_or(first).root()));
         let (joints, matrices) = (rig.joints.len(), stages.propagate(s, rig, members.len(), placements));
         let world = Destinations::new(job.world, slots.map(|slot| slot.world.start - world_start), joints);
         write_world(s, rig, matrices, &world, &mut outcome);

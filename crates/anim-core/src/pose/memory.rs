@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::mem::take;
+use core::ops::Range;
 
 use super::dirty::DirtyState;
 use super::gaps::{Gaps, starts};
@@ -39,35 +40,63 @@ fn cut_back<T>(list: &mut Vec<T>, used: usize) {
 impl Instances {
     pub(crate) fn spawn(&mut self, rig: &Rig) -> Result<InstanceId> {
         self.storages.check_room()?;
-        let (joints, palette_len) = (rig.joint_count(), rig.0.palette_len());
-        let run = match self.gaps.take_fitting(&self.slots, joints, palette_len) {
-            Some(run) => run,
-            None => {
-                let (world, palette) = starts(&self.slots, self.slots.len());
-                at_most("joints of all instances", world + joints, MAX_MATRICES)?;
-                at_most("palette entries of all instances", palette + palette_len, MAX_MATRICES)?;
-                extend_tight(&mut self.world, world + joints);
-                extend_tight(&mut self.palettes, palette + palette_len);
-                push_tight(&mut self.slots, InstanceSlot { instance: None, world: 0..0, palette: 0..0 });
-                push_tight(&mut self.states, DirtyState::EMPTY);
-                self.slots.len() - 1..self.slots.len()
-            }
-        };
+        let run = self.find_room(rig)?;
         let id = self.storages.insert(Storage::Spawned(run.start as u32))?;
-        let (world, palette) = starts(&self.slots, run.start);
-        let (world, palette) = (world..world + joints, palette..palette + palette_len);
-        self.world[world.clone()].fill(GlobalTransform::IDENTITY);
-        self.palettes[palette.clone()].fill(GlobalTransform::IDENTITY);
-        self.slots[run.start] = InstanceSlot { instance: Some(Instance::new(id, rig)), world, palette };
-        self.states[run.start] = DirtyState::new(joints);
-        self.gaps.insert(&self.slots, run.start + 1..run.end);
+        self.settle(run, Instance::new(id, rig));
         Ok(id)
     }
 
     /// Forgets an instance that has no layers left.
     pub(crate) fn remove(&mut self, slot: u32) {
-        let Some(Storage::Spawned(index)) = self.storages.remove(slot) else { return };
-        let index = index as usize;
+        if let Some(Storage::Spawned(index)) = self.storages.remove(slot) {
+            self.vacate(index as usize);
+        }
+    }
+
+    /// Gives an instance a rig that has the same joints, and moves it to a slot with room for that rig's palettes.
+    /// Its joint matrices go with it, and the palettes are left to the caller. Gives the index of that slot.
+    pub(super) fn relocate(&mut self, index: u32, rig: &Rig) -> Result<u32> {
+        let (old, run) = (index as usize, self.find_room(rig)?);
+        let (new, mut instance) = (run.start, self.instance(index).clone());
+        (instance.rig, instance.relocated, instance.unread) = (rig.clone(), true, true);
+        self.storages[instance.id.slot()] = Storage::Spawned(new as u32);
+        self.settle(run, instance);
+        self.world.copy_within(self.slots[old].world.clone(), self.slots[new].world.start);
+        self.states.swap(old, new);
+        self.states[new].touched = true;
+        self.vacate(old);
+        Ok(new as u32)
+    }
+
+    /// Takes a run of empty slots with room for a rig out of the gaps, or adds one at the end.
+    fn find_room(&mut self, rig: &Rig) -> Result<Range<usize>> {
+        let (joints, palette_len) = (rig.joint_count(), rig.0.palette_len());
+        if let Some(run) = self.gaps.take_fitting(&self.slots, joints, palette_len) {
+            return Ok(run);
+        }
+        let (world, palette) = starts(&self.slots, self.slots.len());
+        at_most("joints of all instances", world + joints, MAX_MATRICES)?;
+        at_most("palette entries of all instances", palette + palette_len, MAX_MATRICES)?;
+        extend_tight(&mut self.world, world + joints);
+        extend_tight(&mut self.palettes, palette + palette_len);
+        push_tight(&mut self.slots, InstanceSlot { instance: None, world: 0..0, palette: 0..0 });
+        push_tight(&mut self.states, DirtyState::EMPTY);
+        Ok(self.slots.len() - 1..self.slots.len())
+    }
+
+    /// Puts an instance in the first slot of a run, and gives the rest back to the gaps.
+    fn settle(&mut self, run: Range<usize>, instance: Instance) {
+        let (joints, palette_len) = (instance.rig.joint_count(), instance.rig.0.palette_len());
+        let (world, palette) = starts(&self.slots, run.start);
+        let (world, palette) = (world..world + joints, palette..palette + palette_len);
+        self.world[world.clone()].fill(GlobalTransform::IDENTITY);
+        self.palettes[palette.clone()].fill(GlobalTransform::IDENTITY);
+        self.slots[run.start] = InstanceSlot { instance: Some(instance), world, palette };
+        self.states[run.start] = DirtyState::new(joints);
+        self.gaps.insert(&self.slots, run.start + 1..run.end);
+    }
+
+    fn vacate(&mut self, index: usize) {
         (self.slots[index].instance, self.states[index]) = (None, DirtyState::EMPTY);
         let run = self.gaps.take_around(&self.slots, index);
         if run.end < self.slots.len() {

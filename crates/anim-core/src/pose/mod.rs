@@ -19,18 +19,25 @@ mod changes;
 mod dirty;
 mod evaluate;
 mod gaps;
+mod history;
 mod instance;
 mod instances;
 mod jobs;
 mod local;
+mod lod;
 mod matrices;
 mod memory;
+mod outfits;
 mod output;
 mod plan;
 mod sample;
+mod settings;
+mod skins;
 mod slot;
+mod space;
 #[cfg(feature = "validate")]
 mod validate;
 
 pub(crate) use changes::Changes;
 pub(crate) use instances::{Bound, Instances, Storage};
+pub use space::Space;

@@ -25,6 +25,8 @@ pub(super) struct ChannelStack<'a> {
     pub(super) channel: Channel,
     /// The first block of the run.
     pub(super) first: usize,
+    /// The [bits](block_bit) of the blocks that the level of detail keeps. The others may be left with any value.
+    pub(super) kept: u32,
 }
 
 impl ChannelStack<'_> {
@@ -63,7 +65,10 @@ impl ChannelStack<'_> {
                 constants::<S, N>(s, rows, block, line).store(place);
                 *own = weight.in_lanes(block.lanes).store();
             }
-            let mut wanted = wanted;
+            if self.kept != u32::MAX {
+                self.drop_weights(weights);
+            }
+            let mut wanted = wanted & self.kept;
             if let Some(mask) = mask {
                 for (weight, mask) in weights.iter_mut().zip(&mask.blocks[self.first::<CODE>()..]) {
                     *weight = (F::load(s, weight) * F::load(s, mask)).store();
@@ -98,7 +103,15 @@ impl ChannelStack<'_> {
             }
             value.store(&mut values[index]);
         }
-        self.add_keys::<S, N, CODE>(s, layer, layout, curves.packets, u32::MAX, values);
+        self.add_keys::<S, N, CODE>(s, layer, layout, curves.packets, self.kept, values);
+    }
+
+    /// Takes the weight from the blocks that are not kept, so that they are not blended.
+    #[inline(never)]
+    fn drop_weights(&self, weights: &mut [Lanes]) {
+        for (_, weight) in weights.iter_mut().enumerate().filter(|&(block, _)| self.kept & block_bit(block) == 0) {
+            *weight = Lanes::ZERO;
+        }
     }
 
     /// Where the straight lines of a channel are, if it has any.

@@ -17,7 +17,7 @@ impl Instances {
             let sizes = (slot.world.len(), slot.palette.len());
             invariant!(self.spawned(instance.id) == Ok(index as u32), "a handle leads to its instance");
             invariant!(sizes == (instance.rig.joint_count(), instance.rig.0.palette_len()), "a slot fits its rig");
-            let has_news = instance.edited || instance.moved || instance.forced;
+            let has_news = instance.edited || instance.moved || instance.forced || instance.relocated;
             invariant!(state.touched || !has_news, "the next pose hears of each change");
         }
         invariant!(self.gaps.match_slots(&self.slots), "the gaps are the runs of empty slots");

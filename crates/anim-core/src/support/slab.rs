@@ -55,6 +55,10 @@ impl<H: Handle, T> Slab<H, T> {
         Self { tag, chunks: Vec::new(), ledgers: Vec::new(), with_room: Vec::new(), len: 0, handles: PhantomData }
     }
 
+    pub(crate) fn tag(&self) -> Tag {
+        self.tag
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len
     }

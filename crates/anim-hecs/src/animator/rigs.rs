@@ -1,6 +1,6 @@
 //! Giving entities rigs, and attaching entities to joints.
 
-use anim_core::{InstanceId, Ownership, Rig};
+use anim_core::{InstanceId, InstanceMut, InstanceOutput, Ownership, Rig};
 use hecs::{Entity, World};
 
 use super::state::{Parts, WorldAnimator};
@@ -46,6 +46,18 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     /// The instance that an entity carries.
     pub fn instance(&self, world: &World, entity: Entity) -> Option<InstanceId> {
         self.rigs.instance(&self.core, world, entity)
+    }
+
+    /// The instance that an entity got from [`add_rig`](Self::add_rig), to set its level of detail, its skins and
+    /// what it gives the renderer. See [`Animator::instance`](anim_core::Animator::instance).
+    pub fn instance_mut(&mut self, world: &World, entity: Entity) -> Result<InstanceMut<'_>> {
+        let id = self.rigs.required(&self.core, world, entity)?;
+        Ok(self.core.instance(id)?)
+    }
+
+    /// What a renderer needs of the instance that an entity got from [`add_rig`](Self::add_rig).
+    pub fn output(&self, world: &World, entity: Entity) -> Result<InstanceOutput<'_>> {
+        Ok(self.core.output(self.rigs.required(&self.core, world, entity)?)?)
     }
 
     /// Hangs an entity on a joint of the rig that `carrier` got from [`add_rig`](Self::add_rig), by giving

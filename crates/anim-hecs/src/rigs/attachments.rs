@@ -1,6 +1,6 @@
 //! Entities that follow a joint. The joint becomes their offset in the scene graph.
 
-use anim_core::{Animator, GlobalTransform, InstanceId, Keep};
+use anim_core::{Animator, GlobalTransform, InstanceId, Keep, Space};
 use hecs::{Entity, World};
 
 use super::entities::RigEntities;
@@ -110,11 +110,13 @@ impl Attachment {
             return Ok(());
         };
         // An instance that lives has kept its entity, so the carrier is looked up only for a new one.
-        let matrices = match self.instance.and_then(|id| core.world_matrices(id).ok()) {
-            Some(matrices) => matrices,
-            None => core.world_matrices(*self.instance.insert(rigs.required(core, world, carrier)?))?,
+        let output = match self.instance.and_then(|id| core.output(id).ok()) {
+            Some(output) => output,
+            None => core.output(*self.instance.insert(rigs.required(core, world, carrier)?))?,
         };
-        let matrix = matrices.get(joint).ok_or(WorldError::NoSuchJoint(carrier, joint))?;
+        let matrix = output.joint_matrices().get(joint).ok_or(WorldError::NoSuchJoint(carrier, joint))?;
+        // A matrix in model space is relative to the carrier already.
+        let frame = if output.space() == Space::Model { GlobalTransform::IDENTITY } else { frame };
         let is_solved = self.solved.as_ref().zip(offset.as_ref()).is_some_and(|(solved, offset)| {
             solved.iter().zip([&frame, matrix, offset]).all(|(old, new)| old.as_bytes() == new.as_bytes())
         });
@@ -148,7 +150,7 @@ pub(crate) fn attach<L: Animatable>(
     carrier: Entity,
     joint: usize,
 ) -> Result<()> {
-    if joint >= core.world_matrices(rigs.required(core, world, carrier)?)?.len() {
+    if joint >= core.output(rigs.required(core, world, carrier)?)?.joint_matrices().len() {
         return Err(WorldError::NoSuchJoint(carrier, joint));
     }
     scene.set_parent(world, entity, Some(carrier), Keep::Local)?;

@@ -6,6 +6,7 @@ use core::array::from_fn;
 
 use super::data::{Clip, check_channel};
 use super::pack::CurveKeys;
+use super::root_path::RootPath;
 use crate::asset::pose::Pose;
 use crate::asset::rig::Rig;
 use crate::channel::Algebra;
@@ -40,6 +41,19 @@ impl Clip {
                 return Err(Error::Misfit { why: "the rig has no joint with the name of one that the clip animates" });
             }
         }
+        builder.build()
+    }
+
+    /// The same curves for another rig, given the index there of each joint that it has.
+    pub(in crate::asset) fn with_joints_moved(&self, rig: &Rig, indices: &[Option<u32>]) -> Result<Self> {
+        let mut builder = self.to_builder();
+        builder.rig = Some(rig.clone());
+        // Root motion outlives its joint, which only decides what masks do to it.
+        let on_new_joint = |root: RootPath| {
+            indices[root.joint].or(indices.iter().find_map(|&index| index)).map(|to| root.on_joint(to as usize))
+        };
+        builder.root = builder.root.and_then(on_new_joint);
+        builder.curves_mut().retain_mut(|curve| indices[curve.joint as usize].map(|to| curve.joint = to).is_some());
         builder.build()
     }
 

@@ -136,7 +136,7 @@ impl Stacks {
 
     /// The slot of an owner that keeps its own stack.
     #[inline]
-    pub(super) fn spawned(&self, owner: Owner) -> Option<u32> {
+    pub(crate) fn spawned(&self, owner: Owner) -> Option<u32> {
         match self.instances.storages.get(owner.is_instance().then(|| owner.slot())?)? {
             Storage::Spawned(index) => Some(*index),
             Storage::Bound(_) => None,
