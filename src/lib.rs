@@ -19,6 +19,7 @@ manual! {
     motion "motion"
     ownership "ownership"
     rendering "rendering"
+    retargeting "retargeting"
     signals "signals"
     time "time"
 }

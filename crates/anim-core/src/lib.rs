@@ -45,8 +45,8 @@ mod workers;
 
 pub use animator::{Animator, InstanceMut, InstanceOutput, LayerGroupMut, Preview};
 pub use asset::{
-    Clip, ClipBuilder, Compression, CompressionReport, Joint, JointLod, JointMask, Pose, PrunedRig, Rig, RigBuilder,
-    RootSplit, SignalClip, SignalMask, Skin,
+    Clip, ClipBuilder, Compression, CompressionReport, Humanoid, Joint, JointLod, JointMask, Mirror, MirrorBuilder,
+    Pose, PrunedRig, Retarget, RetargetBuilder, Rig, RigBuilder, RootSplit, SignalClip, SignalMask, Skin, Unpaired,
 };
 pub use channel::{Axes, Channel, Channels, Value};
 pub use curve::{Curve, Keyable};

@@ -18,7 +18,8 @@ use crate::warning::{Warning, Warnings};
 /// [`clip_at(i)`](Self::clip_at) is animation `i`. So names may be missing or repeated, and a renderer's own view of
 /// the file lines up. The floats of a joint are its node's morph weights.
 ///
-/// To play a clip on the rig of another file, bind it by joint names with [`Clip::retarget`].
+/// To play a clip on the rig of another file, bind it by joint names with [`Clip::retarget`] if the skeleton is the
+/// same, and otherwise make it anew with a [`Retarget`](anim_core::Retarget).
 #[derive(Clone, Debug)]
 pub struct Model {
     rig: Rig,

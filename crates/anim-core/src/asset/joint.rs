@@ -1,11 +1,12 @@
 //! One node of a rig.
 
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::limits::MAX_FLOATS;
 use crate::channel::{Channel, Raw, pad, unit_rotation};
-use crate::error::{Result, at_most, finite, index_below};
+use crate::error::{Result, at_most, finite, index_below, same_length};
 use crate::math::{Color, GlobalTransform, Transform};
 
 /// One node of a [`Rig`](crate::Rig) with its rest values: by default a white, visible root at the identity.
@@ -18,13 +19,24 @@ pub struct Joint {
     color: Color,
     pub(super) visible: bool,
     pub(crate) floats: Vec<f32>,
+    /// One for each float, or none.
+    float_names: Vec<Arc<str>>,
 }
 
 impl Joint {
     /// A joint with this name, which may be empty or shared with others.
     pub fn new(name: impl Into<String>) -> Self {
         let (rest, color) = (Transform::IDENTITY, Color::WHITE);
-        Self { name: name.into(), parent: None, rest, matrix: None, color, visible: true, floats: Vec::new() }
+        Self {
+            name: name.into(),
+            parent: None,
+            rest,
+            matrix: None,
+            color,
+            visible: true,
+            floats: Vec::new(),
+            float_names: Vec::new(),
+        }
     }
 
     /// Hangs it under the joint with this index, which may be added later.
@@ -64,6 +76,13 @@ impl Joint {
         Self { floats: floats.into_iter().take(MAX_FLOATS + 1).collect(), ..self }
     }
 
+    /// Names its floats, so that a [`Retarget`](crate::Retarget) or a [`Mirror`](crate::Mirror) can pair them.
+    /// Give one name for each float. An empty one is no name.
+    #[must_use]
+    pub fn float_names(self, names: impl IntoIterator<Item = impl Into<Arc<str>>>) -> Self {
+        Self { float_names: names.into_iter().take(MAX_FLOATS + 1).map(Into::into).collect(), ..self }
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
@@ -94,6 +113,11 @@ impl Joint {
         &self.floats
     }
 
+    /// The name of one of its floats, if that has one.
+    pub fn float_name(&self, index: usize) -> Option<&str> {
+        self.float_names.get(index).map(|name| &**name).filter(|name| !name.is_empty())
+    }
+
     /// Every channel at rest, in order.
     pub(crate) fn values(&self) -> impl Iterator<Item = (Channel, Raw)> {
         let Transform { position, rotation, scale } = self.rest;
@@ -105,6 +129,9 @@ impl Joint {
 
     pub(super) fn check(&mut self, joint_count: usize) -> Result<()> {
         at_most("floats of a joint", self.floats.len(), MAX_FLOATS)?;
+        if !self.float_names.is_empty() {
+            same_length("names of the floats of a joint", self.floats.len(), self.float_names.len())?;
+        }
         self.parent.map_or(Ok(()), |parent| index_below("parent joint", parent, joint_count))?;
         self.matrix.map_or(Ok(()), |matrix| finite("the matrix of a joint", matrix.to_rows().as_flattened()))?;
         self.values().try_for_each(|(_, value)| finite("a rest value of a joint", &value))?;

@@ -1,6 +1,7 @@
 //! Immutable data that many instances share: rigs, clips and masks, with their validating builders.
 
 mod clip;
+mod humanoid;
 mod joint;
 mod joint_blocks;
 mod limits;
@@ -13,12 +14,16 @@ mod rig;
 mod rig_builder;
 mod signal_clip;
 mod skin;
+mod stance;
+mod words;
 
 pub(crate) use clip::{
     BlockCurves, ChannelCurves, CurveSource, Depth, LaidPacket, Layout, Mark, MarkKind, NARROW_BITS, Packet,
     PacketKeys, RANGE_ROWS,
 };
 pub use clip::{Clip, ClipBuilder, Compression, CompressionReport, RootSplit};
+pub use clip::{Mirror, MirrorBuilder, Retarget, RetargetBuilder, Unpaired};
+pub use humanoid::Humanoid;
 pub use joint::Joint;
 pub(crate) use joint_blocks::JointBlocks;
 pub(crate) use limits::MAX_FLOATS;

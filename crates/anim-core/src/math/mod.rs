@@ -6,10 +6,12 @@ mod decompose;
 mod global_transform;
 pub(crate) mod quat;
 mod root_motion;
+mod rotation;
 mod transform;
 
 pub use bounds::Bounds;
 pub use color::Color;
 pub use global_transform::GlobalTransform;
 pub use root_motion::RootMotion;
+pub(crate) use rotation::Rotation;
 pub use transform::Transform;

@@ -1,5 +1,7 @@
 //! Nodes and animated materials as joints.
 
+use std::sync::Arc;
+
 use anim_core::{Color, GlobalTransform, Joint, Transform};
 
 use super::meshes::morph_weights;
@@ -25,6 +27,9 @@ pub(crate) fn read_nodes(
     budget.spend(Object::File, document.nodes.len(), cost::JOINT)?;
     let mut parents = vec![None; document.nodes.len()];
     let (mut joints, mut attachments) = (Vec::with_capacity(parents.len()), Vec::with_capacity(parents.len()));
+    // Nodes that draw the same mesh share the text of its names.
+    let target_names: Vec<Vec<Arc<str>>> =
+        meshes.iter().map(|mesh| mesh.target_names.iter().map(|name| name.as_str().into()).collect()).collect();
     for (index, node) in document.nodes.iter().enumerate() {
         let node = node.fields()?;
         adopt_children(index, &node, &mut parents, warnings)?;
@@ -38,6 +43,7 @@ pub(crate) fn read_nodes(
         budget.spend(node.owner(), defaults.len(), cost::MORPH_WEIGHT)?;
         let joint = Joint::new(warnings.or_default(node.name())?)
             .floats(morph_weights(&node, defaults.to_vec(), warnings)?)
+            .float_names(mesh.into_iter().flat_map(|mesh| target_names[mesh].iter().cloned()))
             .visible(is_visible(&node)?);
         joints.push(placed(joint, &node, warnings)?);
     }

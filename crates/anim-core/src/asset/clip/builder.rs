@@ -29,7 +29,7 @@ pub struct ClipBuilder {
     /// The curves of the clip that this is a copy of, until one is added or dropped.
     unchanged: Option<Arc<Layout>>,
     curves: Vec<JointCurve>,
-    windows: Vec<Window>,
+    pub(super) windows: Vec<Window>,
     pub(super) markers: Vec<Mark>,
     pub(super) root: Option<RootPath>,
     duration: Option<Flicks>,

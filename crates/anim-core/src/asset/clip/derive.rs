@@ -18,7 +18,8 @@ impl Clip {
     ///
     /// Joints that share a name pair up in order. Curves for joints that are unnamed or missing there
     /// are dropped, and it is an error if that leaves none. Values are not adjusted for other
-    /// proportions. The two clips share their keys.
+    /// proportions. The two clips share their keys. For a rig with other names, bone axes or
+    /// proportions, use a [`Retarget`](crate::Retarget).
     pub fn retarget(&self, rig: &Rig) -> Result<Self> {
         let own =
             self.0.rig.as_ref().ok_or(Error::Misfit { why: "the clip was built without a rig, so it has no names" })?;

@@ -14,6 +14,7 @@ mod marks;
 mod pack;
 mod packet;
 mod quantize;
+mod retarget;
 mod root_path;
 mod root_split;
 
@@ -24,4 +25,5 @@ pub(crate) use layout::{BlockCurves, ChannelCurves, CurveSource, LaidPacket, Lay
 pub(crate) use marks::{Mark, MarkKind};
 pub(crate) use packet::{Packet, PacketKeys};
 pub(crate) use quantize::{Depth, NARROW_BITS, RANGE_ROWS};
+pub use retarget::{Mirror, MirrorBuilder, Retarget, RetargetBuilder, Unpaired};
 pub use root_split::RootSplit;

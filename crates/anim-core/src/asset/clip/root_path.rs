@@ -29,6 +29,12 @@ impl RootPath {
         Self { joint, ..self }
     }
 
+    /// The path of a joint of another rig, with the travel and the turn of each key passed through `map`.
+    pub(super) fn mapped(&self, joint: usize, up: DVec3, map: impl Fn(DVec3, f64) -> (DVec3, f64)) -> Self {
+        let keys = self.keys.iter().map(|&(travel, turn)| map(travel, turn)).collect();
+        Self { joint, up, times: self.times.clone(), keys }
+    }
+
     /// The motion from the start of the clip to a time in it.
     #[inline]
     pub(crate) fn at(&self, time: Flicks) -> RootMotion {
