@@ -16,6 +16,7 @@ manual! {
     gltf "gltf"
     hecs_adapter "hecs"
     hierarchy "hierarchy"
+    ik "ik"
     motion "motion"
     ownership "ownership"
     rendering "rendering"

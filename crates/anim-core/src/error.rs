@@ -98,6 +98,20 @@ pub enum Error {
     Cycle,
     /// A parent has no inverse, so no local transform can keep the world pose under it.
     SingularParent,
+    /// The joints of a solver are not in line of descent.
+    #[non_exhaustive]
+    NotBelow {
+        /// The name of the joint, or `#` and its index if it has none.
+        joint: Box<str>,
+        /// The same for the joint that it must be below.
+        ancestor: Box<str>,
+    },
+    /// A limb is straight at rest and has no usable [hinge](crate::TwoBones::hinge), so nothing says how it bends.
+    #[non_exhaustive]
+    NoHinge {
+        /// The name of its middle joint, or `#` and its index if it has none.
+        joint: Box<str>,
+    },
     /// Two things do not go together, such as a clip and a rig that it was not made for.
     #[non_exhaustive]
     Misfit {
@@ -141,6 +155,12 @@ impl fmt::Display for Error {
             Self::Duplicate { what } => write!(f, "{what} appears twice"),
             Self::Cycle => f.write_str("the parents would form a cycle"),
             Self::SingularParent => f.write_str("the parent has a zero scale, so the world pose cannot be kept"),
+            Self::NotBelow { joint, ancestor } => {
+                write!(f, "the joints are not in line of descent: {joint:?} is not below {ancestor:?}")
+            }
+            Self::NoHinge { joint } => {
+                write!(f, "nothing says which way the limb bends at {joint:?}: give it a hinge across the upper bone")
+            }
             Self::Misfit { why } => f.write_str(why),
             Self::LimitExceeded { what, limit } => write!(f, "too many {what}: the limit is {limit}"),
         }

@@ -10,6 +10,7 @@
 //! | apply changes that the host works out | [`Delta`] |
 //! | play something | [`Tween`], [`Spring`], [`Spin`], [`Wave`], [`Shake`], [`Sequence`], [`Clip`], and their options in [`Playable`] |
 //! | animate characters | [`Rig`], [`Animator::spawn`], [`Animator::changed_palettes`] |
+//! | reach, look, plant feet, swing hair, or go limp | [`Animator::solvers`], [`Animator::joints`] |
 //! | blink and switch | [`SignalClip`], [`Signal`], [`Lamp`] |
 //! | propagate transforms | [`Hierarchy`] |
 //! | use threads | [`Executor`] |
@@ -38,12 +39,13 @@ mod playback;
 mod pose;
 mod report;
 mod simd;
+mod solver;
 mod support;
 mod target;
 mod time;
 mod workers;
 
-pub use animator::{Animator, InstanceMut, InstanceOutput, LayerGroupMut, Preview};
+pub use animator::{Animator, InstanceMut, InstanceOutput, JointsMut, LayerGroupMut, Preview, SolversMut};
 pub use asset::{
     Clip, ClipBuilder, Compression, CompressionReport, Humanoid, Joint, JointLod, JointMask, Mirror, MirrorBuilder,
     Pose, PrunedRig, Retarget, RetargetBuilder, Rig, RigBuilder, RootSplit, SignalClip, SignalMask, Skin, Unpaired,
@@ -63,6 +65,9 @@ pub use playback::{Contribution, Explanation};
 pub use pose::Space;
 pub use report::{Fault, FaultKind, Report};
 pub use simd::SimdLevel;
+pub use solver::{
+    Aim, Chain, Collider, Feet, Goal, Ground, JointOverride, Solver, SolverId, SpringBones, SpringSettings, TwoBones,
+};
 pub use support::{ClockId, Executor, InstanceId, LayerGroupId, LayerId, Serial, SignalId, Subject, TargetId};
 pub use target::{Delta, Ownership, Policy};
 pub use time::{Event, EventKind, UpdateRate};

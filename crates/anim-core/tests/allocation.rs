@@ -198,3 +198,41 @@ fn memory_can_be_given_back() -> Fallible {
     anim.validate();
     Ok(())
 }
+
+#[test]
+fn solvers_and_overrides_do_not_allocate() -> Fallible {
+    let bone = |parent, offset: [f32; 3]| Joint::new("").parent(parent).rest(Transform::from_position(offset));
+    let leg = [bone(0, [0.1, 0.9, 0.0]), bone(1, [0.0, -0.4, 0.1]), bone(2, [0.0, -0.4, -0.1])];
+    let tail = [0, 4, 5].map(|parent| bone(parent, [0.0, 0.1, -0.2]));
+    let rig = leg.into_iter().chain(tail).fold(Rig::builder().joint(Body::PLAIN.joint("hips")), RigBuilder::joint);
+    let (rig, mut anim, mut crowd) = (rig.build()?, Animator::new(), Vec::new());
+    for _ in 0..20 {
+        let (id, leg) = (anim.spawn(&rig)?, TwoBones::new(1, 2, 3));
+        anim.play(id, Spin::new(Vec3::Y, 1.0))?;
+        let mut solvers = anim.solvers(id)?;
+        let ik = [solvers.add(leg)?, solvers.add(Aim::new(4, Vec3::Z))?, solvers.add(Chain::new(4, 6))?];
+        let hair = solvers.add(SpringBones::new(4..7).collider(Collider::sphere(0, Vec3::ZERO, 0.3)))?;
+        crowd.push((id, solvers.add(Feet::new(0, [leg]))?, ik, hair));
+    }
+    let mut frame = |number: u8| -> Fallible {
+        let place = Transform::from_position(Vec3::X * f32::from(number) * 0.01);
+        anim.advance(0.02)?;
+        for &(id, feet, ik, hair) in &crowd {
+            anim.set_placement(id, place)?;
+            let mut solvers = anim.solvers(id)?;
+            let ankle = solvers.ankle(feet, 0)?;
+            solvers.set_ground(feet, 0, Ground::new(ankle.x - 0.2, Vec3::ONE))?;
+            ik.iter().try_for_each(|&solver| solvers.set_goal(solver, Goal::at(ankle + 0.1)))?;
+            solvers.set_spring(hair, None, SpringSettings::new().gravity(ankle))?;
+            let mut joints = anim.joints(id)?;
+            joints.set(5, JointOverride::world(place).weight(0.5))?;
+            joints.set_float(0, 0, number.into())?;
+            assert!(joints.world(6)?.is_finite());
+        }
+        assert_eq!(anim.pose(&Serial).written, 20 * 7);
+        Ok(())
+    };
+    (0..3).try_for_each(&mut frame)?;
+    assert_eq!(measure(|| (3..20).try_for_each(&mut frame).unwrap()).count_total, 0);
+    Ok(())
+}

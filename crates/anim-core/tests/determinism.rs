@@ -45,3 +45,28 @@ fn scene_is_large_enough_to_be_cut_into_jobs() -> Fallible {
     assert!(calls.iter().filter(|&&jobs| jobs > 1).count() >= 4 * medley::FRAMES, "{calls:?}");
     Ok(())
 }
+
+/// The same for the scene of solvers, overrides and spring bones.
+const GOLDEN_PUPPETS: &str = "83568ef4921273da";
+
+#[test]
+fn solvers_give_their_golden_hash_on_every_level_and_executor() -> Fallible {
+    let check = |level, executor: &dyn Executor, how: &str| -> Fallible {
+        let hash = anim_testkit::puppets::hash(level, executor)?;
+        assert_eq!(format!("{hash:016x}"), GOLDEN_PUPPETS, "on {level}, {how}");
+        Ok(())
+    };
+    for level in SimdLevel::available() {
+        check(level, &Serial, "on the calling thread")?;
+    }
+    for threads in 1..=8 {
+        let batch = Batch::on(ThreadPoolBuilder::new().num_threads(threads).build()?);
+        check(SimdLevel::best(), &batch, &format!("on {threads} threads"))?;
+    }
+    let recording = Recording::default();
+    for executor in [&Reversing as &dyn Executor, &Repeating, &Skipping, &recording] {
+        check(SimdLevel::best(), executor, "with jobs out of order")?;
+    }
+    assert!(recording.take().iter().any(|&jobs| jobs > 1));
+    Ok(())
+}

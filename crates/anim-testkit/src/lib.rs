@@ -9,6 +9,7 @@ pub mod executors;
 pub mod medley;
 pub mod ours;
 pub mod plain;
+pub mod puppets;
 pub mod race;
 pub mod random;
 pub mod reference;

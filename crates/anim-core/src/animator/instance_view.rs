@@ -42,6 +42,8 @@ impl Animator {
 impl InstanceMut<'_> {
     /// Animates only the joints of a level from its next turn on, or with `None` all joints again.
     ///
+    /// A solver that needs a dropped joint is skipped, and so is an override of one. Spring bones come back at rest.
+    ///
     /// Colours, visibility, floats, events and root motion are the same at every level. Setting the level that
     /// it has already costs nothing, so you may do it on every tick.
     pub fn set_lod(&mut self, lod: Option<&JointLod>) -> Result<()> {
@@ -62,8 +64,10 @@ impl InstanceMut<'_> {
     /// Says that the placement of the next pose is a jump, and no motion. Set that placement before or after this call.
     ///
     /// The instance is posed then at any update rate, and its previous palettes and placement are the new ones.
+    /// The tails of its [spring bones](crate::SpringBones) go along, and keep their swing.
     pub fn teleport(&mut self) {
         self.instances.cut_history(self.index);
+        self.instances.carry_springs(self.index);
     }
 
     /// Adds a skin over its joints, such as a piece of armour, and gives the index of that skin.

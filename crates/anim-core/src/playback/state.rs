@@ -8,6 +8,7 @@ use super::stacks::{StackRef, Stacks, StepScratch};
 use crate::error::Result;
 use crate::eval::{Frame, Samples};
 use crate::layer::{LayerEntry, Layers, Owner, Wake};
+use crate::pose::Instances;
 use crate::report::Report;
 use crate::simd::SimdLevel;
 use crate::support::{Counter, Executor, Flicks, LayerId, Tag};
@@ -117,6 +118,11 @@ impl Playback {
         let report = run(&mut self.stacks.targets, frame_of!(self))?;
         self.sweep_commits();
         Ok(report)
+    }
+
+    #[inline]
+    pub(crate) fn instances_in_frame(&mut self) -> (&mut Instances, Frame<'_>) {
+        (&mut self.stacks.instances, frame_of!(self))
     }
 
     pub(crate) fn pose(&mut self, ticks: Ticks, executor: &dyn Executor) -> Report {

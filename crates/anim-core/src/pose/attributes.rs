@@ -17,6 +17,8 @@ pub(super) struct JointAttributes {
     /// With the visibility of all ancestors.
     pub(super) shown: Vec<bool>,
     pub(super) floats: Vec<f32>,
+    /// What the host shows whatever the layers give, sorted by channel and joint.
+    held: Vec<((Channel, usize), Raw)>,
 }
 
 fn replace<T: PartialEq>(place: &mut T, value: T) -> bool {
@@ -31,7 +33,31 @@ impl JointAttributes {
             visible: rig.joints.iter().map(Joint::rest_visible).collect(),
             shown: rig.shown.clone(),
             floats: rig.joints.iter().flat_map(Joint::rest_floats).copied().collect(),
+            held: Vec::new(),
         }
+    }
+
+    /// Holds one channel of a joint at a value, and says whether that is news.
+    pub(super) fn hold(&mut self, channel: Channel, joint: usize, value: Raw) -> bool {
+        match self.find_held(channel, joint) {
+            Ok(index) => replace(&mut self.held[index].1, value),
+            Err(index) => {
+                self.held.insert(index, ((channel, joint), value));
+                true
+            }
+        }
+    }
+
+    /// Gives the channels of a joint back to the layers, and says whether any was held.
+    pub(super) fn release(&mut self, joint: usize) -> bool {
+        let released = self.held.extract_if(.., |entry| entry.0.1 == joint);
+        let channels = released.fold(Channels::NONE, |all, entry| all | entry.0.0.into());
+        self.driven |= channels;
+        !channels.is_empty()
+    }
+
+    fn find_held(&self, channel: Channel, joint: usize) -> Result<usize, usize> {
+        self.held.binary_search_by_key(&(channel, joint), |entry| entry.0)
     }
 
     /// Takes one channel of some blocks of joints, and says whether it has changed.
@@ -40,6 +66,7 @@ impl JointAttributes {
         for joint in blocks.start * LANES..rig.joints.len().min(blocks.end * LANES) {
             let rows = &values[(joint / LANES - blocks.start) * channel.width()..][..channel.width()];
             let value: Raw = core::array::from_fn(|axis| rows.get(axis).map_or(0.0, |row| row[joint % LANES]));
+            let value = self.find_held(channel, joint).map_or(value, |index| self.held[index].1);
             changed |= match channel {
                 Channel::Float(index) => {
                     let floats = &mut self.floats[rig.float_starts[joint]..rig.float_starts[joint + 1]];

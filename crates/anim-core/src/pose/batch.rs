@@ -1,15 +1,17 @@
 //! Taking up to eight instances of one rig through the stages of a pose.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::evaluate::{Evaluator, room};
 use super::instance::Instance;
-use super::local::LocalPoses;
+use super::local::{LocalPoses, copy_back};
 use super::lod::rest_dropped_joints;
 use super::matrices::JointMatrices;
 use super::plan::Plan;
 use super::sample::{ANY_CHANNEL, ChannelStack};
+use super::solvers::{Moment, SolverBatch, SolverStage};
 use crate::asset::RigData;
 use crate::channel::{Channel, Channels};
 use crate::eval::Frame;
@@ -23,6 +25,7 @@ pub(super) struct Stages {
     plan: Plan,
     evaluator: Evaluator,
     locals: LocalPoses,
+    solvers: SolverStage,
     matrices: JointMatrices,
     /// One colour, visibility or float for the joints of one instance.
     attribute: Vec<Lanes>,
@@ -39,20 +42,46 @@ impl Stages {
     /// Finds the active layers of one instance of the batch.
     #[inline(always)]
     pub(super) fn plan<S: Simd>(&mut self, s: S, instance: &Instance, frame: &Frame<'_>) -> Range<usize> {
-        self.plan.add(s, &instance.stack, frame)
+        let is_done = instance.sample(frame).is_some() && !instance.drives_attributes();
+        if is_done { 0..0 } else { self.plan.add(s, &instance.stack, frame) }
     }
 
     /// Samples and blends the instance of one lane, and says whether any of its attributes has changed.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn evaluate<S: Simd>(
         &mut self,
         s: S,
         instance: &mut Instance,
         lane: usize,
         layers: Range<usize>,
+        frame: &Frame<'_>,
         faults: &mut Vec<Fault>,
     ) -> bool {
+        let finite = self.animate(s, instance, lane, layers.clone(), frame);
+        for (channel, _) in Channel::TRANSFORM.into_iter().zip(finite).filter(|(_, finite)| !finite) {
+            faults.push(not_finite(instance, Some(channel)));
+        }
+        if !instance.held_pose.is_empty() {
+            instance.held_pose.copy_from_slice(self.locals.rows_of(lane));
+        }
+        instance.drives_attributes() && self.evaluate_attributes(s, instance, layers, faults)
+    }
+
+    /// Gives a lane the local pose of its layers, and says which of its three channels were finite.
+    #[inline(never)]
+    fn animate<S: Simd>(
+        &mut self,
+        s: S,
+        instance: &Instance,
+        lane: usize,
+        layers: Range<usize>,
+        frame: &Frame<'_>,
+    ) -> [bool; 3] {
         outline!(s, {
+            if let Some(sample) = instance.sample(frame) {
+                self.locals.rows_of(lane).copy_from_slice(sample);
+                return [true; 3];
+            }
             let (evaluator, pose, base) = (&mut self.evaluator, self.locals.of(lane), instance.base());
             let (plan, all) = (&self.plan, 0..base.len());
             let stack = |channel| ChannelStack {
@@ -83,18 +112,25 @@ impl Stages {
                     pose.scales,
                 ),
             ];
-            for (channel, _) in Channel::TRANSFORM.into_iter().zip(finite).filter(|(_, finite)| !finite) {
-                faults.push(not_finite(instance, Some(channel)));
-            }
             if let Some(lod) = &instance.lod {
                 rest_dropped_joints(s, lod, &instance.rig.0.rest, self.locals.of(lane));
             }
-            if !instance.held_pose.is_empty() {
-                instance.held_pose.copy_from_slice(self.locals.rows_of(lane));
-            }
-            let is_driven = instance.attributes.as_ref().is_some_and(|attributes| !attributes.driven.is_empty());
-            is_driven && self.evaluate_attributes(s, instance, layers, faults)
+            finite
         })
+    }
+
+    /// Starts a batch of one instance, and takes it as far as its [local pose](Self::first_pose). Says whether that
+    /// was without a fault.
+    #[inline(always)]
+    pub(super) fn animate_alone<S: Simd>(&mut self, s: S, instance: &Instance, frame: &Frame<'_>) -> bool {
+        self.begin(&instance.rig.0);
+        let layers = self.plan(s, instance, frame);
+        self.animate(s, instance, 0, layers, frame) == [true; 3]
+    }
+
+    #[inline(always)]
+    pub(super) fn first_pose(&mut self) -> &[Lanes] {
+        self.locals.rows_of(0)
     }
 
     /// Gives a lane the local pose that its instance had at its last turn.
@@ -152,16 +188,46 @@ impl Stages {
         !changed.is_empty()
     }
 
-    /// Takes the local poses of the first `members` lanes to matrices under these placements.
+    /// Takes the local poses of the first `members` lanes, and puts the instances side by side.
+    #[inline(always)]
+    pub(super) fn transpose<S: Simd>(&mut self, s: S, rig: &RigData, members: usize) {
+        self.matrices.load(s, rig, &self.locals, members);
+    }
+
+    /// Runs the overrides and the solvers on the transposed poses.
+    #[inline(always)]
+    pub(super) fn solve<S: Simd>(&mut self, s: S, rig: &RigData, batch: SolverBatch<'_>) {
+        self.solvers.run(s, rig, self.matrices.locals(), batch);
+    }
+
+    /// Writes what the solvers have changed in one lane into a copy of its local pose.
+    pub(super) fn copy_solved(&mut self, lane: usize, rows: &mut [Lanes]) {
+        for &joint in self.solvers.edited() {
+            copy_back(&self.matrices.locals()[joint], lane, rows, joint);
+        }
+    }
+
+    /// Goes on from [`animate_alone`](Self::animate_alone) through the solvers, which keep no state from it.
+    #[inline(always)]
+    pub(super) fn solve_alone<S: Simd>(&mut self, s: S, instance: &mut Instance, moment: Moment, rows: &mut [Lanes]) {
+        let (mut controls, rig) = ([const { None }; LANES], &*instance.rig.0);
+        controls[0] = instance.controls.take();
+        let placements = [&instance.placement; LANES];
+        self.transpose(s, rig, 1);
+        self.solve(s, rig, SolverBatch { controls: &mut controls, placements, members: 1, moment, is_kept: false });
+        self.copy_solved(0, rows);
+        instance.controls = controls[0].take();
+    }
+
+    /// Takes the transposed poses to matrices under these roots.
     #[inline(always)]
     pub(super) fn propagate<S: Simd>(
         &mut self,
         s: S,
         rig: &RigData,
-        members: usize,
-        placements: [&GlobalTransform; LANES],
+        roots: [&GlobalTransform; LANES],
     ) -> &JointMatrices {
-        self.matrices.compute(s, rig, &self.locals, members, placements);
+        self.matrices.compute(s, rig, roots);
         &self.matrices
     }
 }
@@ -176,4 +242,19 @@ pub(super) struct PoseScratch {
     pub(super) stages: Stages,
     /// The due slots of the job, with those of one rig together.
     pub(super) order: Vec<(usize, usize)>,
+}
+
+/// Room for reading joints between poses, which holds the pose of the latest read.
+#[derive(Debug, Default)]
+pub(super) struct Reader {
+    pub(super) stages: Box<Stages>,
+    pub(super) rows: Vec<Lanes>,
+    pub(super) path: Vec<usize>,
+}
+
+/// No read outlives the borrow of its animator, so a clone starts without any.
+impl Clone for Reader {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use core::mem::take;
 
+use super::instance::Instance;
 use super::local::empty_pose;
 use super::slot::InstanceSlot;
 use super::space::Space;
@@ -88,11 +89,22 @@ impl DirtyState {
         }
     }
 
-    fn catch_up(&mut self, slot: &mut InstanceSlot, tick: u64) {
-        let Some(instance) = &mut slot.instance else { return };
+    /// Takes note of any change of the stack. A sample from before it is of no use.
+    #[inline]
+    pub(super) fn take_edits(&mut self, instance: &mut Instance) {
         if take(&mut instance.edited) {
             (self.clocks, self.dirty) = (instance.moving_clocks(), true);
+            if let Some(controls) = &mut instance.controls {
+                controls.sampled_at = None;
+            }
         }
+    }
+
+    fn catch_up(&mut self, slot: &mut InstanceSlot, tick: u64) {
+        let Some(instance) = &mut slot.instance else { return };
+        self.take_edits(instance);
+        // Goals are in the world, so with solvers any change, also of the placement, changes the local pose.
+        self.dirty |= instance.controls.is_some();
         self.moved |= take(&mut instance.moved);
         self.forced |= take(&mut instance.forced);
         if take(&mut instance.relocated) {

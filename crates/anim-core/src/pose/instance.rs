@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 
 use super::attributes::JointAttributes;
 use super::history::History;
+use super::solvers::Controls;
 use super::space::Space;
 use crate::asset::{JointBlocks, JointLod, Rig};
 use crate::channel::{Channels, by_width};
@@ -25,6 +26,8 @@ pub(crate) struct Instance {
     pub(super) base: Option<Box<JointBlocks>>,
     /// What it shows beside matrices, once a layer has carried any of it.
     pub(super) attributes: Option<Box<JointAttributes>>,
+    /// Its overrides and solvers, while it has any.
+    pub(super) controls: Option<Box<Controls>>,
     /// The local pose of its last turn, at a rate that follows the placement between turns. Otherwise empty.
     pub(super) held_pose: Box<[Lanes]>,
     /// The joints that are animated, unless all are.
@@ -58,6 +61,7 @@ impl Instance {
             phase: UpdatePhase::ALWAYS,
             base: None,
             attributes: None,
+            controls: None,
             held_pose: Box::default(),
             lod: None,
             space: Space::World,
@@ -86,6 +90,13 @@ impl Instance {
         }
     }
 
+    /// What its layers give now, if that has been worked out ahead of the pose.
+    #[inline(always)]
+    pub(super) fn sample(&self, frame: &Frame<'_>) -> Option<&[Lanes]> {
+        let controls = self.controls.as_ref()?;
+        (!self.edited && controls.sampled_at == Some(frame.clocks.real)).then_some(&controls.sample)
+    }
+
     /// Its stack, to change.
     #[inline]
     pub(crate) fn edit(&mut self) -> &mut RigStack {
@@ -98,6 +109,12 @@ impl Instance {
         (self.changed_on, self.unread) = (Some(tick), true);
     }
 
+    /// Whether the next pose must evaluate any colour, visibility or float.
+    #[inline(always)]
+    pub(super) fn drives_attributes(&self) -> bool {
+        self.attributes.as_ref().is_some_and(|attributes| !attributes.driven.is_empty())
+    }
+
     /// Makes room for the output of a layer that carries these channels.
     pub(crate) fn expect(&mut self, channels: Channels) {
         let channels = channels & !Channels::TRANSFORM;
@@ -106,9 +123,10 @@ impl Instance {
         }
     }
 
-    /// The [bits](Clocks::bit) of the clocks of its moving layers.
+    /// The [bits](Clocks::bit) of the clocks of its moving layers, and the main one if it has spring bones.
     pub(super) fn moving_clocks(&mut self) -> u64 {
-        let mut clocks = 0;
+        let mut clocks =
+            if self.controls.as_ref().is_some_and(|controls| controls.swings()) { Clocks::bit(0) } else { 0 };
         for entry in &mut self.stack.0 {
             entry.edit_entries(|_, lane| {
                 let header = lane.header();

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::batch::PoseScratch;
+use super::batch::{PoseScratch, Reader};
 use super::dirty::DirtyState;
 use super::gaps::Gaps;
 use super::instance::Instance;
@@ -15,6 +15,7 @@ use crate::error::{Error, Result, finite};
 use crate::layer::Header;
 use crate::math::GlobalTransform;
 use crate::report::Fault;
+use crate::solver::{SharedDefinitions, SolverIds};
 use crate::support::{Handle, InstanceId, Slab, Tag, TargetId};
 use crate::time::UpdatePhase;
 use crate::workers::Workers;
@@ -57,6 +58,9 @@ pub(crate) struct Instances {
     /// Where each job of the pose in hand ends, in slots.
     pub(super) cuts: Vec<usize>,
     pub(super) workers: Workers<PoseScratch>,
+    pub(super) reader: Reader,
+    pub(super) solver_ids: SolverIds,
+    pub(super) definitions: SharedDefinitions,
 }
 
 impl Instances {
@@ -75,6 +79,9 @@ impl Instances {
             faults: Vec::new(),
             cuts: Vec::new(),
             workers: Workers::default(),
+            reader: Reader::default(),
+            solver_ids: SolverIds::new(tag),
+            definitions: SharedDefinitions::default(),
         }
     }
 

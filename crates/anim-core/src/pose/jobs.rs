@@ -5,17 +5,18 @@ use core::mem::{replace, take};
 
 use bytemuck::cast_slice;
 
-use super::batch::{PoseScratch, not_finite};
+use super::batch::{PoseScratch, Stages, not_finite};
 use super::dirty::{DirtyState, Due, PosePass};
 use super::instances::Instances;
 use super::output::{Destinations, Outcome, write_palettes, write_world};
+use super::prefetch::prefetch_inputs;
 use super::slot::InstanceSlot;
+use super::solvers::{Moment, SolverBatch};
 use crate::eval::Frame;
-use crate::layer::Body;
 use crate::math::GlobalTransform;
 use crate::report::Report;
 use crate::simd::{LANES, Simd, dispatch};
-use crate::support::{ADDRESSED_JOBS, Executor, prefetch_all, prefetch_bytes, run_jobs};
+use crate::support::{ADDRESSED_JOBS, Executor, prefetch_bytes, run_jobs};
 use crate::time::Ticks;
 use crate::workers::Worker;
 
@@ -124,6 +125,7 @@ impl Worker<PoseScratch> {
                 layers[lane] = stages.plan(s, instance, frame);
             }
         }
+        let mut has_controls = false;
         // Spare lanes have nothing to report.
         let mut outcome = Outcome { changed: (0xFF00u16 >> (LANES - members.len())) as u8, non_finite: 0 };
         for (lane, (&(_, index), layers)) in members.iter().zip(layers).enumerate() {
@@ -136,15 +138,22 @@ impl Worker<PoseScratch> {
                 stages.reuse_pose(instance, lane);
                 continue;
             }
-            let is_changed = stages.evaluate(s, instance, lane, layers, &mut self.faults);
+            let is_changed = stages.evaluate(s, instance, lane, layers, frame, &mut self.faults);
+            has_controls |= instance.controls.is_some();
             outcome.changed |= u8::from(is_changed || instance.new) << lane;
+        }
+
+        let Some(first) = &job.slots[members[0].1].instance else { return };
+        stages.transpose(s, &first.rig.0, members.len());
+        if has_controls {
+            job.solve(s, stages, members, Moment { tick, now: frame.clocks.now(0) });
         }
 
         let slots: [&InstanceSlot; LANES] =
             core::array::from_fn(|lane| &job.slots[members[lane.min(members.len() - 1)].1]);
         let Some(first) = &slots[0].instance else { return };
         let (rig, placements) = (&*first.rig.0, slots.map(|slot| slot.instance.as_ref().unwrap_or(first).root()));
-        let (joints, matrices) = (rig.joints.len(), stages.propagate(s, rig, members.len(), placements));
+        let (joints, matrices) = (rig.joints.len(), stages.propagate(s, rig, placements));
         let world = Destinations::new(job.world, slots.map(|slot| slot.world.start - world_start), joints);
         write_world(s, rig, matrices, &world, &mut outcome);
         let palettes =
@@ -168,6 +177,32 @@ impl Worker<PoseScratch> {
 }
 
 impl Job<'_> {
+    /// Runs the overrides and the solvers of the members whose turn it is.
+    #[inline(never)]
+    fn solve<S: Simd>(&mut self, s: S, stages: &mut Stages, members: &[(usize, usize)], moment: Moment) {
+        let mut controls = [const { None }; LANES];
+        for (controls, &(_, index)) in controls.iter_mut().zip(members) {
+            if self.states[index].due == Due::Everything {
+                *controls = self.slots[index].instance.as_mut().and_then(|instance| instance.controls.take());
+            }
+        }
+        let instance = |lane: usize| self.slots[members[lane.min(members.len() - 1)].1].instance.as_ref();
+        if let Some(first) = instance(0) {
+            let placements = core::array::from_fn(|lane| &instance(lane).unwrap_or(first).placement);
+            let batch =
+                SolverBatch { controls: &mut controls, placements, members: members.len(), moment, is_kept: true };
+            stages.solve(s, &first.rig.0, batch);
+        }
+        for (lane, (controls, &(_, index))) in controls.iter_mut().zip(members).enumerate() {
+            if let (Some(_), Some(instance)) = (&controls, &mut self.slots[index].instance) {
+                instance.controls = controls.take();
+                if !instance.held_pose.is_empty() {
+                    stages.copy_solved(lane, &mut instance.held_pose);
+                }
+            }
+        }
+    }
+
     /// Asks for the output of one slot, and for the layers of the next two batches.
     #[inline(always)]
     fn prefetch(&self, index: usize, frame: &Frame<'_>) {
@@ -178,31 +213,6 @@ impl Job<'_> {
         {
             prefetch_bytes(cast_slice(&buffer[own.start - start..]), own.len() * size_of::<GlobalTransform>());
         }
-        if let Some(later) = self.slots.get(index + 2 * LANES) {
-            later.prefetch_stack();
-        }
-        if let Some(next) = self.slots.get(index + LANES) {
-            next.prefetch_layers(frame);
-        }
-    }
-}
-
-impl InstanceSlot {
-    #[inline(always)]
-    fn prefetch_stack(&self) {
-        self.instance.iter().for_each(|instance| prefetch_all(&instance.stack.0));
-    }
-
-    #[inline(always)]
-    fn prefetch_layers(&self, frame: &Frame<'_>) {
-        for entry in self.instance.iter().flat_map(|instance| &instance.stack.0) {
-            match &entry.body {
-                Body::Joints(blocks) => blocks.iter().take(2).for_each(|(_, block)| {
-                    prefetch_bytes(&block.headers.flags, size_of_val(block));
-                    prefetch_bytes(bytemuck::cast_slice(block.entries().params), size_of_val(block.entries().params));
-                }),
-                _ => frame.layers.prefetch(entry.header.layer),
-            }
-        }
+        prefetch_inputs(self.slots, index, LANES, frame);
     }
 }

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use super::evaluate::room;
 use super::sample::ChannelRows;
+use crate::math::Transform;
 use crate::simd::{LANES, Lanes, Simd, Wide, outline};
 
 /// The rows of a position, a rotation and a scale.
@@ -14,6 +15,33 @@ const ROWS: usize = 10;
 /// Room for the [rows](LocalPoses::rows_of) of one pose with this many blocks of joints.
 pub(super) fn empty_pose(blocks: usize) -> Box<[Lanes]> {
     vec![Lanes::ZERO; ROWS * blocks].into()
+}
+
+/// The rows that hold the position, the rotation and the scale of a joint, among the `len` of a pose.
+#[inline(always)]
+fn rows_of_joint(len: usize, joint: usize) -> [usize; 3] {
+    let (blocks, block) = (len / ROWS, joint / LANES);
+    [3 * block, 3 * blocks + 4 * block, 7 * blocks + 3 * block]
+}
+
+/// One joint out of the [rows](LocalPoses::rows_of) of a pose.
+#[inline(always)]
+pub(super) fn transform_of(rows: &[Lanes], joint: usize) -> Transform {
+    #[inline(always)]
+    fn part<const N: usize>(rows: &[Lanes], joint: usize) -> [f32; N] {
+        let rows = &rows[..N];
+        core::array::from_fn(|axis| rows[axis][joint % LANES])
+    }
+    let [position, rotation, scale] = rows_of_joint(rows.len(), joint).map(|start| &rows[start..]);
+    Transform::new(part::<3>(position, joint), part::<4>(rotation, joint), part::<3>(scale, joint))
+}
+
+/// Copies the position and the rotation of one lane of a [transposed](LocalPoses::transpose) joint into a pose.
+pub(super) fn copy_back(transposed: &[Lanes; 12], lane: usize, rows: &mut [Lanes], joint: usize) {
+    let [position, rotation, _] = rows_of_joint(rows.len(), joint);
+    for (from, to) in transposed.iter().zip((position..position + 3).chain(rotation..rotation + 4)) {
+        rows[to][joint % LANES] = from[lane];
+    }
 }
 
 /// One pose for each instance, with its joints in the lanes.

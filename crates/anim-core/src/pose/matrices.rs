@@ -17,28 +17,29 @@ pub(super) struct JointMatrices {
 }
 
 impl JointMatrices {
-    /// Under the placements the matrices are in world space, which saves a product for each joint.
-    /// Under the identity they are in model space.
-    #[inline(never)]
-    pub(super) fn compute<S: Simd>(
-        &mut self,
-        s: S,
-        rig: &RigData,
-        locals: &LocalPoses,
-        members: usize,
-        roots: [&GlobalTransform; LANES],
-    ) {
+    /// Starts a batch with its local poses. Each joint's matrix will take the place of its local transform, to
+    /// spare the cache.
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&mut self, s: S, rig: &RigData, locals: &LocalPoses, members: usize) {
         if self.matrices.len() <= rig.rest.len() * LANES {
             self.matrices.resize(rig.rest.len() * LANES + 1, [Lanes::ZERO; 12]);
         }
-        // Each joint's matrix takes the place of its transposed local transform, to spare the cache.
         locals.transpose(s, members, &mut self.matrices);
+    }
+
+    /// The local transforms, between [`load`](Self::load) and [`compute`](Self::compute).
+    #[inline(always)]
+    pub(super) fn locals(&mut self) -> &mut [[Lanes; 12]] {
+        &mut self.matrices
+    }
+
+    /// Under the placements the matrices are in world space, which saves a product for each joint.
+    /// Under the identity they are in model space.
+    #[inline(never)]
+    pub(super) fn compute<S: Simd>(&mut self, s: S, rig: &RigData, roots: [&GlobalTransform; LANES]) {
         self.are_safe = outline!(s, {
-            let (matrices, mut root) = (&mut self.matrices[..], WideAffine::splat(s, GlobalTransform::IDENTITY.rows()));
-            for row in 0..3 {
-                root.0[row] = Wide::gather(s, roots.map(|root| &root.rows()[row]));
-            }
-            root.store(&mut matrices[rig.joints.len()]);
+            let matrices = &mut self.matrices[..];
+            WideAffine::gather(s, roots.map(GlobalTransform::rows)).store(&mut matrices[rig.joints.len()]);
             let mut size = F::splat(s, 0.0);
             for link in &rig.order {
                 let (joint, parent) = (link.joint as usize, link.parent as usize);
@@ -62,7 +63,7 @@ impl JointMatrices {
 
 /// The joint's own matrix, shear included, in the lanes where it is at rest.
 #[inline(always)]
-fn as_written<S: Simd>(s: S, joint: &Joint, local: &WideLocal<S>) -> WideAffine<S> {
+pub(super) fn as_written<S: Simd>(s: S, joint: &Joint, local: &WideLocal<S>) -> WideAffine<S> {
     let moved = WideAffine::from_parts(local.position, local.rotation, local.scale);
     let Some(matrix) = &joint.matrix else { return moved };
     let (position, rotation, scale) = joint.rest_transform().to_arrays();

@@ -140,6 +140,7 @@ impl Instances {
         self.slots.shrink_to_fit();
         self.states.shrink_to_fit();
         self.faults.shrink_to_fit();
+        (self.reader, self.definitions) = Default::default();
         (self.gaps, self.cuts, self.workers) = (Gaps::default(), Vec::new(), Workers::default());
     }
 }

@@ -7,11 +7,11 @@
 //! |---|---|---|
 //! | [`plan`]: the active layers and their keys | a list for each instance | |
 //! | [`evaluate`]: sample and blend | a [local pose](local) for each instance | joints |
-//! | [`matrices`]: transpose, and parents under the placement | a matrix for each joint | instances |
+//! | [`solvers`]: transpose, and then overrides, feet, IK and spring bones | the local poses side by side | instances |
+//! | [`matrices`]: parents under the placement | a matrix for each joint | instances |
 //! | [`output`]: skins, and what has changed | world matrices and palettes | instances |
 //!
-//! What changes the local pose of one instance belongs before the matrices. A solver belongs after
-//! the matrices, where it has both poses and can recompute the joints below it.
+//! What changes the local pose of one instance belongs before the transpose.
 
 mod attributes;
 mod batch;
@@ -30,14 +30,20 @@ mod memory;
 mod outfits;
 mod output;
 mod plan;
+mod prefetch;
+mod reading;
 mod sample;
 mod settings;
 mod skins;
 mod slot;
+mod solvers;
 mod space;
+mod steering;
 #[cfg(feature = "validate")]
 mod validate;
 
 pub(crate) use changes::Changes;
 pub(crate) use instances::{Bound, Instances, Storage};
+pub(crate) use reading::Reading;
+pub(crate) use solvers::ActiveSolver;
 pub use space::Space;

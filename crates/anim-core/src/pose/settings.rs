@@ -17,6 +17,9 @@ impl Instances {
             lod.map_or(Ok(()), |lod| lod.check_fit(&instance.rig))?;
             let instance = self.instance_mut(index);
             (instance.lod, instance.edited) = (lod.cloned(), true);
+            if let Some(controls) = &mut instance.controls {
+                controls.set_lod(lod);
+            }
         }
         Ok(())
     }

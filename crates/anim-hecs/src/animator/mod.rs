@@ -5,6 +5,7 @@
 mod bases;
 mod color_groups;
 mod frame;
+mod joints;
 mod memory;
 mod play;
 mod rigs;

@@ -12,4 +12,5 @@ mod props;
 mod riders;
 mod rigs;
 mod rollback;
+mod solvers;
 mod support;

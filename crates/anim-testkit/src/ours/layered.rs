@@ -18,9 +18,7 @@ pub(super) struct Layered<'a> {
 
 impl<'a> Layered<'a> {
     pub(super) fn new(scene: &'a LayeredScene, batch: Batch) -> Fallible<Self> {
-        let skin = Skin::new(scene.skin.iter().map(|entry| entry.0), scene.skin.iter().map(|entry| entry.1.into()));
-        let rig = rig_builder(&scene.joints).skin(skin).build()?;
-        let stack = stack(scene, &rig)?;
+        let (rig, stack) = rig_and_stack(scene)?;
         let (mut animator, mut characters) = (Animator::new(), Vec::with_capacity(scene.characters.len()));
         for character in &scene.characters {
             let (instance, mut layers) = (animator.spawn(&rig)?, [LayerId::default(); 4]);
@@ -31,6 +29,13 @@ impl<'a> Layered<'a> {
         }
         Ok(Self { scene, batch, animator, characters, controls: Vec::new() })
     }
+}
+
+/// The skinned rig of a scene, and what each of its characters plays.
+pub fn rig_and_stack(scene: &LayeredScene) -> Fallible<(Rig, [Motion; 4])> {
+    let skin = Skin::new(scene.skin.iter().map(|entry| entry.0), scene.skin.iter().map(|entry| entry.1.into()));
+    let rig = rig_builder(&scene.joints).skin(skin).build()?;
+    stack(scene, &rig).map(|stack| (rig, stack))
 }
 
 fn stack(scene: &LayeredScene, rig: &Rig) -> Fallible<[Motion; 4]> {

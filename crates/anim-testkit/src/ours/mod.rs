@@ -13,6 +13,7 @@ use anim_batch::Batch;
 use anim_core::GlobalTransform;
 use anim_core::glam::Affine3A;
 pub use assets::{clip, rig};
+pub use layered::rig_and_stack;
 use rayon::ThreadPoolBuilder;
 
 use crate::scenes::Scene;
