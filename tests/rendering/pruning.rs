@@ -1,9 +1,9 @@
 //! A pruned rig shows the same bits with fewer joints.
 
-use anim_core::{Animator, Blend, Error, GlobalTransform, Playable, Rig, Serial, Skin};
+use anim_core::{Animator, Blend, Clip, Curve, Error, GlobalTransform, Joint, Playable, Rig, RootSplit, Serial, Skin};
 use anim_testkit::{Rng, random};
 
-use crate::support::{Outcome, bits, lift, random_clip};
+use crate::support::{Outcome, bits, lift, random_clip, skin_of};
 
 #[test]
 fn pruned_rig_plays_the_same_bits_and_events() -> Outcome {
@@ -34,6 +34,16 @@ fn pruned_rig_plays_the_same_bits_and_events() -> Outcome {
             assert_eq!(after.events().len(), before.events().len());
         }
     }
+    Ok(())
+}
+
+#[test]
+fn root_motion_outlives_its_pruned_joint() -> Outcome {
+    let full = Rig::builder().joint(Joint::new("path")).joint(Joint::new("body")).skin(skin_of(1)).build()?;
+    let stride = Clip::builder_for(&full).position(0, Curve::linear([(0.0, [0.0; 3]), (1.0, [0.0, 0.0, 2.0])])?);
+    let stride = full.pruned([])?.clip(&stride.build()?.split_root_motion(RootSplit::joint(0))?)?;
+    assert_eq!((stride.curves().count(), stride.duration()), (0, 1.0));
+    assert_eq!(stride.root_motion().map(|motion| motion.travel()), Some([0.0, 0.0, 2.0]));
     Ok(())
 }
 
