@@ -94,6 +94,50 @@ pub enum Error {
         /// What appears twice.
         what: &'static str,
     },
+    /// Two things of one kind have the same name.
+    #[non_exhaustive]
+    DuplicateName {
+        /// Their kind.
+        what: &'static str,
+        /// The name.
+        name: Box<str>,
+    },
+    /// A parameter of a state machine is used as another kind than it is.
+    #[non_exhaustive]
+    WrongKindOfParameter {
+        /// Its name.
+        name: Box<str>,
+        /// The kind that it was declared as.
+        kind: &'static str,
+        /// What it was used as.
+        used_as: &'static str,
+    },
+    /// Two points of a blend space are in one place.
+    #[non_exhaustive]
+    SamePlace {
+        /// The index of one, and the name of its clip.
+        first: Box<str>,
+        /// Those of the other.
+        second: Box<str>,
+    },
+    /// Two clips or states that are to keep in step have sync markers that do not form the same cycle.
+    #[non_exhaustive]
+    MarkersDiffer {
+        /// One of them, with its markers.
+        first: Box<str>,
+        /// The other.
+        second: Box<str>,
+    },
+    /// Something is wrong in one named part of a larger whole.
+    #[non_exhaustive]
+    Within {
+        /// The kind of part.
+        what: &'static str,
+        /// Its name.
+        name: Box<str>,
+        /// What is wrong.
+        cause: Box<Error>,
+    },
     /// The parents would form a loop.
     Cycle,
     /// A parent has no inverse, so no local transform can keep the world pose under it.
@@ -153,6 +197,15 @@ impl fmt::Display for Error {
                 f.write_str(if near.is_empty() { "" } else { "?" })
             }
             Self::Duplicate { what } => write!(f, "{what} appears twice"),
+            Self::DuplicateName { what, name } => write!(f, "the {what} {name:?} appears twice"),
+            Self::WrongKindOfParameter { name, kind, used_as } => {
+                write!(f, "the parameter {name:?} is {kind}, and is used as {used_as}")
+            }
+            Self::SamePlace { first, second } => write!(f, "a blend space has {first} and {second} in one place"),
+            Self::MarkersDiffer { first, second } => {
+                write!(f, "the sync markers of {first} and of {second} do not pair: rename them, or sync by phase")
+            }
+            Self::Within { what, name, cause } => write!(f, "in the {what} {name:?}: {cause}"),
             Self::Cycle => f.write_str("the parents would form a cycle"),
             Self::SingularParent => f.write_str("the parent has a zero scale, so the world pose cannot be kept"),
             Self::NotBelow { joint, ancestor } => {
@@ -168,6 +221,17 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+impl Error {
+    /// Says in which part it lies, unless it names the culprit already.
+    #[cold]
+    pub(crate) fn within(self, what: &'static str, name: &str) -> Self {
+        match self {
+            Self::NoSuchName { .. } | Self::WrongKindOfParameter { .. } | Self::MarkersDiffer { .. } => self,
+            cause => Self::Within { what, name: name.into(), cause: Box::new(cause) },
+        }
+    }
+}
 
 /// Refuses NaN and infinities.
 #[inline]

@@ -11,6 +11,7 @@
 //! | play something | [`Tween`], [`Spring`], [`Spin`], [`Wave`], [`Shake`], [`Sequence`], [`Clip`], and their options in [`Playable`] |
 //! | animate characters | [`Rig`], [`Animator::spawn`], [`Animator::changed_palettes`] |
 //! | reach, look, plant feet, swing hair, or go limp | [`Animator::solvers`], [`Animator::joints`] |
+//! | let characters move themselves | [`StateMachine`], [`BlendSpace`], [`Animator::character`], [`RootSplit`] |
 //! | blink and switch | [`SignalClip`], [`Signal`], [`Lamp`] |
 //! | propagate transforms | [`Hierarchy`] |
 //! | use threads | [`Executor`] |
@@ -27,12 +28,14 @@ extern crate std;
 mod animator;
 mod asset;
 mod channel;
+mod character;
 mod curve;
 mod error;
 mod eval;
 mod hierarchy;
 mod host;
 mod layer;
+mod machine;
 mod math;
 mod motion;
 mod playback;
@@ -45,7 +48,9 @@ mod target;
 mod time;
 mod workers;
 
-pub use animator::{Animator, InstanceMut, InstanceOutput, JointsMut, LayerGroupMut, Preview, SolversMut};
+pub use animator::{
+    Animator, CharacterMut, InstanceMut, InstanceOutput, JointsMut, LayerGroupMut, Preview, SolversMut,
+};
 pub use asset::{
     Clip, ClipBuilder, Compression, CompressionReport, Humanoid, Joint, JointLod, JointMask, Mirror, MirrorBuilder,
     Pose, PrunedRig, Retarget, RetargetBuilder, Rig, RigBuilder, RootSplit, SignalClip, SignalMask, Skin, Unpaired,
@@ -56,12 +61,15 @@ pub use error::Error;
 pub use glam;
 pub use hierarchy::{Hierarchy, Keep, NodeId};
 pub use host::{Columns, Properties, Segment, SplitColumns};
+pub use machine::{
+    BlendSpace, BlendSpaceBuilder, MachineLayer, Parameter, State, StateMachine, StateMachineBuilder, Transition,
+};
 pub use math::{Bounds, Color, GlobalTransform, RootMotion, Transform};
 pub use motion::{
     Blend, Ease, End, Flipbook, Lamp, LayerGroup, LayerState, Motion, Playable, Sequence, Shake, Signal, Spin, Spring,
     Tween, Wave,
 };
-pub use playback::{Contribution, Explanation};
+pub use playback::{Contribution, Explanation, MachineExplanation, PlayingClip};
 pub use pose::Space;
 pub use report::{Fault, FaultKind, Report};
 pub use simd::SimdLevel;

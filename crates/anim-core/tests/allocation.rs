@@ -236,3 +236,40 @@ fn solvers_and_overrides_do_not_allocate() -> Fallible {
     assert_eq!(measure(|| (3..20).try_for_each(&mut frame).unwrap()).count_total, 0);
     Ok(())
 }
+
+#[test]
+fn steady_tick_of_state_machines_does_not_allocate() -> Fallible {
+    let rig = Rig::builder().joint(Body::PLAIN.joint("root")).build()?;
+    let stride = |seconds: f32| {
+        let clip = Clip::builder().position(0, Curve::linear([(0.0, Vec3::ZERO), (seconds, Vec3::Z)])?);
+        clip.sync_marker("L", 0.0)
+            .sync_marker("R", seconds / 2.0)
+            .marker("dust", 0.1)
+            .build()?
+            .split_root_motion(RootSplit::joint(0))
+    };
+    let gaits =
+        BlendSpace::line("speed").point(1.0, &stride(1.0)?).point(2.0, &stride(0.5)?).point(4.0, &stride(0.25)?);
+    let machine = StateMachine::builder().float("speed", 0.0).trigger("jump");
+    let machine = machine.state("move", State::blend(&gaits.smoothing(0.1).build()?)).state("air", State::empty());
+    let machine = machine.transition(Transition::to("air").on("jump").above("speed", 9.0)).build()?;
+    let mut anim = Animator::new();
+    let ids: Vec<_> = (0..20).map(|_| anim.spawn(&rig)).collect::<Result<_, _>>()?;
+    for &id in &ids {
+        anim.character(id)?.start(&machine)?;
+        anim.character(id)?.follow_root_motion(true)?;
+    }
+    let mut run = || {
+        for tick in 0..200 {
+            for &id in &ids {
+                let mut character = anim.character(id).unwrap();
+                character.set("speed", f64::from(tick % 50) / 10.0).and(character.trigger("jump")).unwrap();
+            }
+            anim.tick(1.0 / 60.0, &Serial).unwrap();
+        }
+    };
+    run();
+    assert_eq!(measure(run).count_total, 0);
+    assert!(anim.root_total(ids[0])?.travel()[2] > 10.0);
+    Ok(())
+}

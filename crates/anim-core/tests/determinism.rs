@@ -6,7 +6,7 @@ use anim_testkit::executors::{Recording, Repeating, Reversing, Skipping};
 use anim_testkit::{Fallible, medley};
 
 /// This changes only with the scene or with the arithmetic, and the second breaks replays that users have stored.
-const GOLDEN: &str = "ac3274fc8502c5fb";
+const GOLDEN: &str = "e4a0759e9d8851c2";
 
 #[track_caller]
 fn assert_golden(level: SimdLevel, executor: &dyn Executor, how: &str) {

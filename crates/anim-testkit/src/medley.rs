@@ -9,7 +9,7 @@ use anim_core::{
     UpdateRate, Value,
 };
 
-use crate::random::{Actor, CHANNELS, Repertoire, Role, Troupe, pick};
+use crate::random::{Actor, CHANNELS, Cast, Repertoire, Role, Troupe, pick};
 use crate::{Body, Rng};
 
 /// Enough of each for the apply, the pose and the propagation to be cut into several jobs.
@@ -51,7 +51,29 @@ pub fn hash(level: SimdLevel, executor: &dyn Executor) -> Result<u64, Error> {
         (events, faults) = (events + scene.troupe.anim.events().len(), faults + report.faults);
     }
     assert!(events > 1000 && faults > 0, "{events} events and {faults} faults");
+    hash_machines(level, executor, &mut hash)?;
     Ok(hash.0)
+}
+
+/// Random state machines, with their blend spaces, inertial transitions and root motion.
+fn hash_machines(level: SimdLevel, executor: &dyn Executor, hash: &mut Hash) -> Result<(), Error> {
+    for seed in 0..4 {
+        let mut cast = Cast::new(seed, &[Role::Prop, Role::Spawned, Role::Spawned, Role::Bound].repeat(3))?;
+        cast.anim.set_simd_level(level);
+        for frame in 0..2 * FRAMES {
+            cast.act()?;
+            cast.frame([1.0 / 60.0, 0.11, 0.43][frame % 3], executor)?;
+            hash.words(cast.bits()?);
+            hash.words(
+                cast.totals()?
+                    .iter()
+                    .flat_map(|total| total.travel().into_iter().chain([total.turn()]))
+                    .map(f64::to_bits),
+            );
+        }
+        hash.words(cast.log.concat().bytes());
+    }
+    Ok(())
 }
 
 /// FNV-1a by words, with the high half folded down so that a sign bit reaches all others.

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::character::Characters;
 use crate::playback::Playback;
 use crate::simd::SimdLevel;
 use crate::time::{PhaseAllocator, Ticks};
@@ -33,6 +34,7 @@ use crate::time::{PhaseAllocator, Ticks};
 #[derive(Clone)]
 pub struct Animator {
     pub(super) playback: Playback,
+    pub(super) characters: Characters,
     pub(super) phases: PhaseAllocator,
     /// How many advances there have been.
     pub(super) ticks: u64,
@@ -46,6 +48,7 @@ impl Animator {
     pub fn new() -> Self {
         Self {
             playback: Playback::new(),
+            characters: Characters::default(),
             phases: PhaseAllocator::default(),
             ticks: 0,
             applied: Ticks::default(),
@@ -68,6 +71,7 @@ impl Animator {
     #[doc(hidden)]
     pub fn validate(&self) {
         self.playback.validate();
+        self.characters.validate(&self.playback);
     }
 
     /// How many rows have been moved since the last call. For this project's own tests.

@@ -17,9 +17,10 @@ impl Animator {
 
     /// Moves the clocks by `dt` seconds, 0 or more, and gathers the [events](Self::events).
     ///
-    /// It samples nothing and never touches the host. Its cost does not grow with `dt`.
+    /// It samples nothing and never touches the host. Its cost does not grow with `dt`, except that
+    /// state machines pay for each transition, and blended root motion for each 1/120 s up to a minute.
     pub fn advance(&mut self, dt: impl Into<f64>) -> Result<()> {
-        self.playback.advance(dt.into())?;
+        self.characters.advance(&mut self.playback, dt.into())?;
         self.ticks += 1;
         Ok(())
     }

@@ -160,6 +160,8 @@ impl Animator {
     /// # Ok::<(), anim_core::Error>(())
     /// ```
     pub fn explain(&self, subject: impl Into<Subject>, joint: usize, channel: Channel) -> Result<Explanation> {
-        self.playback.explain(subject.into(), joint, channel)
+        let subject = subject.into();
+        let machines = self.characters.explain_all(&self.playback, self.playback.stacks.owner(subject)?);
+        Ok(Explanation { machines, ..self.playback.explain(subject, joint, channel)? })
     }
 }

@@ -9,6 +9,7 @@ impl Animator {
     /// again. If a palette has moved, every instance is listed as changed. It empties [`changes`](Self::changes),
     /// and the next frame allocates.
     pub fn shrink_to_fit(&mut self) {
+        self.characters.shrink_to_fit(&mut self.playback);
         self.playback.shrink_to_fit();
     }
 }

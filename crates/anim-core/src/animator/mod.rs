@@ -1,5 +1,6 @@
 //! The public calls. Each is documented here, and done by the folders above.
 
+mod characters;
 mod color_groups;
 mod facade;
 mod frame;
@@ -16,6 +17,7 @@ mod some_channels;
 mod targets;
 mod time;
 
+pub use characters::CharacterMut;
 pub use facade::Animator;
 pub use instance_view::InstanceMut;
 pub use joints::JointsMut;

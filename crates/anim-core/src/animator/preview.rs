@@ -42,7 +42,7 @@ impl Animator {
         executor: &dyn Executor,
     ) -> Result<Preview> {
         let (mut copy, mut posed) = (self.playback.copy_for_posing(), self.posed);
-        copy.advance(seconds.into())?;
+        self.characters.clone().advance(&mut copy, seconds.into())?;
         for (id, placement) in placements {
             let instances = &mut copy.stacks.instances;
             instances.set_placement(instances.spawned(id)?, &placement)?;

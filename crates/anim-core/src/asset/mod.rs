@@ -19,7 +19,7 @@ mod words;
 
 pub(crate) use clip::{
     BlockCurves, ChannelCurves, CurveSource, Depth, LaidPacket, Layout, Mark, MarkKind, NARROW_BITS, Packet,
-    PacketKeys, RANGE_ROWS,
+    PacketKeys, RANGE_ROWS, RootPath,
 };
 pub use clip::{Clip, ClipBuilder, Compression, CompressionReport, RootSplit};
 pub use clip::{Mirror, MirrorBuilder, Retarget, RetargetBuilder, Unpaired};

@@ -1,4 +1,4 @@
-//! Spins, waves, shakes and springs: each moves one channel away from an origin by some vector.
+//! Spins, waves, shakes, springs and inertial offsets: each moves one channel away from an origin by some vector.
 
 use core::f32::consts::{FRAC_1_PI, LOG2_E};
 
@@ -30,6 +30,7 @@ pub(super) fn displace<S: Simd, const N: usize>(
             }
             Kind::Wave => Wide::load(s, reach) * (u * 2.0).sin_pi(),
             Kind::Shake => shake(Wide::load(s, reach), params, u, F::load(s, gained)),
+            Kind::Offset => return offset::<S, N>(entries, algebra, u).store(&mut out.0),
             _ => return spring::<S, N>(entries, algebra, u).store(&mut out.0),
         };
         shifted(algebra, Wide::splat(s, algebra.identity()), shift).store(&mut out.0);
@@ -56,6 +57,15 @@ fn shake<S: Simd, const N: usize>(reach: Wide<S, N>, params: &[Lanes], u: F<S>, 
     }
     let envelope = F::load(s, &params[param::ENVELOPE]) + gained * F::load(s, &params[param::ENVELOPE_SLOPE]);
     reach * noise * envelope.at_least(0.0)
+}
+
+/// The cubic that starts with an offset and its velocity, and ends with neither when `share` is 1.
+#[inline(always)]
+fn offset<S: Simd, const N: usize>(entries: Entries<'_>, algebra: Algebra, share: F<S>) -> Wide<S, N> {
+    let (s, shape, params, u) = (share.simd(), entries.headers.shape, entries.params, share.at_most(1.0));
+    let (start, velocity) = (Wide::load(s, &params[shape.reach().at..]), Wide::load(s, &params[shape.velocity().at..]));
+    let left: Wide<S, N> = (start * (1.0 + u * 2.0) + velocity * u) * ((1.0 - u) * (1.0 - u));
+    if N == 4 && algebra == Algebra::Rotation { Wide::exp(left.resize()).resize() } else { left }
 }
 
 #[inline(always)]

@@ -24,7 +24,7 @@ pub(crate) use frame::Frame;
 pub(crate) use joints::sample_joints;
 pub(crate) use keys::{sample_lines, sample_packet};
 pub(crate) use mix::{MixTerm, MixTerms};
-pub(crate) use overlay::{add, add_weighted, completed, cover, group_base};
+pub(crate) use overlay::{add, add_weighted, completed, cover, group_base, with_offset};
 pub(crate) use samples::{Roles, Sample, Samples};
 pub(crate) use spring_velocity::spring_velocity;
 pub(crate) use stacks::{GatheredStacks, sample_stack};

@@ -21,8 +21,11 @@ pub(super) fn lay_over<S: Simd, const N: usize>(
     if covering != 0 {
         x = cover(algebra, x, value, weight.in_lanes(covering));
     }
-    if adding != 0 {
-        x = add_weighted(algebra, x, value, weight.in_lanes(adding));
+    if adding & !roles.offset != 0 {
+        x = add_weighted(algebra, x, value, weight.in_lanes(adding & !roles.offset));
+    }
+    if adding & roles.offset != 0 {
+        x = with_offset(algebra, x, value).or(Mask::of(s, adding & roles.offset), x);
     }
     x
 }
@@ -75,6 +78,12 @@ pub(crate) fn add_weighted<S: Simd, const N: usize>(
         _ => change * weight,
     };
     add(algebra, x, change).or(has_weight, x)
+}
+
+/// `x` under an inertial offset.
+#[inline(always)]
+pub(crate) fn with_offset<S: Simd, const N: usize>(algebra: Algebra, x: Wide<S, N>, offset: Wide<S, N>) -> Wide<S, N> {
+    if N == 4 && algebra == Algebra::Rotation { offset.resize().compose(x.resize()).resize() } else { x + offset }
 }
 
 /// What the members of a group start from: the value beneath it, or no change in the lanes where it adds.

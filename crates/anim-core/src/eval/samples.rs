@@ -32,6 +32,8 @@ pub(crate) struct Roles {
     /// It stands for a group, and has no value of its own.
     pub(crate) group: u8,
     pub(crate) member: u8,
+    /// It is an inertial offset, and counts among the additive lanes.
+    pub(crate) offset: u8,
     /// The two sides of a cross-fade.
     pub(crate) incoming: u8,
     pub(crate) outgoing: u8,
@@ -48,6 +50,7 @@ impl Roles {
             partial: lanes(PARTIAL, PARTIAL),
             group: lanes(KIND, Kind::Group as u32),
             member: lanes(MEMBER, MEMBER),
+            offset: lanes(KIND, Kind::Offset as u32),
             incoming: lanes(INCOMING, INCOMING),
             outgoing: lanes(OUTGOING, OUTGOING),
         }

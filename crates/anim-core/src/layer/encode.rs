@@ -66,6 +66,12 @@ impl LayerEntry {
         entry
     }
 
+    pub(crate) fn of_offset(channel: Channel) -> Self {
+        let mut entry = Self::new(Shape::of(Kind::Offset, channel));
+        entry.header.flags |= ADDITIVE;
+        entry
+    }
+
     pub(crate) fn of_group(blend: Blend) -> Self {
         let mut entry = Self::new(Shape::GROUP);
         entry.header.flags |= blend_flags(blend);

@@ -23,6 +23,9 @@ pub(crate) enum Kind {
     Wave = 6 << 6,
     Shake = 7 << 6,
     Spring = 8 << 6,
+    /// What an inertial transition has left, as it dies out. It is added to scales and colours too, and turns
+    /// about the parent's axes.
+    Offset = 9 << 6,
 }
 
 impl Kind {

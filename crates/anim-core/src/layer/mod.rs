@@ -1,6 +1,7 @@
 //! Layers, and the stacks that hold them. A layer has one entry of numbers for each target that it drives.
 
 mod axes;
+mod by_owner;
 mod counted;
 mod encode;
 mod entry;
@@ -18,8 +19,10 @@ mod source;
 mod timing;
 #[cfg(feature = "validate")]
 mod validate;
+mod voices;
 mod wrap;
 
+pub(crate) use by_owner::ByOwner;
 pub(crate) use encode::{blend_of, ease_flags};
 pub(crate) use entry::{Header, LayerEntry};
 pub(crate) use entry_block::{Entries, EntryBlock, EntryMut, EntryRef, Headers};
@@ -35,4 +38,5 @@ pub(crate) use rig_stack::{Body, RigEntry, RigStack};
 pub(crate) use sequence::{Kept, SequenceState, StackMemory};
 pub(crate) use shape::{Shape, param};
 pub(crate) use timing::{Timing, Wake};
+pub(crate) use voices::{Voice, VoiceLine, Voices};
 pub(crate) use wrap::Wrap;

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 
 use super::sequence::SequenceState;
+use super::voices::Voices;
 use crate::asset::{JointMask, Rig, reaches};
 use crate::motion::{Blend, End, Excerpt, Footprint, Part, Timeline};
 use crate::support::{FOREVER, Flicks, LayerId, Slab};
@@ -112,9 +113,37 @@ pub(crate) enum Source {
     /// It stands for a layer group. It has a weight and a mask but no time, and is no layer to the host.
     Group(Blend),
     Sequence(Box<SequenceState>),
+    /// The clips of a state machine.
+    Voices(Box<Voices>),
+    /// The offset of one channel after an inertial transition. It is no layer to the host.
+    Offset,
 }
 
 impl Layer {
+    /// A layer that starts now, at full weight, and plays once or else for ever.
+    pub(crate) fn of_source(source: Source, owner: Owner, duration: Flicks, clock: u16, now: Flicks) -> Self {
+        Self {
+            anchor: now,
+            position: Flicks::ZERO,
+            duration,
+            details: Some(Box::new(Details { source, ..Details::default() })),
+            legs: u32::from(duration != FOREVER),
+            speed: 1.0,
+            weight: 1.0,
+            owner,
+            serial: 0,
+            clock,
+            state: 0,
+            end: End::Release,
+        }
+    }
+
+    #[must_use]
+    pub(crate) fn with_mask(mut self, mask: Option<JointMask>) -> Self {
+        self.details.get_or_insert_default().mask = mask;
+        self
+    }
+
     #[inline]
     pub(crate) fn is(&self, any: u8) -> bool {
         self.state & any != 0
@@ -208,9 +237,16 @@ impl Layer {
         matches!(self.source(), Source::Group(_))
     }
 
-    /// Whether it has an entry for one joint of a bound rig, if it is no clip.
+    /// Whether it is no layer to the host.
+    #[inline]
+    pub(crate) fn is_hidden(&self) -> bool {
+        matches!(self.source(), Source::Group(_) | Source::Offset)
+    }
+
+    /// Whether it has an entry for one joint of a bound rig, apart from those of clips.
     pub(crate) fn reaches(&self, rig: &Rig, joint: usize) -> bool {
-        self.is_group() && self.mask().is_none() || reaches(rig, self.mask(), joint)
+        matches!(self.source(), Source::Group(_) | Source::Voices(_)) && self.mask().is_none()
+            || reaches(rig, self.mask(), joint)
     }
 
     #[inline]
@@ -244,13 +280,10 @@ impl Layer {
     pub(crate) fn time(&self, clocks: &Clocks) -> Flicks {
         let now = clocks.now(self.clock);
         // Every walker asks on every tick, and needs little of the general sum.
-        if self.legs == 0
-            && self.speed > 0.0
-            && !self.is(state::PING_PONG)
-            && (Flicks(1)..FOREVER).contains(&self.duration)
-        {
+        if self.legs == 0 && self.speed > 0.0 && !self.is(state::PING_PONG) && !self.duration.is_zero() {
             let position = self.position + self.elapsed(now).or_zero().at_speed(self.speed.into());
-            return position.clamp(-FOREVER, FOREVER).modulo(self.duration);
+            let position = position.clamp(-FOREVER, FOREVER);
+            return if self.duration == FOREVER { position } else { position.modulo(self.duration) };
         }
         self.any_time(now)
     }

@@ -10,6 +10,7 @@
 //! | wave | rate, reach | 1 + w |
 //! | shake | rate, seed, cell, envelope, its slope, reach | 5 + w |
 //! | spring | decay rate, swing, reach, velocity, start, goal | 2 + 4w |
+//! | offset | reach, velocity times its duration | 2w |
 //! | clip | joint | 1 |
 
 use super::flags::Kind;
@@ -87,6 +88,7 @@ impl Shape {
         let end = match kind {
             Kind::Tween => 2 * channel.width() + usize::from(channel == Channel::Rotation),
             Kind::Spring => shape.goal().end(),
+            Kind::Offset => shape.velocity().end(),
             _ => shape.reach().end(),
         };
         Self { param_count: end as u8, ..shape }
@@ -143,11 +145,12 @@ impl Shape {
             Kind::Turn | Kind::Spin => Field { at: param::RATE + 1, width: 3 },
             Kind::Shake => Field { at: param::ENVELOPE_SLOPE + 1, width },
             Kind::Spring => Field { at: param::SWING + 1, width },
+            Kind::Offset => Field { at: 0, width },
             _ => Field { at: param::RATE + 1, width },
         }
     }
 
-    /// The velocity of a spring at its start.
+    /// The velocity of a spring or an offset at its start.
     #[inline(always)]
     pub(crate) fn velocity(self) -> Field {
         self.reach().next()

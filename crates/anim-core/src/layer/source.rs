@@ -2,11 +2,12 @@
 
 use super::entry::Header;
 use super::entry_block::EntryRef;
-use super::flags::{Kind, MIX};
+use super::flags::{Kind, MEMBER, MIX};
 use super::record::{Layer, Layers, Source};
 use super::sequence::SequenceState;
 use super::shape::param;
-use crate::asset::{Clip, Mark};
+use super::voices::{Voice, Voices};
+use crate::asset::{Clip, JointMask, Mark};
 use crate::channel::Channel;
 use crate::motion::{Action, End, Excerpt, Part, Step};
 use crate::support::Flicks;
@@ -28,6 +29,33 @@ impl Layer {
         if let Source::Sequence(sequence) = &mut self.details.as_mut()?.source { Some(sequence) } else { None }
     }
 
+    #[inline]
+    pub(crate) fn voices(&self) -> Option<&Voices> {
+        if let Source::Voices(voices) = self.source() { Some(voices) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn voices_mut(&mut self) -> Option<&mut Voices> {
+        if let Source::Voices(voices) = &mut self.details.as_mut()?.source { Some(voices) } else { None }
+    }
+
+    #[inline]
+    fn voice(&self, step: u16) -> Option<&Voice> {
+        self.voices()?.list.get(usize::from(step))
+    }
+
+    /// The slot of the layer right above whose entries one of its own belongs: its group, or for a voice itself.
+    #[inline]
+    pub(crate) fn place_of(&self, header: &Header) -> Option<u32> {
+        self.group().or_else(|| self.voice(header.step).map(|_| header.layer))
+    }
+
+    /// The mask of one of its entries. Voices that are a group leave it to that.
+    #[inline]
+    pub(crate) fn mask_of(&self, header: &Header) -> Option<&JointMask> {
+        self.mask().filter(|_| !(header.has(MEMBER) && self.voices().is_some()))
+    }
+
     /// The step of one of its entries, if it is a sequence.
     #[inline]
     fn step(&self, step: u16) -> Option<&Step> {
@@ -43,7 +71,8 @@ impl Layer {
     /// The clip that one of its entries plays.
     #[inline]
     pub(crate) fn clip_of(&self, step: u16) -> Option<&Clip> {
-        self.excerpt().or_else(|| self.step(step)?.excerpt()).map(|excerpt| &excerpt.clip)
+        let excerpt = self.excerpt().or_else(|| self.step(step)?.excerpt());
+        excerpt.map(|excerpt| &excerpt.clip).or_else(|| Some(&self.voice(step)?.clip))
     }
 
     /// The time at which one of its entries samples its clip.
@@ -56,6 +85,9 @@ impl Layer {
     /// The time in the clip of a leaf, given the time within the layer's motion.
     #[inline(never)]
     fn leaf_time(&self, mut leaf: u16, mut time: Flicks) -> Flicks {
+        if let Some(voice) = self.voice(leaf) {
+            return voice.line.clip_time(time);
+        }
         let Some(sequence) = self.sequence() else { return time + self.excerpt().map_or(Flicks::ZERO, Excerpt::start) };
         let mut score = &*sequence.score;
         loop {
@@ -88,7 +120,11 @@ impl Layer {
 
     /// Whether a cross-fade ends it, given any of its entries.
     pub(crate) fn mixes(&self, header: &Header) -> bool {
-        self.sequence().map_or(header.has(MIX), |sequence| sequence.score.has_mix)
+        match self.source() {
+            Source::Sequence(sequence) => sequence.score.has_mix,
+            Source::Voices(voices) => !voices.is_group(),
+            _ => header.has(MIX),
+        }
     }
 
     /// The control points for one of its entries.

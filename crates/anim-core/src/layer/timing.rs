@@ -9,6 +9,7 @@ use super::flags::{ACTIVE, Kind, MOVING, SETTLED};
 use super::place::Place;
 use super::record::{Layer, state};
 use super::shape::param;
+use super::voices::LayerNow;
 use crate::motion::{Action, Part, Score};
 use crate::support::{FOREVER, Flicks, SECOND};
 use crate::time::{Clocks, Ramp};
@@ -65,7 +66,8 @@ impl<'a> Timing<'a> {
         if let Some(start) = layer.tail_start().filter(|_| !is_in_tail) {
             until = until.min(ramp.nearing(start));
         }
-        let is_fading = layer.fade().is_some() || is_in_tail && !layer.is(state::FROZEN);
+        let fades_within = is_in_tail || layer.voices().is_some_and(|voices| voices.is_fading());
+        let is_fading = layer.fade().is_some() || fades_within && !layer.is(state::FROZEN);
         Self { layer, place, elapsed, position, weight, until, starting: None, is_fading }
     }
 
@@ -143,6 +145,10 @@ impl<'a> Timing<'a> {
     #[inline(always)]
     pub(crate) fn write(&mut self, joint: Option<usize>, mut entry: EntryMut<'_>) {
         let (layer, mut header) = (self.layer, entry.header());
+        if let Some(voices) = layer.voices() {
+            voices.write(&mut header, layer_now(layer, self.position, self.weight, joint));
+            return entry.set_header(&header);
+        }
         header.weight = layer.entry_weight(self.weight, header.step, joint);
         let mut place = self.place_of(header.step);
         if let Some(part) = layer.part(header.step).filter(|part| part.is_counted()) {
@@ -175,6 +181,13 @@ impl<'a> Timing<'a> {
         self.until = self.until.min(place.ramp.until);
         entry.set_header(&header);
     }
+}
+
+#[inline]
+fn layer_now(layer: &Layer, time: Flicks, weight: f32, joint: Option<usize>) -> LayerNow {
+    let mask = layer.mask().zip(joint).map_or(1.0, |(mask, joint)| mask.weight(joint));
+    let is_fading_out = layer.fade().is_some_and(|fade| fade.out);
+    LayerNow { time, weight, mask, is_frozen: layer.is(state::FROZEN), is_fading_out }
 }
 
 /// Adds the leaves of a score that have an effect at a place, numbered from `first`. Says until when that holds.
@@ -231,7 +244,7 @@ fn has_rate(header: &Header) -> bool {
 /// seconds. Gives the whole cycles that were left out, of which only a shake takes notice.
 #[inline]
 fn set_progress(header: &mut Header, place: &Place, rate: f64) -> u32 {
-    let flicks_per_unit = if header.is(Kind::Tween) || header.is(Kind::Turn) {
+    let flicks_per_unit = if header.is(Kind::Tween) || header.is(Kind::Turn) || header.is(Kind::Offset) {
         place.duration.to_f64()
     } else if header.is(Kind::Spin) {
         SECOND.to_f64() * TAU / (rate * f64::from(header.weight))

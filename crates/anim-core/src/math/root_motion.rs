@@ -80,7 +80,6 @@ impl RootMotion {
         Self { travel: self.travel + self.turned(step.travel, self.turn), turn: self.turn + step.turn, up: self.up }
     }
 
-    #[expect(dead_code, reason = "playback does not follow root motion yet")]
     /// This, some times over. A negative count goes back.
     pub(crate) fn repeated(&self, count: i64) -> Self {
         let mut total = Self::none(self.up);

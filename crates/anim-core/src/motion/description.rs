@@ -128,6 +128,11 @@ impl Content {
                 if excerpt.clip.windows().next().is_some() {
                     return Err(Error::Misfit { why: "a clip that has windows cannot be a step: play it as a layer" });
                 }
+                if excerpt.clip.0.root.is_some() {
+                    return Err(Error::Misfit {
+                        why: "a clip that has root motion cannot be a step: play it as a layer or in a state machine",
+                    });
+                }
                 let usual = if excerpt.clip.0.additive { Blend::Additive } else { Blend::Override };
                 Action::Clip(excerpt, options.blend.unwrap_or(usual))
             }

@@ -9,7 +9,8 @@ use crate::support::{FOREVER, prefetch_ends};
 use crate::time::{EARLY, EventKind};
 
 impl Playback {
-    pub(crate) fn advance(&mut self, seconds: f64) -> Result<()> {
+    /// `steer` runs once the clocks have moved, while each layer still is as it was at the start of the tick.
+    pub(crate) fn advance(&mut self, seconds: f64, steer: impl FnOnce(&mut Self)) -> Result<()> {
         let moved = self.clocks.advance(seconds)?;
         self.stacks.targets.clocks_moved |= moved;
         self.stacks.instances.clocks_moved |= moved;
@@ -17,6 +18,7 @@ impl Playback {
         let earlier = self.events.open();
 
         self.switch_lamps();
+        steer(self);
         let mut due = core::mem::take(&mut self.scratch.due);
         due.clear();
         self.schedule.collect(self.level, &self.clocks, &mut due);
@@ -174,7 +176,8 @@ impl Playback {
     pub(super) fn reweigh(&mut self, slot: u32) {
         let (layer, mut is_done) = (&self.layers[slot], true);
         let faded = layer.faded_weight(&self.clocks);
-        if layer.sequence().is_some_and(|sequence| sequence.is_opaque != sequence.is_opaque_at(faded)) {
+        let hides_anew = layer.sequence().is_some_and(|sequence| sequence.is_opaque != sequence.is_opaque_at(faded));
+        if hides_anew || layer.voices().is_some() {
             return self.refresh(slot);
         }
         self.stacks.edit_entries(layer.owner, slot, |place, mut entry| {

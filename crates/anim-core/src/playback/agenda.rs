@@ -3,8 +3,9 @@
 use core::cmp::Reverse;
 
 use super::state::{PendingChange, Playback};
-use crate::layer::state;
+use crate::layer::{Owner, state};
 use crate::motion::End;
+use crate::support::Flicks;
 
 impl Playback {
     /// The next change that a layer makes to its stack in this tick, if any.
@@ -58,10 +59,33 @@ impl Playback {
         }
     }
 
-    fn play_change(&mut self, &PendingChange { instant, is_start, slot, is_finish, .. }: &PendingChange) {
-        if !self.is_live(slot) {
+    fn play_change(&mut self, change: &PendingChange) {
+        if !self.is_live(change.slot) {
             return;
         }
+        self.make_change(change);
+        if change.is_start
+            && let Some(next) = self.next_change(change.slot)
+        {
+            self.scratch.follow_ups.push(Reverse(next));
+        }
+    }
+
+    /// Plays the changes that the layers in the stack of one owner make up to an instant, ahead of the agenda.
+    pub(crate) fn play_changes_of(&mut self, owner: Owner, until: Flicks) {
+        loop {
+            let slots = self.stacks.stack_of(owner).map(|header| header.layer).filter(|&slot| self.is_live(slot));
+            let Some(first) = slots.filter_map(|slot| self.next_change(slot)).min() else { return };
+            if first.instant > until {
+                return;
+            }
+            self.make_change(&first);
+            self.flush();
+            self.scratch.rewound.push(first.slot);
+        }
+    }
+
+    fn make_change(&mut self, &PendingChange { instant, is_start, slot, is_finish, .. }: &PendingChange) {
         self.clocks.show(instant);
         let layer = &self.layers[slot];
         if is_start {
@@ -74,8 +98,5 @@ impl Playback {
             self.interrupt_soon(slot, instant);
         }
         self.clocks.show(self.clocks.real);
-        if is_start && let Some(next) = self.next_change(slot) {
-            self.scratch.follow_ups.push(Reverse(next));
-        }
     }
 }

@@ -54,7 +54,7 @@ impl Playback {
         littered.sort_unstable();
         littered.dedup();
         for owner in littered.drain(..) {
-            self.stacks.remove_entries(owner, |layer| self.layers.get(layer).is_none());
+            self.stacks.remove_entries(owner, |header| self.layers.get(header.layer).is_none());
         }
     }
 

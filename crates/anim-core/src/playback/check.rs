@@ -5,7 +5,7 @@ use alloc::vec;
 
 use super::resuming::{check_resumed, place_resumed};
 use super::state::Playback;
-use crate::asset::{JointMask, Rig, SignalMask, joints_reached};
+use crate::asset::{Clip, JointMask, Rig, SignalMask, joints_reached};
 use crate::error::{Error, Result, index_below};
 use crate::layer::{Details, Layer, LayerEntry, Membership, Owner, SequenceState, Shape, Source, state};
 use crate::motion::{Blend, Content, Ease, End, LayerState, Motion, Part, Timeline};
@@ -50,7 +50,7 @@ impl Playback {
         self.check_mask(owner, options.mask.as_ref())?;
         match self.stacks.rig(owner) {
             Some(rig) => check_on_rig(content, options.mask.as_ref(), rig)?,
-            None => check_on_target(content)?,
+            None => content.clips().try_for_each(check_on_target)?,
         }
         let duration = content.duration();
         let pace = options.pace(duration)?;
@@ -125,6 +125,17 @@ impl Playback {
         Ok(Checked { layer, entry, tag, fade_in, unless_playing, lamp, resumed })
     }
 
+    /// A layer of the crate's own making, as the newest.
+    pub(super) fn plain(&self, layer: Layer, entry: LayerEntry) -> Checked {
+        let layer = Layer { serial: self.plays, ..layer };
+        Checked { layer, entry, tag: 0, fade_in: None, unless_playing: false, lamp: None, resumed: None }
+    }
+
+    /// Whether a clip can play on a subject.
+    pub(crate) fn check_clip(&self, owner: Owner, clip: &Clip) -> Result<()> {
+        self.stacks.rig(owner).map_or_else(|| check_on_target(clip), |rig| clip.0.check_fit(rig))
+    }
+
     pub(super) fn is_additive_group(&self, group: Option<u32>) -> bool {
         group.is_some_and(|group| matches!(self.layers[group].source(), Source::Group(Blend::Additive)))
     }
@@ -168,8 +179,8 @@ fn check_member(content: &Content, end: End, asked: Option<End>) -> Result<End> 
     Ok(if end == End::Commit { End::Release } else { end })
 }
 
-fn check_on_target(content: &Content) -> Result<()> {
-    if content.clips().any(|clip| clip.0.layout.joint_count > 1) {
+fn check_on_target(clip: &Clip) -> Result<()> {
+    if clip.0.layout.joint_count > 1 {
         return Err(Error::Misfit { why: "the clip animates several joints, and a target is one" });
     }
     Ok(())

@@ -121,7 +121,7 @@ impl Playback {
             let recaptures = entry.header.has(CAPTURES) && !layer.is(state::PENDING);
             let mut waiting = entry;
             waiting.header.set(ACTIVE, entry.header.has(ACTIVE) && !recaptures);
-            let group = self.layers[entry.header.layer].group();
+            let group = self.layers[entry.header.layer].place_of(&entry.header);
             self.stacks.targets.edit_stack(slot, |stacks, at| {
                 stacks.insert(at, &waiting, group);
                 true

@@ -15,13 +15,21 @@ use crate::time::Fade;
 impl Playback {
     pub(crate) fn stop(&mut self, layer: LayerId) -> Result<()> {
         let slot = self.find_layer(layer)?;
-        self.interrupt(slot, self.clocks.real);
+        self.stop_soon(slot);
+        self.flush();
         Ok(())
+    }
+
+    /// Its entries may stay until the next [`flush`](Self::flush).
+    pub(super) fn stop_soon(&mut self, slot: u32) {
+        self.watch.edit(self.layers[slot].owner);
+        self.interrupt_soon(slot, self.clocks.real);
     }
 
     pub(crate) fn stop_all(&mut self, subject: Subject) -> Result<()> {
         let owner = self.stacks.owner(subject)?;
-        self.for_each_own(owner, |_, _| true, |this, slot| this.interrupt_soon(slot, this.clocks.real));
+        self.for_each_own(owner, |_, _| true, Self::stop_soon);
+        self.discard_offsets(owner);
         Ok(())
     }
 
@@ -36,6 +44,7 @@ impl Playback {
     pub(super) fn start_fade_out(&mut self, slot: u32, length: Flicks) {
         let layer = &self.layers[slot];
         let (from, start) = (layer.fade_factor(&self.clocks), self.clocks.now(layer.clock));
+        self.watch.edit(layer.owner);
         self.set_fade(slot, Some(Fade { from, out: true, clock: layer.clock, start, end: start + length }));
         self.refresh_soon(slot);
     }
@@ -44,6 +53,7 @@ impl Playback {
         let slot = self.find_layer(layer)?;
         not_negative("a weight", weight)?;
         if core::mem::replace(&mut self.layers[slot].weight, weight) != weight {
+            self.watch.edit(self.layers[slot].owner);
             self.reweigh(slot);
         }
         Ok(())
@@ -53,6 +63,12 @@ impl Playback {
         let (slot, now) = self.find_timed(layer)?;
         check_speed(speed)?;
         let layer = &mut self.layers[slot];
+        if speed < 0.0 && layer.voices().is_some() {
+            return Err(Error::Misfit { why: "a state machine cannot run backward: give a state a negative speed" });
+        }
+        if speed != if layer.is(state::HALTED) { 0.0 } else { layer.speed } {
+            self.watch.edit(layer.owner);
+        }
         layer.freeze(now, state::HALTED, speed == 0.0);
         if speed != 0.0 && speed != layer.speed {
             layer.restart(now, layer.position_at(now), speed);
@@ -64,6 +80,9 @@ impl Playback {
 
     pub(crate) fn set_paused(&mut self, layer: LayerId, paused: bool) -> Result<()> {
         let (slot, now) = self.find_timed(layer)?;
+        if self.layers[slot].is(state::PAUSED) != paused {
+            self.watch.edit(self.layers[slot].owner);
+        }
         self.layers[slot].freeze(now, state::PAUSED, paused);
         self.refresh(slot);
         Ok(())
@@ -72,6 +91,10 @@ impl Playback {
     pub(crate) fn seek(&mut self, layer: LayerId, seconds: f64) -> Result<()> {
         let ((slot, now), position) = (self.find_timed(layer)?, Flicks::instant("the time to seek", seconds)?);
         let layer = &mut self.layers[slot];
+        if layer.voices().is_some() {
+            return Err(Error::Misfit { why: "a state machine cannot seek: force a state at a phase" });
+        }
+        self.watch.edit(layer.owner);
         layer.restart(now, position, layer.speed);
         layer.set(state::UNPLAYED, false);
         self.settle(slot);
@@ -102,8 +125,14 @@ impl Playback {
         slots.into_iter().map(|slot| self.layers.handle(slot)).collect()
     }
 
+    /// The clock of the layer that was played last on an owner, or else the main one.
+    pub(crate) fn newest_clock(&self, owner: Owner) -> u16 {
+        let layers = self.own_headers(owner).map(|header| &self.layers[header.layer]);
+        layers.reduce(|a, b| if a.is_older_than(b.serial) { b } else { a }).map_or(0, |layer| layer.clock)
+    }
+
     pub(crate) fn layer_count(&self) -> usize {
-        self.layers.len() + self.stale_commits - self.committing.len() - self.group_count
+        self.layers.len() + self.stale_commits - self.committing.len() - self.hidden_count
     }
 
     pub(crate) fn masked_channels(&self, layer: LayerId) -> Result<Channels> {
@@ -120,7 +149,7 @@ impl Playback {
     }
 
     #[inline]
-    pub(super) fn find_layer(&self, layer: LayerId) -> Result<u32> {
+    pub(crate) fn find_layer(&self, layer: LayerId) -> Result<u32> {
         let slot = self.layers.find(layer)?;
         if self.is_hosts(slot) { Ok(slot) } else { Err(Error::StaleHandle { what: LayerId::WHAT }) }
     }
@@ -137,7 +166,7 @@ impl Playback {
     /// Whether a slot holds a layer that the host can see.
     #[inline]
     fn is_hosts(&self, slot: u32) -> bool {
-        self.is_live(slot) && !self.layers[slot].is_group()
+        self.is_live(slot) && !self.layers[slot].is_hidden()
     }
 
     /// The headers in an owner's stack that are of its own layers, as the host sees those.
@@ -151,12 +180,13 @@ impl Playback {
     fn choose(&self, owner: Owner, wanted: impl Fn(&Header, &Layer) -> bool, slots: &mut Vec<u32>) {
         for header in self.own_headers(owner) {
             let layer = &self.layers[header.layer];
-            // Only a sequence has several entries in one stack. They lie together, in up to two places.
+            // The entries of a sequence lie together, in up to two places.
             let is_known = layer.sequence().is_some_and(|sequence| {
                 slots.last() == Some(&header.layer)
                     || sequence.is_on_top(header.step) && !sequence.is_on_top(sequence.score.anchors[0])
             });
-            if !is_known && wanted(&header, layer) {
+            let is_voice = layer.voices().is_some() && header.step != Header::WHOLE;
+            if !is_known && !is_voice && wanted(&header, layer) {
                 slots.push(header.layer);
             }
         }
@@ -178,6 +208,7 @@ impl Playback {
 
     /// Removes every layer of an owner that is going away, with no event but for its open windows.
     pub(super) fn discard_all(&mut self, owner: Owner) {
+        self.watch.end(owner);
         let mut slots = core::mem::take(&mut self.scratch.chosen);
         self.stacks.stack_of(owner).for_each(|header| slots.push(header.layer));
         for slot in slots.drain(..) {

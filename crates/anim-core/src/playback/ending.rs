@@ -7,13 +7,8 @@ use crate::support::Flicks;
 use crate::time::EventKind;
 
 impl Playback {
-    /// Ends a layer before its time, and says so unless it has finished already.
-    pub(super) fn interrupt(&mut self, slot: u32, instant: Flicks) {
-        self.interrupt_soon(slot, instant);
-        self.flush();
-    }
-
-    /// [`interrupt`](Self::interrupt), but its entries may stay until the next [`flush`](Self::flush).
+    /// Ends a layer before its time, and says so unless it has finished already. Its entries may stay until the
+    /// next [`flush`](Self::flush).
     pub(super) fn interrupt_soon(&mut self, slot: u32, instant: Flicks) {
         self.close_windows(slot, instant);
         if !self.layers[slot].is(state::FINISHED | state::LAMP) {
@@ -24,7 +19,7 @@ impl Playback {
 
     /// Removes a layer and its entries without a word.
     pub(super) fn discard(&mut self, slot: u32) {
-        self.stacks.remove_entries(self.layers[slot].owner, |layer| layer == slot);
+        self.stacks.remove_entries(self.layers[slot].owner, |header| header.layer == slot);
         self.forget(slot);
     }
 
@@ -34,7 +29,10 @@ impl Playback {
         self.schedule.cancel(slot);
         if let Some(layer) = self.layers.remove(slot) {
             self.clocks[layer.clock].users -= 1;
-            self.group_count -= usize::from(layer.is_group());
+            self.hidden_count -= usize::from(layer.is_hidden());
+            if layer.voices().is_some() {
+                self.watch.wake(layer.owner);
+            }
             self.stale_commits += usize::from(layer.is(state::COMMITTING));
         }
     }

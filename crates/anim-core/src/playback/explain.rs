@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::explain_machine::MachineExplanation;
 use super::stacks::StackRef;
 use super::state::{Playback, frame_of};
 use crate::channel::{Channel, Value};
 use crate::error::Result;
 use crate::eval::{Pass, Samples};
-use crate::layer::{Kind, blend_of};
+use crate::layer::{Kind, MEMBER, blend_of};
 use crate::motion::Blend;
 use crate::support::{LayerGroupId, LayerId, Subject};
 use crate::target::Policy;
@@ -21,6 +22,11 @@ pub struct Explanation {
     pub base: Value,
     /// The layers that carry it with some weight, from the bottom up.
     pub layers: Vec<Contribution>,
+    /// What is left of an inertial transition. It is added to any channel but a rotation, which it turns about the
+    /// parent's axes.
+    pub inertial_offset: Option<Value>,
+    /// The state machines of the subject.
+    pub machines: Vec<MachineExplanation>,
     /// The change that the host has handed in for the next apply.
     pub delta: Option<Value>,
     /// How it is shared with the host. The joints of a spawned instance are Exclusive.
@@ -33,7 +39,7 @@ pub struct Explanation {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contribution {
-    /// The layer. A sequence may appear once for each of its steps that has an effect.
+    /// The layer. A sequence may appear once for each of its steps that has an effect, and a state machine for each clip.
     pub layer: LayerId,
     /// Its [tag](crate::Playable::tag).
     pub tag: u64,
@@ -45,7 +51,7 @@ pub struct Contribution {
     pub value: Value,
     /// The group that it is in, if any.
     pub group: Option<LayerGroupId>,
-    /// The weight of that group times its mask, or 1.
+    /// The weight of that group times its mask, or 1. A state machine that does not mix counts as a group here.
     pub group_weight: f32,
 }
 
@@ -58,14 +64,16 @@ impl Playback {
         let mut samples = Samples::default();
         let probe = self.stacks.probe(stack, channel, &mut samples, &frame_of!(self));
         let value = |raw| Value::of_raw(channel, raw);
-        let (mut layers, mut group_weight) = (Vec::new(), 0.0);
+        let (mut layers, mut group_weight, mut inertial_offset) = (Vec::new(), 0.0, None);
         for sample in probe.samples {
             let header = self.stacks.header_at(stack, sample.level as usize);
             let is_carried = Pass::Result.lanes(sample) >> probe.lane & 1 == 1;
             let (weight, group) = (sample.weight[probe.lane], self.layers[header.layer].group());
             if header.is(Kind::Group) {
                 group_weight = weight;
-            } else if is_carried && (group.is_none() || group_weight > 0.0) {
+            } else if header.is(Kind::Offset) {
+                inertial_offset = is_carried.then(|| value(sample.value.lane(probe.lane)));
+            } else if is_carried && (!header.has(MEMBER) || group_weight > 0.0) {
                 let mut own = sample.value.lane(probe.lane);
                 if sample.roles.partial >> probe.lane & 1 == 1 {
                     own = core::array::from_fn(|axis| if own[axis].is_nan() { probe.base[axis] } else { own[axis] });
@@ -77,7 +85,7 @@ impl Playback {
                     weight,
                     value: value(own),
                     group: group.map(|group| self.group_handle(group)),
-                    group_weight: group.map_or(1.0, |_| group_weight),
+                    group_weight: if header.has(MEMBER) { group_weight } else { 1.0 },
                 });
             }
         }
@@ -89,12 +97,14 @@ impl Playback {
             StackRef::Joint { .. } => (Policy::Exclusive, None),
         };
         let result = value(delta.map_or(probe.value, |(_, result)| result));
-        Explanation { base: value(probe.base), layers, delta: delta.map(|(delta, _)| value(delta)), policy, result }
+        let (base, delta) = (value(probe.base), delta.map(|(delta, _)| value(delta)));
+        Explanation { base, layers, inertial_offset, machines: Vec::new(), delta, policy, result }
     }
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.machines.iter().try_for_each(|machine| writeln!(f, "{machine}"))?;
         writeln!(f, "base      {:?}", self.base)?;
         for Contribution { layer, tag, blend, weight, value, group, group_weight } in &self.layers {
             let blend = alloc::format!("{blend:?}");
@@ -102,6 +112,7 @@ impl fmt::Display for Explanation {
             group.map_or(Ok(()), |group| write!(f, ", in {group:?} at weight {group_weight}"))?;
             writeln!(f)?;
         }
+        self.inertial_offset.map_or(Ok(()), |offset| writeln!(f, "inertia   {offset:?}"))?;
         self.delta.map_or(Ok(()), |delta| writeln!(f, "delta     {delta:?}"))?;
         write!(f, "result    {:?} under {:?}", self.result, self.policy)
     }

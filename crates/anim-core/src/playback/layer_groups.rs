@@ -1,12 +1,11 @@
 //! Layer groups. A group is kept as a layer without time, whose entries lie right beneath those of its members.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::check::{Checked, Destination};
+use super::check::Destination;
 use super::state::Playback;
 use crate::error::{Error, Result, not_negative};
-use crate::layer::{Details, Layer, LayerEntry, Membership, Source, state};
+use crate::layer::{Layer, LayerEntry, Membership, Source, state};
 use crate::motion::{End, LayerGroup};
 use crate::support::{FOREVER, Flicks, Handle, LayerGroupId, LayerId, Subject};
 
@@ -19,31 +18,9 @@ impl Playback {
         let owner = self.stacks.owner(subject)?;
         not_negative("a weight", weight)?;
         self.check_mask(owner, mask.as_ref())?;
-        let layer = Layer {
-            anchor: Flicks::ZERO,
-            position: Flicks::ZERO,
-            duration: FOREVER,
-            details: Some(Box::new(Details { source: Source::Group(blend), mask, ..Details::default() })),
-            legs: 0,
-            speed: 1.0,
-            weight,
-            owner,
-            serial: self.plays,
-            clock: 0,
-            state: state::HALTED,
-            end: End::Hold,
-        };
-        let entry = LayerEntry::of_group(blend);
-        let id = self.add_layer(Checked {
-            layer,
-            entry,
-            tag: 0,
-            fade_in: None,
-            unless_playing: false,
-            lamp: None,
-            resumed: None,
-        })?;
-        self.group_count += 1;
+        let layer = Layer::of_source(Source::Group(blend), owner, FOREVER, 0, Flicks::ZERO).with_mask(mask);
+        let layer = Layer { weight, state: state::HALTED, end: End::Hold, ..layer };
+        let id = self.add_layer(self.plain(layer, LayerEntry::of_group(blend)))?;
         Ok(self.group_handle(id.slot()))
     }
 
@@ -72,6 +49,7 @@ impl Playback {
         not_negative("a weight", weight)?;
         let (before, is_muted) = (core::mem::replace(&mut self.layers[group].weight, weight), weight == 0.0);
         if before != weight {
+            self.watch.edit(self.layers[group].owner);
             self.reweigh(group);
         }
         if (before == 0.0) != is_muted {
@@ -88,7 +66,7 @@ impl Playback {
     }
 
     pub(crate) fn stop_members(&mut self, group: u32) {
-        self.for_each_member(group, |this, member| this.interrupt_soon(member, this.clocks.real));
+        self.for_each_member(group, Self::stop_soon);
     }
 
     pub(crate) fn fade_out_members(&mut self, group: u32, seconds: f64) -> Result<()> {

@@ -9,6 +9,8 @@ mod color_groups;
 mod control;
 mod ending;
 mod explain;
+mod explain_machine;
+mod inertia;
 mod lamps;
 mod layer_groups;
 mod play;
@@ -24,6 +26,12 @@ mod state;
 mod take_over;
 #[cfg(feature = "validate")]
 mod validate;
+mod voices;
+mod watch;
 
 pub use explain::{Contribution, Explanation};
+pub use explain_machine::{MachineExplanation, PlayingClip};
+pub(crate) use inertia::PoseReading;
 pub(crate) use state::Playback;
+pub(crate) use voices::{VoiceEvent, VoicesOptions};
+pub(crate) use watch::News;

@@ -5,11 +5,8 @@ use super::state::Playback;
 use crate::error::{Error, Result};
 use crate::layer::{CAPTURES, Header, INCOMING, Layer, MEMBER, OUTGOING, TAKES_OVER, blend_of, state};
 use crate::motion::{Blend, Excerpt, Motion};
-use crate::support::{Handle, LayerId, Subject};
+use crate::support::{Flicks, Handle, LayerId, Subject};
 use crate::time::Fade;
-
-/// A fade that has fallen this low is dropped when it is interrupted, so that cross-fading on every tick stays bounded.
-const NEGLIGIBLE: f32 = 1e-7;
 
 impl Playback {
     #[inline]
@@ -21,7 +18,7 @@ impl Playback {
         let checked = self.check(to, &mut motion)?;
         match self.already_playing(to, &checked) {
             Some(layer) => Ok(layer),
-            None => self.add_layer(checked),
+            None => self.add_hosts_layer(checked),
         }
     }
 
@@ -39,13 +36,20 @@ impl Playback {
         }
         let (layer, length) = (&checked.layer, checked.fade_in.unwrap_or_default());
         let (clock, start) = (layer.clock, self.clocks.now(layer.clock) - layer.elapsed(self.clocks.now(layer.clock)));
+        self.fade_out_mix_layers(to, clock, start, length);
+        checked.entry.header.set(INCOMING, true);
+        self.add_hosts_layer(checked)
+    }
+
+    /// The old side of a cross-fade.
+    pub(super) fn fade_out_mix_layers(&mut self, to: Destination, clock: u16, start: Flicks, length: Flicks) {
         let is_old = |header: &Header, layer: &Layer| layer.mixes(header) && layer.group() == to.group;
         self.for_each_own(to.owner, is_old, |this, old| {
             let (layer, fade) = (&this.layers[old], Fade { from: 0.0, out: true, clock, start, end: start + length });
             let from = layer.fade_factor(&this.clocks);
             if layer.fade().is_some_and(|own| Fade { from: 0.0, ..*own } == fade) {
                 // It is fading out in this very way already.
-            } else if from < NEGLIGIBLE {
+            } else if from < Fade::NEGLIGIBLE {
                 return this.interrupt_soon(old, this.clocks.real);
             } else {
                 this.set_fade(old, Some(Fade { from, ..fade }));
@@ -57,7 +61,15 @@ impl Playback {
             let layer = &self.layers[header.layer];
             layer.owner == to.owner && !layer.is(state::COMMITTING) && is_old(header, layer)
         });
-        checked.entry.header.set(INCOMING, true);
+    }
+
+    #[inline(always)]
+    fn add_hosts_layer(&mut self, checked: Checked) -> Result<LayerId> {
+        let Checked { layer, .. } = &checked;
+        if layer.excerpt().is_some_and(|excerpt| excerpt.clip.0.root.is_some()) {
+            self.watch.begin(layer.owner);
+        }
+        self.watch.edit(layer.owner);
         self.add_layer(checked)
     }
 
@@ -100,7 +112,9 @@ impl Playback {
         layer.set(state::PENDING, entry.header.has(TAKES_OVER | CAPTURES));
         let (clock, now) = (layer.clock, self.clocks.now(layer.clock));
         let start = now - layer.elapsed(now);
+        let is_hidden = layer.is_hidden();
         let id = self.layers.insert(layer)?;
+        self.hidden_count += usize::from(is_hidden);
         let slot = id.slot();
         self.plays = self.plays.wrapping_add(1);
         if tag != 0 && self.tags.len() <= id.index() {

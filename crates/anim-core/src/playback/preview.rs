@@ -21,7 +21,8 @@ impl Playback {
             tags: Vec::new(),
             schedule: self.schedule.clone(),
             plays: self.plays,
-            group_count: self.group_count,
+            hidden_count: self.hidden_count,
+            watch: self.watch.clone(),
             committing: Vec::new(),
             stale_commits: 0,
             refreshes: Default::default(),
@@ -33,6 +34,7 @@ impl Playback {
                 copy.layers.remove(slot);
             }
         }
+        copy.watch.end_unless(|owner| self.stacks.spawned(owner).is_some());
         copy
     }
 }

@@ -18,6 +18,12 @@ pub(super) struct Moment {
     is_fading_out: bool,
 }
 
+impl Moment {
+    pub(super) fn weighted(self, factor: f32) -> Self {
+        Self { weight: self.weight * factor, ..self }
+    }
+}
+
 impl Playback {
     pub(super) fn tag(&self, slot: u32) -> u64 {
         self.tags.get(slot as usize).copied().unwrap_or(0)
@@ -26,6 +32,9 @@ impl Playback {
     #[inline]
     pub(super) fn tell(&mut self, slot: u32, kind: EventKind, name: Option<Arc<str>>, count: u64, moment: Moment) {
         let (layer, tag) = (&self.layers[slot], self.tag(slot));
+        if layer.is_hidden() {
+            return;
+        }
         let (subject, time, weight) =
             (self.stacks.subject(layer.owner), Uncompared(moment.instant), Uncompared(moment.weight));
         self.events.tell(
@@ -128,6 +137,9 @@ impl Playback {
 
     #[inline]
     pub(super) fn close_windows(&mut self, slot: u32, instant: Flicks) {
+        if self.layers[slot].voices().is_some() {
+            return self.close_voice_windows(slot, instant);
+        }
         for window in 0..self.layers[slot].excerpt().map_or(0, |excerpt| excerpt.clip.0.windows.len()) {
             self.set_window(slot, window, false, 1, self.moment_now(slot, instant));
         }

@@ -13,6 +13,11 @@ impl Playback {
     pub(crate) fn layer_state(&self, id: LayerId) -> Result<LayerState> {
         let (slot, now) = self.find_timed(id)?;
         let layer = &self.layers[slot];
+        if layer.voices().is_some() {
+            return Err(Error::Misfit {
+                why: "a state machine has no layer state: clone the animator, or force a state",
+            });
+        }
         let fade_left = layer.fade().map(|fade| fade.end - self.clocks.now(fade.clock).max(fade.start));
         let mut entries = self.stacks.entries_of(layer.owner, slot);
         let has_taken = layer.sequence().is_none() && !layer.is(state::PENDING);

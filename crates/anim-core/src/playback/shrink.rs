@@ -13,6 +13,7 @@ impl Playback {
         self.tags.shrink_to_fit();
         self.schedule.shrink_to(self.layers.extent());
         self.signals.shrink_to_fit(|lamp| self.layers.find(lamp).is_ok());
+        self.watch.shrink_to_fit();
         self.events.shrink_to_fit();
         self.scratch = Scratch::default();
     }

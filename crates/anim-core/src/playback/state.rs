@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::stacks::{StackRef, Stacks, StepScratch};
+use super::watch::Watch;
 use crate::error::Result;
 use crate::eval::{Frame, Samples};
 use crate::layer::{LayerEntry, Layers, Owner, Wake};
@@ -26,14 +27,15 @@ pub(crate) struct Playback {
     pub(crate) signals: Signals,
     pub(crate) events: EventQueue,
     pub(crate) stacks: Stacks,
-    pub(super) layers: Layers,
+    pub(crate) layers: Layers,
     /// By the slot of a layer, as far as the last one that has had a tag.
     pub(super) tags: Vec<u64>,
     pub(super) schedule: Schedule,
     /// How many layers have been played.
     pub(super) plays: u32,
-    /// How many of the layers stand for groups.
-    pub(super) group_count: usize,
+    /// How many of the layers the host does not see.
+    pub(super) hidden_count: usize,
+    pub(crate) watch: Watch,
     /// The finished layers whose entries wait for an apply.
     pub(super) committing: Vec<LayerId>,
     /// How many of those have gone with their targets.
@@ -104,7 +106,8 @@ impl Playback {
             tags: Vec::new(),
             schedule: Schedule::default(),
             plays: 0,
-            group_count: 0,
+            hidden_count: 0,
+            watch: Watch::default(),
             committing: Vec::new(),
             stale_commits: 0,
             refreshes: Counter::default(),

@@ -59,8 +59,8 @@ impl Playback {
             invariant!(!is_due || waiting.contains_key(&slot), "a layer that has a boundary ahead waits for it");
         }
         invariant!(
-            self.layers.iter().filter(|(_, layer)| layer.is_group()).count() == self.group_count,
-            "groups are counted"
+            self.layers.iter().filter(|(_, layer)| layer.is_hidden()).count() == self.hidden_count,
+            "hidden layers are counted"
         );
         let committing = self.layers.iter().filter(|(_, layer)| layer.is(state::COMMITTING)).count();
         let listed = self.committing.iter().filter(|&&id| self.layers.find(id).is_ok()).count();

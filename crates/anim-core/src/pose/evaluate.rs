@@ -9,7 +9,7 @@ use super::plan::ActiveLayer;
 use super::sample::{ChannelRows, ChannelStack};
 use crate::asset::block_bit;
 use crate::channel::{Channel, Channels};
-use crate::eval::{MixTerm, MixTerms, Roles, add_weighted, completed, cover, group_base};
+use crate::eval::{MixTerm, MixTerms, Roles, add_weighted, completed, cover, group_base, with_offset};
 use crate::layer::{ADDITIVE, Body, Header, Kind, MEMBER, MIX, PARTIAL, RigEntry};
 use crate::simd::{F, Lanes, Simd, Wide, outline};
 
@@ -286,8 +286,14 @@ fn lay_over_all<S: Simd, const N: usize, const CODE: usize>(
             if weight.above(0.0).lanes() != 0 {
                 let (below, value) = (Wide::<S, N>::load(s, place), Wide::load(s, value));
                 let value = if layer.flags & PARTIAL != 0 { completed(value, below) } else { value };
-                if adds { add_weighted(algebra, below, value, weight) } else { cover(algebra, below, value, weight) }
-                    .store(place);
+                let result = if Kind::Offset.is_in(layer.flags) {
+                    with_offset(algebra, below, value).or(weight.above(0.0), below)
+                } else if adds {
+                    add_weighted(algebra, below, value, weight)
+                } else {
+                    cover(algebra, below, value, weight)
+                };
+                result.store(place);
             }
         }
     });

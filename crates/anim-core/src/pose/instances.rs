@@ -128,6 +128,11 @@ impl Instances {
     }
 
     #[inline]
+    pub(crate) fn placement(&self, index: u32) -> &GlobalTransform {
+        &self.instance(index).placement
+    }
+
+    #[inline]
     pub(crate) fn set_placement(&mut self, index: u32, placement: &GlobalTransform) -> Result<()> {
         if self.instance(index).placement.as_bytes() != placement.as_bytes() {
             finite("a placement", placement.rows().as_flattened())?;

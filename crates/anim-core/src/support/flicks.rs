@@ -11,6 +11,9 @@ pub(crate) struct Flicks(pub(crate) i64);
 
 pub(crate) const SECOND: Flicks = Flicks(705_600_000);
 
+/// The step in which motion is summed while weights move, and over which velocities are measured.
+pub(crate) const GRID_STEP: Flicks = Flicks(SECOND.0 / 120);
+
 /// Later than any time that can be reached, with room left to add to it.
 pub(crate) const FOREVER: Flicks = Flicks(1 << 61);
 
@@ -112,6 +115,15 @@ impl Flicks {
     #[inline]
     pub(crate) fn is_finite(self) -> bool {
         self.0.abs() < FOREVER.0
+    }
+
+    /// The first time after `low` at which something holds that goes on holding, or else `high`.
+    pub(crate) fn first_where(mut low: Self, mut high: Self, holds: impl Fn(Self) -> bool) -> Self {
+        while high.0 - low.0 > 1 {
+            let middle = low + Self((high.0 - low.0) / 2);
+            if holds(middle) { high = middle } else { low = middle }
+        }
+        high
     }
 
     /// The time within a cycle of this length.

@@ -21,6 +21,12 @@ impl Targets {
         column.map_or(channel.algebra().identity(), |column| column.bases.get(row, channel))
     }
 
+    /// The channels of a target that are not Off.
+    pub(crate) fn channels_of(&self, slot: u32) -> impl Iterator<Item = Channel> {
+        let (page, row) = self.place(slot);
+        (0..page.columns.len()).map(Channel::of_code).filter(move |&channel| page.has(row, channel))
+    }
+
     /// Edits a target's stack, given its row. `edit` says whether it has changed anything.
     #[inline]
     pub(crate) fn edit_stack(&mut self, slot: u32, edit: impl FnOnce(&mut PageStacks, usize) -> bool) {

@@ -43,6 +43,10 @@ pub(crate) struct Clocks {
     pub(super) live: Vec<u16>,
     /// The instant within the latest tick that [`now`](Self::now) speaks of, unless that is its end.
     pub(super) shown: Option<Flicks>,
+    /// What is added to the time of each clock at that instant.
+    ahead: Flicks,
+    /// Counts the changes of speed and the pauses.
+    pub(crate) edits: u64,
     /// The sum of all dt, now and at the start of the latest tick.
     pub(crate) real: Flicks,
     pub(crate) real_before: Flicks,
@@ -50,8 +54,8 @@ pub(crate) struct Clocks {
 
 impl Clocks {
     pub(crate) fn new(tag: Tag) -> Self {
-        let mut clocks =
-            Self { slab: Slab::new(tag), live: Vec::new(), shown: None, real: Flicks::ZERO, real_before: Flicks::ZERO };
+        let (slab, [ahead, real, real_before]) = (Slab::new(tag), [Flicks::ZERO; 3]);
+        let mut clocks = Self { slab, live: Vec::new(), shown: None, ahead, edits: 0, real, real_before };
         clocks.add().expect("there is room for one clock");
         clocks
     }
@@ -109,7 +113,8 @@ impl Clocks {
     /// The time of a clock, or 0 for the slot of a removed one, which unused lanes may still name.
     #[inline(always)]
     pub(crate) fn now(&self, clock: u16) -> Flicks {
-        self.slab.get(clock.into()).map_or(Flicks::ZERO, |clock| self.shown.map_or(clock.now, |real| clock.at(real)))
+        let now = |clock: &Clock| self.shown.map_or(clock.now, |real| clock.at(real) + self.ahead);
+        self.slab.get(clock.into()).map_or(Flicks::ZERO, now)
     }
 
     pub(crate) fn set(&mut self, id: ClockId, speed: Option<f64>, paused: Option<bool>) -> Result<()> {
@@ -118,6 +123,7 @@ impl Clocks {
         let wanted = (speed.unwrap_or(clock.speed), paused.unwrap_or(clock.paused));
         if wanted != (clock.speed, clock.paused) {
             ((clock.speed, clock.paused), clock.anchor) = (wanted, (real, clock.now));
+            self.edits += 1;
         }
         Ok(())
     }
@@ -141,7 +147,13 @@ impl Clocks {
     /// Makes [`now`](Self::now) give the time that each clock had at an instant of the latest tick.
     #[inline]
     pub(crate) fn show(&mut self, real: Flicks) {
-        self.shown = (real != self.real).then_some(real);
+        self.show_ahead(real, Flicks::ZERO);
+    }
+
+    /// The same, with some time added to every clock, paused or not.
+    #[inline]
+    pub(crate) fn show_ahead(&mut self, real: Flicks, ahead: Flicks) {
+        (self.shown, self.ahead) = ((real != self.real || !ahead.is_zero()).then_some(real), ahead);
     }
 
     /// The instant of the latest tick at which a clock showed `time`.

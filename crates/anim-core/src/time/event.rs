@@ -20,6 +20,12 @@ pub enum EventKind {
     Opened,
     /// It left the window, in whatever way. Each `Opened` is followed by exactly one of these.
     Closed,
+    /// A [state machine](crate::StateMachine) left a state.
+    Exited,
+    /// It entered a state by a transition. The state that it starts in raises none.
+    Entered,
+    /// Its transitions lead round in a circle, and it has stopped short of entering this state twice at one instant.
+    TransitionCycle,
 }
 
 /// Something that happened to a layer during a tick.
@@ -33,7 +39,7 @@ pub struct Event {
     pub(crate) layer: LayerId,
     pub(crate) tag: u64,
     pub(crate) count: u64,
-    /// Of a marker or a window.
+    /// Of a marker, a window or a state.
     pub(crate) name: Option<Arc<str>>,
     /// In real time until it is published, and then from the start of its tick.
     pub(crate) time: Uncompared<Flicks>,
@@ -85,7 +91,13 @@ impl Event {
 
     /// The name of the window, if one has opened or closed.
     pub fn window(&self) -> Option<&str> {
-        self.name.as_deref().filter(|_| self.kind != EventKind::Marker)
+        self.name.as_deref().filter(|_| matches!(self.kind, EventKind::Opened | EventKind::Closed))
+    }
+
+    /// The name of the state, if the event is about one.
+    pub fn state(&self) -> Option<&str> {
+        let is_of_state = matches!(self.kind, EventKind::Exited | EventKind::Entered | EventKind::TransitionCycle);
+        self.name.as_deref().filter(|_| is_of_state)
     }
 
     /// When it happened, in seconds of dt from the start of the tick. It is 0 for what a call between two ticks caused.

@@ -15,6 +15,9 @@ pub(crate) struct Fade {
 }
 
 impl Fade {
+    /// One that has fallen this low is dropped when it is interrupted, so that cross-fading on every tick stays bounded.
+    pub(crate) const NEGLIGIBLE: f32 = 1e-7;
+
     pub(crate) fn is_over(&self, clocks: &Clocks) -> bool {
         clocks.now(self.clock) >= self.end
     }

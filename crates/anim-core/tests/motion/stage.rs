@@ -112,7 +112,7 @@ impl Stage {
         for event in self.anim.events() {
             assert_eq!(event.subject(), self.subject);
             let name = event.marker().map_or_else(|| format!("{:?}", event.kind()), str::to_owned);
-            let name = event.window().map_or(name.clone(), |window| format!("{name}:{window}"));
+            let name = event.window().or(event.state()).map_or(name.clone(), |own| format!("{name}:{own}"));
             let tag = if event.tag() == 0 { String::new() } else { format!("#{}", event.tag()) };
             let count = if event.count() == 1 { String::new() } else { format!("*{}", event.count()) };
             self.log.push(name + &tag + &count);

@@ -25,7 +25,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         Ok(self.core.advance(dt)?)
     }
 
-    /// The second system: collects colour groups, writes the components that [change](Self::changes), and
+    /// The second system: moves the entities that [follow root motion](Self::follow_root_motion), collects colour groups, writes the components that [change](Self::changes), and
     /// frees the targets of entities that are gone. A host that only hands in deltas needs no other.
     pub fn apply(&mut self, world: &mut World, executor: &dyn Executor) -> Report {
         self.apply_and_sync(world, executor).0
@@ -80,6 +80,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     /// Also returns whether the scene graph is in step with the world.
     fn apply_and_sync(&mut self, world: &mut World, executor: &dyn Executor) -> (Report, bool) {
         self.saved_scene = None;
+        self.followers.follow(&self.core, world, &mut self.scene);
         let Parts { mut targets, groups, .. } = self.parts();
         targets.faults.clear();
         targets.reconcile(world);

@@ -3,6 +3,7 @@
 //! These files hold its public calls and their documentation. The other folders do the work.
 
 mod bases;
+mod characters;
 mod color_groups;
 mod frame;
 mod joints;

@@ -47,6 +47,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     pub fn resync_except(&mut self, world: &mut World, restored: Channels) -> Result<()> {
         self.targets().restore_ids(world);
         self.rigs.restore_ids(&self.core, world);
+        self.followers.resync::<L>(world, restored);
         self.groups.mark_all(&self.core, world);
         self.targets().sweep(world, Sweep::ResyncExcept(restored))?;
         let scene = self.saved_scene.take().unwrap_or_else(|| self.scene.snapshot());
@@ -70,6 +71,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Clone for World
             scene,
             saved_scene: Some(self.saved_scene.clone().unwrap_or_else(|| self.scene.snapshot())),
             poser: self.poser.clone(),
+            followers: self.followers.clone(),
             default_ownership: self.default_ownership,
             extra: self.extra,
             faults: self.faults.clone(),

@@ -9,7 +9,7 @@ use hecs::Entity;
 use crate::color_groups::ColorGroups;
 use crate::components::{Animatable, Floats, Visible};
 use crate::error::EntityFault;
-use crate::rigs::{Poser, RigEntities};
+use crate::rigs::{Followers, Poser, RigEntities};
 use crate::scene::{SceneGraph, SceneSnapshot};
 use crate::targets::{Extra, Lender, TargetEntities, Targets, TargetsScratch};
 
@@ -48,6 +48,7 @@ pub struct WorldAnimator<L = Transform, C = Color, V = Visible, F = Floats> {
     /// In a clone, until it is resynced or runs a frame: what the scene graph of its original knew.
     pub(super) saved_scene: Option<SceneSnapshot>,
     pub(super) poser: Poser,
+    pub(super) followers: Followers,
     pub(super) default_ownership: Ownership,
     pub(super) extra: Option<&'static Extra>,
     /// What has been found since the latest apply began.
@@ -151,6 +152,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Default for Wor
             scene: SceneGraph::lazy(),
             saved_scene: None,
             poser: Poser::default(),
+            followers: Followers::default(),
             default_ownership: Ownership::default(),
             extra: None,
             faults: Vec::new(),

@@ -1,6 +1,6 @@
 //! Playing on an entity's own components or on its rig, whichever the host has named.
 
-use anim_core::{Animator, LayerGroup, LayerGroupId, LayerId, Motion, Subject, UpdateRate};
+use anim_core::{Animator, CharacterMut, LayerGroup, LayerGroupId, LayerId, Motion, Subject, UpdateRate};
 
 use crate::error::Result;
 
@@ -31,6 +31,11 @@ impl SubjectMut<'_> {
     /// See [`Animator::add_layer_group`].
     pub fn add_layer_group(&mut self, group: LayerGroup) -> Result<LayerGroupId> {
         Ok(self.core.add_layer_group(self.subject, group)?)
+    }
+
+    /// See [`Animator::character`].
+    pub fn character(&mut self) -> Result<CharacterMut<'_>> {
+        Ok(self.core.character(self.subject)?)
     }
 
     /// See [`Animator::stop_all`].

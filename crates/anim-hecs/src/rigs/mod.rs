@@ -2,10 +2,12 @@
 
 mod attachments;
 mod entities;
+mod followers;
 mod nodes;
 mod pose;
 
 pub(crate) use attachments::attach;
 pub(crate) use entities::RigEntities;
+pub(crate) use followers::Followers;
 pub(crate) use nodes::{bind_rig, spawn_nodes};
 pub(crate) use pose::Poser;

@@ -1,6 +1,7 @@
 //! The hecs adapter, through its public API.
 
 mod any_edits;
+mod characters;
 mod choices;
 mod groups;
 mod layer_groups;

@@ -2,9 +2,11 @@
 //! same bits on every machine.
 
 mod assets;
+mod machines;
 mod motions;
 mod troupe;
 
 pub use assets::{CHANNELS, CLIP_SECONDS, clip, mask, rig, tracks, value};
+pub use machines::Cast;
 pub use motions::{Repertoire, ease, pick};
 pub use troupe::{Actor, Role, Troupe};

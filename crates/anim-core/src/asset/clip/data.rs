@@ -46,6 +46,11 @@ pub(crate) struct ClipData {
 }
 
 impl ClipData {
+    /// Whether it is one pose in which nothing ever happens.
+    pub(crate) fn is_still(&self) -> bool {
+        self.duration.is_zero() || self.layout.times.is_empty() && self.root.is_none() && self.marks.is_empty()
+    }
+
     pub(crate) fn check_fit(&self, rig: &Rig) -> Result<()> {
         match &self.rig {
             Some(own) if own.0.fingerprint == rig.0.fingerprint => Ok(()),

@@ -181,10 +181,12 @@ impl Layout {
 
     /// The channels of one joint that have a curve, in order.
     pub(crate) fn channels_of(&self, joint: usize) -> impl Iterator<Item = Channel> {
-        let has = move |channel| {
-            self.channel(channel).block(joint / LANES).is_some_and(|block| block.lanes >> (joint % LANES) & 1 == 1)
-        };
-        self.channels.iter().map(|ranges| ranges.channel).filter(move |&channel| has(channel))
+        self.channels.iter().map(|ranges| ranges.channel).filter(move |&channel| self.has(joint, channel))
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, joint: usize, channel: Channel) -> bool {
+        self.channel(channel).block(joint / LANES).is_some_and(|block| block.lanes >> (joint % LANES) & 1 == 1)
     }
 
     /// The joint and the channel of each curve, by channel and then by joint.

@@ -26,4 +26,5 @@ pub(crate) use marks::{Mark, MarkKind};
 pub(crate) use packet::{Packet, PacketKeys};
 pub(crate) use quantize::{Depth, NARROW_BITS, RANGE_ROWS};
 pub use retarget::{Mirror, MirrorBuilder, Retarget, RetargetBuilder, Unpaired};
+pub(crate) use root_path::RootPath;
 pub use root_split::RootSplit;

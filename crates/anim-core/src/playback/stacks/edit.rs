@@ -14,7 +14,7 @@ fn stands_for(layer: &Layer, other: &Header, new: &Header) -> bool {
     other.layer == new.layer
         && match layer.sequence() {
             Some(sequence) => sequence.is_on_top(other.step) == sequence.is_on_top(new.step),
-            None => layer.excerpt().is_none(),
+            None => !new.is(Kind::Clip),
         }
 }
 
@@ -34,10 +34,10 @@ pub(super) fn fit_to_row(entry: &mut LayerEntry, layer: &Layer, rig: Option<&Rig
 
 /// What the stack of a spawned rig gets of an entry.
 pub(super) fn for_rig(entry: &LayerEntry, layer: &Layer, rig: &Rig) -> RigEntry {
-    let (header, mask) = (entry.header, layer.mask());
+    let (header, mask) = (entry.header, layer.mask_of(&entry.header));
     match layer.clip_of(header.step) {
         Some(clip) => RigEntry { header, body: Body::Clip(clip.clone(), mask.cloned()) },
-        None if layer.is_group() => RigEntry { header, body: Body::Group(mask.cloned()) },
+        None if header.is(Kind::Group) => RigEntry { header, body: Body::Group(mask.cloned()) },
         None => RigEntry::spread(entry, joints_reached(rig, mask)),
     }
 }
@@ -53,7 +53,7 @@ fn insert_in_row(targets: &mut Targets, row: Row, rig: Option<&Rig>, layer: &Lay
         let is_new =
             !may_be_there || !stacks.entries(at).any(|other| stands_for(layer, &other.header(), &entry.header));
         if is_new {
-            stacks.insert(at, &entry, layer.group());
+            stacks.insert(at, &entry, layer.place_of(&entry.header));
         }
         is_new
     });
@@ -69,14 +69,14 @@ impl Stacks {
             instance.expect(header.channels());
             if !instance.stack.0.iter().any(|other| stands_for(layer, &other.header, &header)) {
                 let entry = for_rig(entry, layer, &instance.rig);
-                instance.edit().insert(entry, layer.group());
+                instance.edit().insert(entry, layer.place_of(&header));
             }
             return;
         }
         let rig = self.bound_mut(layer.owner).map(|bound| {
             let stack = bound.layers.iter().map(|other| (other.flags, other.layer));
             if !bound.layers.iter().any(|other| stands_for(layer, other, &header))
-                && let Some(at) = insertion_point(header.flags, layer.group(), stack)
+                && let Some(at) = insertion_point(header.flags, layer.place_of(&header), stack)
             {
                 bound.layers.insert(at, header);
             }
@@ -169,17 +169,17 @@ impl Stacks {
         }
     }
 
-    /// Removes the entries of the layers that are gone from all the stacks of an owner.
+    /// Removes the entries that are gone from all the stacks of an owner.
     #[inline]
-    pub(crate) fn remove_entries(&mut self, owner: Owner, is_gone: impl Fn(u32) -> bool) {
+    pub(crate) fn remove_entries(&mut self, owner: Owner, is_gone: impl Fn(&Header) -> bool) {
         if let Some(index) = self.spawned(owner) {
-            return self.instances.instance_mut(index).edit().0.retain(|entry| !is_gone(entry.header.layer));
+            return self.instances.instance_mut(index).edit().0.retain(|entry| !is_gone(&entry.header));
         }
         self.each_row(owner, |targets, row| {
-            targets.edit_stack(row.target, |stacks, at| stacks.retain(at, |entry| !is_gone(entry.header().layer)));
+            targets.edit_stack(row.target, |stacks, at| stacks.retain(at, |entry| !is_gone(&entry.header())));
         });
         if let Some(bound) = self.bound_mut(owner) {
-            bound.layers.retain(|other| !is_gone(other.layer));
+            bound.layers.retain(|other| !is_gone(other));
         }
     }
 }

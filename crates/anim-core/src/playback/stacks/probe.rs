@@ -48,6 +48,25 @@ impl Stacks {
         self.evaluate(stack, channel, Some(counts), samples, frame)
     }
 
+    /// The results of all that plays on one block of joints of a spawned rig.
+    pub(crate) fn probe_block(
+        &self,
+        index: u32,
+        block: usize,
+        channel: Channel,
+        samples: &mut Samples,
+        frame: &Frame<'_>,
+    ) -> Block<4> {
+        let (instance, mut result) = (self.instances.instance(index), Block::<4>::ZERO);
+        let base = instance.base().rows(channel, block..block + 1);
+        samples.packets.clear();
+        dispatch!(frame.level, s => by_width!(channel, N => {
+            sample_joints::<_, N>(s, &instance.stack, |_| true, block, channel, frame, samples);
+            blend::<_, N>(s, channel.algebra(), samples.as_slice(), Pass::Result, base, &mut result.0);
+        }));
+        result
+    }
+
     fn evaluate<'a>(
         &self,
         stack: StackRef,

@@ -80,8 +80,9 @@ fn validate_steps(headers: &[Header], layers: &Layers) {
 fn validate_groups(headers: &[Header], layers: &Layers) {
     let mut group = None;
     for header in headers {
-        let own = layers.get(header.layer).and_then(Layer::group);
-        invariant!(own.is_some() == header.has(MEMBER), "just the entries of members are marked so");
+        let own = layers.get(header.layer).and_then(|layer| layer.place_of(header));
+        let is_mix_voice = layers.get(header.layer).and_then(Layer::voices).is_some_and(|voices| !voices.is_group());
+        invariant!((own.is_some() && !is_mix_voice) == header.has(MEMBER), "just the entries of members are marked so");
         invariant!(own.is_none() || own == group, "members lie right above their group");
         group = if header.is(Kind::Group) { Some(header.layer) } else { own };
     }

@@ -7,7 +7,7 @@ use super::gate::admit;
 use super::task::Task;
 use crate::channel::{Algebra, Channel, Channels};
 use crate::eval::{Pass, Sample, add, blend, blend_weights, roles_of};
-use crate::layer::{ADDITIVE, BlockInfo, Headers, PARTIAL, Shape};
+use crate::layer::{ADDITIVE, BlockInfo, Headers, Kind, PARTIAL, Shape};
 use crate::simd::{Block, F, Packed, Simd, Wide, WideFlags, outline};
 use crate::target::column::Column;
 
@@ -40,6 +40,7 @@ impl<'a> Router<'a> {
         let full = F::load(s, blend_weights(headers)).equals(1.0).lanes();
         let flags = WideFlags::load(s, &headers.flags);
         let (additive, shows_beneath) = (flags.all(ADDITIVE).lanes(), flags.any(ADDITIVE | PARTIAL).lanes());
+        let additive = if headers.shape.kind == Kind::Offset { 0 } else { additive };
         // Seeing where these come from, the compiler would redo each test of them on whole registers.
         let [replacing, adding] = core::hint::black_box([full & !shows_beneath, full & additive]);
         Self { info, headers, replacing, adding }

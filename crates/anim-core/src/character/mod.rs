@@ -1,0 +1,21 @@
+//! Running state machines, and summing root motion. They act on layers through playback alone.
+
+mod calls;
+mod examine;
+mod explain;
+mod inertia;
+mod marks;
+mod owner_map;
+mod pace;
+mod root;
+mod root_terms;
+mod runner;
+mod smoothing;
+mod step;
+mod store;
+mod tick;
+mod track;
+#[cfg(feature = "validate")]
+mod validate;
+
+pub(crate) use store::Characters;

@@ -1,0 +1,86 @@
+//! What a state plays: some clips, and the rule for their weights.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use super::line::{Line, wrapped};
+use super::plane::Plane;
+use super::sync::SyncTable;
+use crate::asset::Clip;
+use crate::error::Result;
+
+#[derive(Clone, Debug)]
+pub(super) enum Layout {
+    /// One clip, or none.
+    Single,
+    Line(Line),
+    Plane(Plane),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mixture {
+    pub(crate) clips: Box<[Clip]>,
+    /// For each clip: it is a still pose, and so has no say in the pace.
+    pub(crate) is_still: Box<[bool]>,
+    pub(super) layout: Layout,
+    /// The names of the parameters, one for each axis.
+    pub(super) axes: Vec<Box<str>>,
+    /// The angular frequency, per second, of the spring by which the axes follow their parameters.
+    pub(crate) smoothing: Option<f64>,
+    pub(super) by_markers: bool,
+    /// For each clip, the strides that it makes in a second, if weights are to be scaled by that.
+    pub(super) cadences: Option<Box<[f64]>>,
+}
+
+impl Mixture {
+    pub(super) fn of(clips: impl IntoIterator<Item = Clip>) -> Self {
+        let clips: Box<[_]> = clips.into_iter().collect();
+        let is_still = clips.iter().map(|clip| clip.0.is_still()).collect();
+        Self {
+            clips,
+            is_still,
+            layout: Layout::Single,
+            axes: Vec::new(),
+            smoothing: None,
+            by_markers: true,
+            cadences: None,
+        }
+    }
+
+    pub(super) fn table(&self, is_looping: bool, is_backward: bool) -> Result<SyncTable> {
+        SyncTable::new(&self.clips, self.by_markers && is_looping, is_backward)
+    }
+
+    /// Of the places that mean the same as `place` on the first axis, the one that is nearest to `from`.
+    pub(crate) fn nearest_alias(&self, place: f64, from: f64) -> f64 {
+        match self.layout {
+            Layout::Line(Line { period: Some(period), .. }) => {
+                from + wrapped(place - from + period / 2.0, period) - period / 2.0
+            }
+            _ => place,
+        }
+    }
+
+    /// Gives the weight of each clip at a place.
+    #[inline]
+    pub(crate) fn weigh(&self, at: [f64; 2], weights: &mut Vec<f32>) {
+        weights.clear();
+        weights.resize(self.clips.len(), 0.0);
+        match &self.layout {
+            Layout::Single => weights.fill(1.0),
+            Layout::Line(line) => line.weigh(at[0], weights),
+            Layout::Plane(plane) => plane.weigh(at, weights),
+        }
+        if let Some(cadences) = &self.cadences {
+            // Still poses keep their share, and the others divide the rest anew.
+            let moving = || weights.iter().zip(cadences).filter(|(_, cadence)| **cadence > 0.0);
+            let share: f64 = moving().map(|(&weight, _)| f64::from(weight)).sum();
+            let total: f64 = moving().map(|(&weight, cadence)| f64::from(weight) * cadence).sum();
+            for (weight, cadence) in
+                weights.iter_mut().zip(cadences).filter(|(own, cadence)| **own > 0.0 && **cadence > 0.0)
+            {
+                *weight = (f64::from(*weight) * cadence / total * share) as f32;
+            }
+        }
+    }
+}
