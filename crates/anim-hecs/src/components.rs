@@ -10,10 +10,12 @@ impl<T: Properties + Component> Animatable for T {}
 
 /// Makes an entity the child of another. The host may insert, edit and remove it at any time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Parent(pub Entity);
 
 /// Whether an entity is shown. It is the entity's own flag, and children do not inherit it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Visible(pub bool);
 
 impl Default for Visible {
@@ -40,6 +42,7 @@ impl Properties for Visible {
 /// They are counted at registration, so [register](crate::WorldAnimator::register) again after adding one.
 /// More than 65,536 are refused.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Floats(pub Vec<f32>);
 
 impl Properties for Floats {
@@ -78,20 +81,24 @@ impl Properties for Floats {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ColorGroup;
 
 /// Beside a [`ColorGroup`] that lies within another: the tints of both multiply on everything below it.
 ///
 /// With a [`KeepColor`] too, the outer group reaches nothing of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct NestedGroup;
 
 /// Keeps one entity out of every [`ColorGroup`] above it. Its children are still collected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct KeepColor;
 
 /// Hangs an entity on the joint with this index, in the rig that its [`Parent`] carries.
 ///
 /// The host may insert, edit and remove it at any time. [`attach`](crate::WorldAnimator::attach) checks it first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct OnJoint(pub usize);

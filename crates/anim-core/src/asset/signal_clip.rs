@@ -13,6 +13,7 @@ const MAX_FRAMES: usize = 1 << 24;
 
 /// A set of up to 64 signal groups, one bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(transparent)]
 pub struct SignalMask(u64);
 

@@ -34,6 +34,7 @@ pub(crate) fn unit_rotation(what: &'static str, rotation: Raw) -> Result<Raw> {
 /// assert_eq!(Value::uniform_scale(2.0), Value::scale([2.0, 2.0, 2.0]));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Value {
     /// A position, or an offset.

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 /// A box whose edges lie along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Bounds {
     /// The corner with the least x, y and z.

@@ -13,6 +13,7 @@ use glam::Vec4;
 /// assert_eq!(orange.to_srgb8(), [255, 128, 0, 255]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[repr(C)]
 pub struct Color {
     /// Red.

@@ -24,6 +24,7 @@ use super::transform::Transform;
 /// assert_eq!(child.as_bytes().len(), 48);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(C)]
 pub struct GlobalTransform {
     rows: [[f32; 4]; 3],

@@ -18,6 +18,7 @@ use super::transform::Transform;
 /// # Ok::<(), anim_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct RootMotion {
     pub(crate) travel: DVec3,
     pub(crate) turn: f64,

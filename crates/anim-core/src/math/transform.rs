@@ -16,6 +16,7 @@ use super::quat;
 /// assert_eq!(doubled * Vec3::Y, Vec3::new(1.0, 2.0, 0.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Transform {
     /// Where the origin lies in the parent's space.
     pub position: Vec3,

@@ -3,6 +3,16 @@
 use crate::error::{Result, finite, in_range};
 
 /// How progress runs from 0 to 1. Every easing is exact at both ends.
+///
+/// It prints as it is written in Rust, and parses from that in any letter case, with or without `_`, `-` or spaces
+/// between the words. With the feature `serde` it is stored as that string.
+///
+/// ```
+/// use anim_core::Ease;
+///
+/// assert_eq!("out_back".parse(), Ok(Ease::OutBack));
+/// assert_eq!(Ease::Bezier(0.25, 0.1, 0.25, 1.0).to_string(), "Bezier(0.25, 0.1, 0.25, 1)");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Ease {

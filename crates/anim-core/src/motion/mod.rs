@@ -4,6 +4,7 @@ mod arrange;
 mod cyclic;
 mod description;
 mod ease;
+mod ease_text;
 mod excerpt;
 mod flipbook;
 mod lamp;

@@ -21,6 +21,18 @@ pub(crate) fn no_such_name<'a>(what: &'static str, name: &str, known: impl IntoI
     Error::NoSuchName { what, name: name.into(), near }
 }
 
+impl Error {
+    /// [`Error::NoSuchName`] for a table of your own, with those of its `known` names that are nearest.
+    ///
+    /// ```
+    /// let error = anim_core::Error::no_such_name("clip", "wlak", ["idle", "walk"]);
+    /// assert_eq!(error.to_string(), r#"there is no clip named "wlak": did you mean "walk"?"#);
+    /// ```
+    pub fn no_such_name<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        no_such_name(what, name, known)
+    }
+}
+
 /// The letters and digits, in lower case.
 fn folded(name: &str) -> Vec<char> {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).take(COMPARED).collect()
