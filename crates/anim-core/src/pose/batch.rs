@@ -2,16 +2,17 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::mem::take;
 use core::ops::Range;
 
 use super::evaluate::{Evaluator, room};
 use super::instance::Instance;
-use super::local::{LocalPoses, copy_back};
+use super::local::{Elsewhere, LocalPoses, ROWS, copy_back};
 use super::lod::rest_dropped_joints;
 use super::matrices::JointMatrices;
 use super::plan::Plan;
 use super::sample::{ANY_CHANNEL, ChannelStack};
-use super::solvers::{Moment, SolverBatch, SolverStage};
+use super::solvers::{Controls, Moment, SolverBatch, SolverStage};
 use crate::asset::RigData;
 use crate::channel::{Channel, Channels};
 use crate::eval::Frame;
@@ -32,11 +33,11 @@ pub(super) struct Stages {
 }
 
 impl Stages {
-    /// Starts a batch.
+    /// Starts a batch of at most this many instances.
     #[inline(always)]
-    pub(super) fn begin(&mut self, rig: &RigData) {
+    pub(super) fn begin(&mut self, rig: &RigData, members: usize) {
         self.plan.clear();
-        self.locals.begin(rig.rest.len());
+        self.locals.begin(rig.rest.len(), members);
     }
 
     /// Finds the active layers of one instance of the batch.
@@ -46,7 +47,8 @@ impl Stages {
         if is_done { 0..0 } else { self.plan.add(s, &instance.stack, frame) }
     }
 
-    /// Samples and blends the instance of one lane, and says whether any of its attributes has changed.
+    /// Samples and blends the instance of one lane, and says whether any of its attributes has changed. One that
+    /// has a [sample](Instance::sample) keeps its local pose there.
     #[inline(always)]
     pub(super) fn evaluate<S: Simd>(
         &mut self,
@@ -57,31 +59,24 @@ impl Stages {
         frame: &Frame<'_>,
         faults: &mut Vec<Fault>,
     ) -> bool {
-        let finite = self.animate(s, instance, lane, layers.clone(), frame);
-        for (channel, _) in Channel::TRANSFORM.into_iter().zip(finite).filter(|(_, finite)| !finite) {
-            faults.push(not_finite(instance, Some(channel)));
+        if instance.sample(frame).is_none() {
+            let finite = self.animate(s, instance, lane, layers.clone());
+            for (channel, _) in Channel::TRANSFORM.into_iter().zip(finite).filter(|(_, finite)| !finite) {
+                faults.push(not_finite(instance, Some(channel)));
+            }
         }
         if !instance.held_pose.is_empty() {
-            instance.held_pose.copy_from_slice(self.locals.rows_of(lane));
+            let mut held = take(&mut instance.held_pose);
+            held.copy_from_slice(instance.sample(frame).unwrap_or(self.locals.rows_of(lane)));
+            instance.held_pose = held;
         }
         instance.drives_attributes() && self.evaluate_attributes(s, instance, layers, faults)
     }
 
     /// Gives a lane the local pose of its layers, and says which of its three channels were finite.
     #[inline(never)]
-    fn animate<S: Simd>(
-        &mut self,
-        s: S,
-        instance: &Instance,
-        lane: usize,
-        layers: Range<usize>,
-        frame: &Frame<'_>,
-    ) -> [bool; 3] {
+    fn animate<S: Simd>(&mut self, s: S, instance: &Instance, lane: usize, layers: Range<usize>) -> [bool; 3] {
         outline!(s, {
-            if let Some(sample) = instance.sample(frame) {
-                self.locals.rows_of(lane).copy_from_slice(sample);
-                return [true; 3];
-            }
             let (evaluator, pose, base) = (&mut self.evaluator, self.locals.of(lane), instance.base());
             let (plan, all) = (&self.plan, 0..base.len());
             let stack = |channel| ChannelStack {
@@ -119,18 +114,22 @@ impl Stages {
         })
     }
 
-    /// Starts a batch of one instance, and takes it as far as its [local pose](Self::first_pose). Says whether that
-    /// was without a fault.
+    /// Evaluates the layers of one instance into `rows`, and says whether that was without a fault.
     #[inline(always)]
-    pub(super) fn animate_alone<S: Simd>(&mut self, s: S, instance: &Instance, frame: &Frame<'_>) -> bool {
-        self.begin(&instance.rig.0);
-        let layers = self.plan(s, instance, frame);
-        self.animate(s, instance, 0, layers, frame) == [true; 3]
-    }
-
-    #[inline(always)]
-    pub(super) fn first_pose(&mut self) -> &[Lanes] {
-        self.locals.rows_of(0)
+    pub(super) fn animate_alone<S: Simd>(
+        &mut self,
+        s: S,
+        instance: &Instance,
+        frame: &Frame<'_>,
+        rows: &mut Vec<Lanes>,
+    ) -> bool {
+        self.locals.swap_rows(rows);
+        self.begin(&instance.rig.0, 1);
+        let layers = self.plan.add(s, &instance.stack, frame);
+        let finite = self.animate(s, instance, 0, layers);
+        self.locals.swap_rows(rows);
+        rows.truncate(ROWS * instance.rig.0.rest.len());
+        finite == [true; 3]
     }
 
     /// Gives a lane the local pose that its instance had at its last turn.
@@ -190,8 +189,8 @@ impl Stages {
 
     /// Takes the local poses of the first `members` lanes, and puts the instances side by side.
     #[inline(always)]
-    pub(super) fn transpose<S: Simd>(&mut self, s: S, rig: &RigData, members: usize) {
-        self.matrices.load(s, rig, &self.locals, members);
+    pub(super) fn transpose<S: Simd>(&mut self, s: S, rig: &RigData, members: usize, elsewhere: &Elsewhere<'_>) {
+        self.matrices.load(s, rig, &self.locals, members, elsewhere);
     }
 
     /// Runs the overrides and the solvers on the transposed poses.
@@ -207,16 +206,24 @@ impl Stages {
         }
     }
 
-    /// Goes on from [`animate_alone`](Self::animate_alone) through the solvers, which keep no state from it.
+    /// Takes the local pose of one instance through some controls, which keep no state from it.
     #[inline(always)]
-    pub(super) fn solve_alone<S: Simd>(&mut self, s: S, instance: &mut Instance, moment: Moment, rows: &mut [Lanes]) {
+    pub(super) fn solve_alone<S: Simd>(
+        &mut self,
+        s: S,
+        instance: &Instance,
+        own: &mut Option<Box<Controls>>,
+        moment: Moment,
+        rows: &mut [Lanes],
+    ) {
         let (mut controls, rig) = ([const { None }; LANES], &*instance.rig.0);
-        controls[0] = instance.controls.take();
+        controls[0] = own.take();
         let placements = [&instance.placement; LANES];
-        self.transpose(s, rig, 1);
+        self.begin(rig, 1);
+        self.transpose(s, rig, 1, &[Some(rows); LANES]);
         self.solve(s, rig, SolverBatch { controls: &mut controls, placements, members: 1, moment, is_kept: false });
         self.copy_solved(0, rows);
-        instance.controls = controls[0].take();
+        *own = controls[0].take();
     }
 
     /// Takes the transposed poses to matrices under these roots.

@@ -8,6 +8,7 @@ use bytemuck::cast_slice;
 use super::batch::{PoseScratch, Stages, not_finite};
 use super::dirty::{DirtyState, Due, PosePass};
 use super::instances::Instances;
+use super::local::Elsewhere;
 use super::output::{Destinations, Outcome, write_palettes, write_world};
 use super::prefetch::prefetch_inputs;
 use super::slot::InstanceSlot;
@@ -119,7 +120,7 @@ impl Worker<PoseScratch> {
         for (lane, &(_, index)) in members.iter().enumerate() {
             let Some(instance) = &job.slots[index].instance else { continue };
             if lane == 0 {
-                stages.begin(&instance.rig.0);
+                stages.begin(&instance.rig.0, LANES);
             }
             if job.states[index].due == Due::Everything {
                 layers[lane] = stages.plan(s, instance, frame);
@@ -139,12 +140,16 @@ impl Worker<PoseScratch> {
                 continue;
             }
             let is_changed = stages.evaluate(s, instance, lane, layers, frame, &mut self.faults);
-            has_controls |= instance.controls.is_some();
+            if let Some(controls) = &instance.controls {
+                controls.prefetch_grounds();
+                has_controls = true;
+            }
             outcome.changed |= u8::from(is_changed || instance.new) << lane;
         }
 
         let Some(first) = &job.slots[members[0].1].instance else { return };
-        stages.transpose(s, &first.rig.0, members.len());
+        let samples = if has_controls { job.samples(members, frame) } else { [None; LANES] };
+        stages.transpose(s, &first.rig.0, members.len(), &samples);
         if has_controls {
             job.solve(s, stages, members, Moment { tick, now: frame.clocks.now(0) });
         }
@@ -177,6 +182,18 @@ impl Worker<PoseScratch> {
 }
 
 impl Job<'_> {
+    /// The local poses that were evaluated ahead, of the members whose turn it is.
+    #[inline(never)]
+    fn samples(&self, members: &[(usize, usize)], frame: &Frame<'_>) -> Elsewhere<'_> {
+        let mut samples = [None; LANES];
+        for (sample, &(_, index)) in samples.iter_mut().zip(members) {
+            if self.states[index].due == Due::Everything {
+                *sample = self.slots[index].instance.as_ref().and_then(|instance| instance.sample(frame));
+            }
+        }
+        samples
+    }
+
     /// Runs the overrides and the solvers of the members whose turn it is.
     #[inline(never)]
     fn solve<S: Simd>(&mut self, s: S, stages: &mut Stages, members: &[(usize, usize)], moment: Moment) {

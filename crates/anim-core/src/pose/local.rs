@@ -10,7 +10,7 @@ use crate::math::Transform;
 use crate::simd::{LANES, Lanes, Simd, Wide, outline};
 
 /// The rows of a position, a rotation and a scale.
-const ROWS: usize = 10;
+pub(super) const ROWS: usize = 10;
 
 /// Room for the [rows](LocalPoses::rows_of) of one pose with this many blocks of joints.
 pub(super) fn empty_pose(blocks: usize) -> Box<[Lanes]> {
@@ -44,6 +44,9 @@ pub(super) fn copy_back(transposed: &[Lanes; 12], lane: usize, rows: &mut [Lanes
     }
 }
 
+/// For each lane, the rows of its pose if they lie outside the [`LocalPoses`].
+pub(super) type Elsewhere<'a> = [Option<&'a [Lanes]>; LANES];
+
 /// One pose for each instance, with its joints in the lanes.
 #[derive(Debug, Default)]
 pub(super) struct LocalPoses {
@@ -66,11 +69,17 @@ pub(super) struct WideLocal<S: Simd> {
 }
 
 impl LocalPoses {
-    /// Starts a batch of a rig with this many blocks of joints.
+    /// Starts a batch of at most `members` instances of a rig with this many blocks of joints.
     #[inline(always)]
-    pub(super) fn begin(&mut self, blocks: usize) {
+    pub(super) fn begin(&mut self, blocks: usize, members: usize) {
         self.blocks = blocks;
-        room(&mut self.rows, 0, LANES * ROWS * blocks);
+        room(&mut self.rows, 0, members * ROWS * blocks);
+    }
+
+    /// Exchanges its memory for other rows, so that a pose is evaluated where it is to be kept.
+    #[inline(always)]
+    pub(super) fn swap_rows(&mut self, rows: &mut Vec<Lanes>) {
+        core::mem::swap(&mut self.rows, rows);
     }
 
     #[inline(always)]
@@ -91,14 +100,22 @@ impl LocalPoses {
     }
 
     /// Writes each joint with the instances in the lanes, for [`WideLocal::load`]. Lanes without an instance
-    /// of their own repeat the last of the `members`. There is room for whole blocks.
+    /// of their own repeat the last of the `members`. There is room for whole blocks. A lane that has a pose in
+    /// `elsewhere` takes that one.
     #[inline(never)]
-    pub(super) fn transpose<S: Simd>(&self, s: S, members: usize, joints: &mut [[Lanes; 12]]) {
+    pub(super) fn transpose<S: Simd>(
+        &self,
+        s: S,
+        members: usize,
+        elsewhere: &Elsewhere<'_>,
+        joints: &mut [[Lanes; 12]],
+    ) {
         outline!(s, {
             let len = ROWS * self.blocks;
             let mut poses = [&self.rows[..len]; LANES];
             for (lane, pose) in poses.iter_mut().enumerate() {
-                *pose = &self.rows[lane.min(members - 1) * len..][..len];
+                let member = lane.min(members - 1);
+                *pose = &elsewhere[member].unwrap_or_else(|| &self.rows[member * len..])[..len];
             }
             let mut rows = 0..len;
             for part in [0..3, 3..7, 7..10] {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::local::{LocalPoses, WideLocal};
+use super::local::{Elsewhere, LocalPoses, WideLocal};
 use crate::asset::{Joint, RigData};
 use crate::channel::pad;
 use crate::math::GlobalTransform;
@@ -20,11 +20,18 @@ impl JointMatrices {
     /// Starts a batch with its local poses. Each joint's matrix will take the place of its local transform, to
     /// spare the cache.
     #[inline(always)]
-    pub(super) fn load<S: Simd>(&mut self, s: S, rig: &RigData, locals: &LocalPoses, members: usize) {
+    pub(super) fn load<S: Simd>(
+        &mut self,
+        s: S,
+        rig: &RigData,
+        locals: &LocalPoses,
+        members: usize,
+        elsewhere: &Elsewhere<'_>,
+    ) {
         if self.matrices.len() <= rig.rest.len() * LANES {
             self.matrices.resize(rig.rest.len() * LANES + 1, [Lanes::ZERO; 12]);
         }
-        locals.transpose(s, members, &mut self.matrices);
+        locals.transpose(s, members, elsewhere, &mut self.matrices);
     }
 
     /// The local transforms, between [`load`](Self::load) and [`compute`](Self::compute).

@@ -1,6 +1,7 @@
 //! Reading the joints of one instance between poses. It goes through the stages of a pose, and stores no output.
 
 use core::iter::successors;
+use core::mem::take;
 
 use glam::Vec3;
 
@@ -29,11 +30,11 @@ impl Instances {
         let Some(instance) = &mut self.slots[index as usize].instance else { return };
         let Reader { stages, rows, .. } = &mut self.reader;
         dispatch!(frame.level, s => {
-            stages.animate_alone(s, instance, frame);
-            rows.clear();
-            rows.extend_from_slice(stages.first_pose());
+            stages.animate_alone(s, instance, frame, rows);
             if reading == Reading::Final && instance.controls.is_some() {
-                stages.solve_alone(s, instance, Moment { tick, now: frame.clocks.now(0) }, rows);
+                let mut controls = instance.controls.take();
+                stages.solve_alone(s, instance, &mut controls, Moment { tick, now: frame.clocks.now(0) }, rows);
+                instance.controls = controls;
             }
         });
     }
@@ -76,12 +77,14 @@ impl Instances {
         prefetch_inputs(&self.slots, index, 1, frame);
         let (Some(instance), stages) = (&mut self.slots[index].instance, &mut self.reader.stages) else { return };
         self.states[index].take_edits(instance);
-        let is_sound = dispatch!(frame.level, s => stages.animate_alone(s, instance, frame));
         let Some(controls) = &mut instance.controls else { return };
-        controls.sample.clear();
-        controls.sample.extend_from_slice(stages.first_pose());
-        // A sample with a fault is taken again by the pose, which reports it.
-        controls.sampled_at = is_sound.then_some(frame.clocks.real);
+        controls.prefetch_grounds();
+        let mut sample = take(&mut controls.sample);
+        let is_sound = dispatch!(frame.level, s => stages.animate_alone(s, instance, frame, &mut sample));
+        if let Some(controls) = &mut instance.controls {
+            // A sample with a fault is taken again by the pose, which reports it.
+            (controls.sample, controls.sampled_at) = (sample, is_sound.then_some(frame.clocks.real));
+        }
     }
 }
 

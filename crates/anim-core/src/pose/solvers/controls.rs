@@ -12,7 +12,7 @@ use crate::simd::Lanes;
 use crate::solver::{
     Definition, Goal, Ground, JointOverride, SharedDefinitions, SolverId, SolverIds, SpringSettings, depth,
 };
-use crate::support::{Flicks, prefetch_all, prefetch_bytes, prefetch_ends};
+use crate::support::{Flicks, prefetch_all, prefetch_ends};
 
 /// An instance has none until the host gives it an override or a solver.
 #[derive(Clone, Debug, Default)]
@@ -67,12 +67,16 @@ impl Controls {
         self.solvers.iter().any(ActiveSolver::swings)
     }
 
-    /// Asks for its lists.
+    /// Asks for its lists. The sample is read in order, which the processor foresees.
     #[inline(never)]
     pub(crate) fn prefetch(&self) {
         self.solvers.iter().for_each(prefetch_ends);
         prefetch_all(&self.overrides);
-        prefetch_bytes(bytemuck::cast_slice(&self.sample), size_of_val(&self.sample[..]));
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_grounds(&self) {
+        self.solvers.iter().for_each(|solver| prefetch_all(&solver.grounds));
     }
 
     pub(crate) fn set_override(&mut self, rig: &Rig, joint: usize, value: JointOverride) {
