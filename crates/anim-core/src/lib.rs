@@ -74,7 +74,8 @@ pub use pose::Space;
 pub use report::{Fault, FaultKind, Report};
 pub use simd::SimdLevel;
 pub use solver::{
-    Aim, Chain, Collider, Feet, Goal, Ground, JointOverride, Solver, SolverId, SpringBones, SpringSettings, TwoBones,
+    Aim, Chain, Collider, Feet, Goal, Ground, JointOverride, JointVelocity, Solver, SolverId, SpringBones,
+    SpringSettings, TwoBones,
 };
 pub use support::{ClockId, Executor, InstanceId, LayerGroupId, LayerId, Serial, SignalId, Subject, TargetId};
 pub use target::{Delta, Ownership, Policy};

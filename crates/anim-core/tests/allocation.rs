@@ -227,7 +227,7 @@ fn solvers_and_overrides_do_not_allocate() -> Fallible {
             let mut joints = anim.joints(id)?;
             joints.set(5, JointOverride::world(place).weight(0.5))?;
             joints.set_float(0, 0, number.into())?;
-            assert!(joints.world(6)?.is_finite());
+            assert!(joints.world(6)?.is_finite() && joints.animated_velocity(6)?.angular.y > 0.9);
         }
         assert_eq!(anim.pose(&Serial).written, 20 * 7);
         Ok(())

@@ -47,7 +47,7 @@ fn scene_is_large_enough_to_be_cut_into_jobs() -> Fallible {
 }
 
 /// The same for the scene of solvers, overrides and spring bones.
-const GOLDEN_PUPPETS: &str = "83568ef4921273da";
+const GOLDEN_PUPPETS: &str = "2a14f8201f90f1c2";
 
 #[test]
 fn solvers_give_their_golden_hash_on_every_level_and_executor() -> Fallible {

@@ -148,6 +148,12 @@ impl Puppet {
             0 => anim.joints(self.id)?.set(joint, JointOverride::world(body).weight(rng.range(0.0, 1.0)))?,
             1 => anim.joints(self.id)?.set(joint, JointOverride::local(body).with_position())?,
             2 => anim.joints(self.id)?.release(joint)?,
+            6 => {
+                let mut joints = anim.joints(self.id)?;
+                let velocity = joints.animated_velocity(joint)?;
+                joints.set(joint, JointOverride::world(body).velocity(velocity.linear, velocity.angular))?;
+                joints.release_all(0.1)?;
+            }
             3 => anim.instance(self.id)?.teleport(),
             4 if rng.chance(0.3) => anim.solvers(self.id)?.reset_springs(),
             5 => {

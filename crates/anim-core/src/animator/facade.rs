@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::character::Characters;
-use crate::playback::Playback;
+use crate::playback::{Playback, PoseReading};
 use crate::simd::SimdLevel;
 use crate::time::{PhaseAllocator, Ticks};
 
@@ -35,6 +35,8 @@ use crate::time::{PhaseAllocator, Ticks};
 pub struct Animator {
     pub(super) playback: Playback,
     pub(super) characters: Characters,
+    /// Room for reading the velocities of joints.
+    pub(super) motion: PoseReading,
     pub(super) phases: PhaseAllocator,
     /// How many advances there have been.
     pub(super) ticks: u64,
@@ -49,6 +51,7 @@ impl Animator {
         Self {
             playback: Playback::new(),
             characters: Characters::default(),
+            motion: PoseReading::default(),
             phases: PhaseAllocator::default(),
             ticks: 0,
             applied: Ticks::default(),

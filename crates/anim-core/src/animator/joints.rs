@@ -5,10 +5,11 @@ use core::fmt;
 use super::facade::Animator;
 use crate::channel::Value;
 use crate::error::Result;
+use crate::layer::Owner;
 use crate::math::{GlobalTransform, Transform};
-use crate::playback::Playback;
+use crate::playback::{Playback, PoseReading};
 use crate::pose::{Instances, Reading};
-use crate::solver::JointOverride;
+use crate::solver::{JointOverride, JointVelocity};
 use crate::support::InstanceId;
 
 /// The joints of one spawned instance, borrowed from its animator by [`Animator::joints`].
@@ -20,6 +21,8 @@ use crate::support::InstanceId;
 /// A write shows in the output at the instance's next turn, and stays until it is released.
 pub struct JointsMut<'a> {
     playback: &'a mut Playback,
+    motion: &'a mut PoseReading,
+    owner: Owner,
     index: u32,
     tick: u64,
     /// The pose that has been worked out, unless a write has come since.
@@ -44,7 +47,15 @@ impl Animator {
     /// ```
     pub fn joints(&mut self, id: InstanceId) -> Result<JointsMut<'_>> {
         let index = self.playback.stacks.instances.spawned(id)?;
-        Ok(JointsMut { playback: &mut self.playback, index, tick: self.ticks, read: None })
+        let owner = self.playback.stacks.owner(id.into())?;
+        Ok(JointsMut {
+            playback: &mut self.playback,
+            motion: &mut self.motion,
+            owner,
+            index,
+            tick: self.ticks,
+            read: None,
+        })
     }
 }
 
@@ -79,6 +90,16 @@ impl JointsMut<'_> {
         self.matrix(joint, Reading::Animated, self.placement())
     }
 
+    /// How fast the layers move a joint, along the axes of the world and per second of their clocks. It can launch
+    /// a ragdoll's body.
+    ///
+    /// It is measured over the last 1/120 s of the layers, never across a wrap or a seek, and so does not depend on
+    /// the frame rate. The placement counts as still: add the velocity of the character itself.
+    pub fn animated_velocity(&mut self, joint: usize) -> Result<JointVelocity> {
+        let index = self.index;
+        Ok(self.read(joint, Reading::Motion)?.read_velocity(index, joint))
+    }
+
     /// Overrides the transform of a joint, in place of any override that it had. The joints below it follow.
     pub fn set(&mut self, joint: usize, value: JointOverride) -> Result<()> {
         let index = self.index;
@@ -90,6 +111,16 @@ impl JointsMut<'_> {
         let index = self.checked(joint)?;
         self.write().release(index, Some(joint));
         Ok(())
+    }
+
+    /// Gives the transforms of all joints back to the layers, by an inertial transition. 0 seconds is a cut.
+    ///
+    /// The overrides go at once. The joints go on from where those had them, at their
+    /// [velocities](JointOverride::velocity), and come to what the layers give within the time. That runs on the
+    /// clock of the newest layer. Start the clip that is to follow, and set the placement, before this call.
+    pub fn release_all(&mut self, seconds: impl Into<f64>) -> Result<()> {
+        self.read = None;
+        self.playback.release_overrides(self.owner, self.index, seconds.into(), self.motion)
     }
 
     /// Shows a joint in a linear colour, whatever the layers give.
@@ -136,11 +167,15 @@ impl JointsMut<'_> {
 
     fn read(&mut self, joint: usize, reading: Reading) -> Result<&mut Instances> {
         let index = self.checked(joint)?;
-        let (instances, frame) = self.playback.instances_in_frame();
         if self.read.replace(reading) != Some(reading) {
-            instances.read(index, reading, &frame, self.tick);
+            if reading == Reading::Motion {
+                self.playback.read_motion(self.owner, index, self.motion);
+            } else {
+                let (instances, frame) = self.playback.instances_in_frame();
+                instances.read(index, reading, &frame, self.tick);
+            }
         }
-        Ok(instances)
+        Ok(&mut self.playback.stacks.instances)
     }
 
     fn matrix(&mut self, joint: usize, reading: Reading, root: GlobalTransform) -> Result<GlobalTransform> {

@@ -11,5 +11,6 @@ impl Animator {
     pub fn shrink_to_fit(&mut self) {
         self.characters.shrink_to_fit(&mut self.playback);
         self.playback.shrink_to_fit();
+        self.motion = Default::default();
     }
 }

@@ -15,6 +15,7 @@ mod lamps;
 mod layer_groups;
 mod play;
 mod preview;
+mod ragdoll;
 mod removal;
 mod reporting;
 mod resuming;

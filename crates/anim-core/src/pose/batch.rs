@@ -19,6 +19,7 @@ use crate::eval::Frame;
 use crate::math::GlobalTransform;
 use crate::report::{Fault, FaultKind};
 use crate::simd::{LANES, Lanes, Simd, outline};
+use crate::support::Flicks;
 
 /// What a thread needs to pose instances.
 #[derive(Debug, Default)]
@@ -256,6 +257,9 @@ pub(super) struct PoseScratch {
 pub(super) struct Reader {
     pub(super) stages: Box<Stages>,
     pub(super) rows: Vec<Lanes>,
+    /// For velocities: the pose `gap` later. That is negative for an earlier one, and 0 if there is none.
+    pub(super) near: Vec<Lanes>,
+    pub(super) gap: Flicks,
     pub(super) path: Vec<usize>,
 }
 

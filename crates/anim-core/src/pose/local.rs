@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use super::evaluate::room;
 use super::sample::ChannelRows;
+use crate::channel::{Channel, Raw};
 use crate::math::Transform;
 use crate::simd::{LANES, Lanes, Simd, Wide, outline};
 
@@ -34,6 +35,16 @@ pub(super) fn transform_of(rows: &[Lanes], joint: usize) -> Transform {
     }
     let [position, rotation, scale] = rows_of_joint(rows.len(), joint).map(|start| &rows[start..]);
     Transform::new(part::<3>(position, joint), part::<4>(rotation, joint), part::<3>(scale, joint))
+}
+
+/// Sets the position, the rotation or the scale of one joint in the rows of a pose. It passes over other channels.
+pub(super) fn set_channel(rows: &mut [Lanes], joint: usize, channel: Channel, value: Raw) {
+    if let Some(part) = Channel::TRANSFORM.iter().position(|&own| own == channel) {
+        let start = rows_of_joint(rows.len(), joint)[part];
+        for (row, value) in rows[start..start + channel.width()].iter_mut().zip(value) {
+            row[joint % LANES] = value;
+        }
+    }
 }
 
 /// Copies the position and the rotation of one lane of a [transposed](LocalPoses::transpose) joint into a pose.

@@ -41,6 +41,7 @@ mod space;
 mod steering;
 #[cfg(feature = "validate")]
 mod validate;
+mod velocities;
 
 pub(crate) use changes::Changes;
 pub(crate) use instances::{Bound, Instances, Storage};

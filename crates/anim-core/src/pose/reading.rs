@@ -1,5 +1,6 @@
 //! Reading the joints of one instance between poses. It goes through the stages of a pose, and stores no output.
 
+use alloc::vec::Vec;
 use core::iter::successors;
 use core::mem::take;
 
@@ -13,7 +14,7 @@ use super::solvers::Moment;
 use crate::asset::{Joint, RigData};
 use crate::eval::Frame;
 use crate::math::{GlobalTransform, Transform};
-use crate::simd::dispatch;
+use crate::simd::{Lanes, dispatch};
 
 /// Which of the poses of an instance is read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +23,8 @@ pub(crate) enum Reading {
     Animated,
     /// With the overrides and the solvers.
     Final,
+    /// What the layers give now and a moment away, from [`Instances::read_motion`].
+    Motion,
 }
 
 impl Instances {
@@ -43,16 +46,9 @@ impl Instances {
         transform_of(&self.reader.rows, joint)
     }
 
-    /// The matrix of a joint under `root`. It is multiplied from the top down, which gives the bits of a pose.
     pub(crate) fn read_matrix(&mut self, index: u32, joint: usize, root: GlobalTransform) -> GlobalTransform {
         let Some(instance) = &self.slots[index as usize].instance else { return root };
-        let (Reader { rows, path, .. }, rig) = (&mut self.reader, &*instance.rig.0);
-        path.clear();
-        path.extend(lineage(rig, joint));
-        path.iter().rev().fold(root, |parent, &joint| {
-            let local = transform_of(rows, joint);
-            parent * written_matrix(&rig.joints[joint], &local).copied().unwrap_or_else(|| local.into())
-        })
+        matrix_of(&instance.rig.0, &self.reader.rows, joint, root, &mut self.reader.path)
     }
 
     /// Where the layers put a joint in the world. The sample that this takes serves the next pose too.
@@ -86,6 +82,22 @@ impl Instances {
             (controls.sample, controls.sampled_at) = (sample, is_sound.then_some(frame.clocks.real));
         }
     }
+}
+
+/// The matrix of a joint of a local pose under `root`. It is multiplied from the top down, which gives the bits of a pose.
+pub(super) fn matrix_of(
+    rig: &RigData,
+    rows: &[Lanes],
+    joint: usize,
+    root: GlobalTransform,
+    path: &mut Vec<usize>,
+) -> GlobalTransform {
+    path.clear();
+    path.extend(lineage(rig, joint));
+    path.iter().rev().fold(root, |parent, &joint| {
+        let local = transform_of(rows, joint);
+        parent * written_matrix(&rig.joints[joint], &local).copied().unwrap_or_else(|| local.into())
+    })
 }
 
 /// A joint, its parent, and so on.

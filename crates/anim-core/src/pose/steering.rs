@@ -21,6 +21,10 @@ impl Instances {
         Ok(())
     }
 
+    pub(crate) fn has_overrides(&self, index: u32) -> bool {
+        self.instance(index).controls.as_ref().is_some_and(|controls| controls.has_overrides())
+    }
+
     /// Removes the override of one joint, or of all.
     pub(crate) fn release(&mut self, index: u32, joint: Option<usize>) {
         self.instance_mut(index).shrink_controls(|controls| controls.release(joint));

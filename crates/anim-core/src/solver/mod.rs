@@ -26,7 +26,7 @@ pub use feet::{Feet, Ground};
 pub use goal::Goal;
 pub use id::SolverId;
 pub(crate) use id::SolverIds;
-pub use joint_override::JointOverride;
+pub use joint_override::{JointOverride, JointVelocity};
 pub(crate) use shared::SharedDefinitions;
 pub use spring_bones::{SpringBones, SpringSettings};
 pub(crate) use two_bones::STRAIGHT;

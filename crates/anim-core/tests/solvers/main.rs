@@ -7,6 +7,7 @@ mod feet;
 mod joints;
 mod lod;
 mod model;
+mod ragdolls;
 mod random;
 mod refusals;
 mod springs;

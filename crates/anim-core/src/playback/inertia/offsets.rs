@@ -125,8 +125,16 @@ fn turn_rate(offset: DVec3, old: DVec3, new: DVec3) -> DVec3 {
 }
 
 impl PoseReading {
+    /// The cells of a spawned rig, each with its value and the value some time later, and that time.
+    pub(crate) fn joints(&self) -> (impl Iterator<Item = (usize, Channel, [Raw; 2])>, Flicks) {
+        let cells = self.cells.iter().filter_map(|cell| match cell.stack {
+            StackRef::Joint { joint, .. } => Some((joint, cell.channel, [cell.value, cell.near])),
+            StackRef::Target(_) => None,
+        });
+        (cells, self.gap)
+    }
+
     /// Replaces the cells of a spawned rig for which `read` gives a value, and the value some time later.
-    #[expect(dead_code, reason = "nothing but the layers gives an old pose yet")]
     pub(crate) fn set_joint(&mut self, mut read: impl FnMut(usize, Channel, Flicks) -> Option<[Raw; 2]>) {
         for cell in &mut self.cells {
             if let StackRef::Joint { joint, .. } = cell.stack

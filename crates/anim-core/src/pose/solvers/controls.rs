@@ -87,6 +87,16 @@ impl Controls {
         }
     }
 
+    pub(crate) fn has_overrides(&self) -> bool {
+        !self.overrides.is_empty()
+    }
+
+    /// Its overrides alone, where their velocities take them in some time.
+    pub(crate) fn overrides_after(&self, seconds: f32) -> Self {
+        let overrides = self.overrides.iter().map(|&(place, own)| (place, own.after(seconds))).collect();
+        Self { overrides, ..Self::new(self.lod.as_ref()) }
+    }
+
     /// Removes the override of one joint, or of all.
     pub(crate) fn release(&mut self, joint: Option<usize>) {
         self.overrides.retain(|&((_, own), _)| joint.is_some_and(|joint| joint != own as usize));
