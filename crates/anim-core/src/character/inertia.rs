@@ -2,8 +2,7 @@
 
 use glam::DVec4;
 
-use super::root::Root;
-use super::root_terms::Terms;
+use super::root::{Root, Terms, TermsRoom};
 use crate::layer::Owner;
 use crate::playback::{Playback, PoseReading};
 use crate::support::Flicks;
@@ -25,7 +24,7 @@ impl Inertia {
         owner: Owner,
         instant: Flicks,
         root: Option<&Root>,
-        terms: &mut Terms,
+        terms: &mut TermsRoom,
         mut room: PoseReading,
     ) -> Self {
         let root_velocity = root.map_or(DVec4::ZERO, |root| root.velocity(playback, owner, instant, terms));
@@ -38,13 +37,13 @@ impl Inertia {
         self,
         playback: &mut Playback,
         root: Option<&mut Root>,
-        terms: &mut Terms,
+        terms: &mut TermsRoom,
         clock: u16,
         length: Flicks,
     ) -> PoseReading {
         if let Some(root) = root {
-            terms.gather(playback, self.owner, self.instant);
-            let excess = self.root_velocity - terms.velocity(playback, self.instant, true);
+            let excess = self.root_velocity
+                - Terms::gather(playback, self.owner, self.instant, terms).velocity(self.instant, true);
             root.ease(&playback.clocks, excess, clock, self.instant, length);
         }
         playback.fade_from(self.owner, &self.pose, self.instant, clock, length);

@@ -65,7 +65,9 @@ impl Teller<'_> {
         let Voice { clip: own, line, weight, .. } = &voices.list[track.voices.start + clip];
         let (to, starts) = (line.progress_at(time).max(from), core::mem::take(&mut track.is_unplayed));
         track.told = Some((clip, to));
-        if own.0.marks.is_empty() || !starts && next_mark(&voices.list[track.voices.start + clip], state, from) > to {
+        if own.0.marks.is_empty()
+            || !starts && (to == from || next_mark(&voices.list[track.voices.start + clip], state, from) > to)
+        {
             return;
         }
         let stretch = Stretch { from: line.position(from), to: line.position(to), backward: line.is_backward, starts };

@@ -8,7 +8,6 @@ mod marks;
 mod owner_map;
 mod pace;
 mod root;
-mod root_terms;
 mod runner;
 mod smoothing;
 mod step;

@@ -3,8 +3,7 @@
 use super::examine::Outcome;
 use super::inertia::Inertia;
 use super::marks::Teller;
-use super::root::Root;
-use super::root_terms::Terms;
+use super::root::{Root, TermsRoom};
 use super::runner::{Runner, Scratch};
 use super::track::{Track, asked_of};
 use crate::layer::Voices;
@@ -20,7 +19,7 @@ pub(super) struct Context<'a> {
     pub(super) playback: &'a mut Playback,
     pub(super) scratch: &'a mut Scratch,
     pub(super) root: Option<&'a mut Root>,
-    pub(super) terms: &'a mut Terms,
+    pub(super) terms: &'a mut TermsRoom,
     /// The length of a step of the grid in this tick.
     pub(super) grid_step: Flicks,
 }

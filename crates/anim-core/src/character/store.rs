@@ -5,8 +5,7 @@ use alloc::vec::Vec;
 use glam::{DVec3, Vec3};
 
 use super::owner_map::OwnerMap;
-use super::root::Root;
-use super::root_terms::Terms;
+use super::root::{Root, Terms, TermsRoom};
 use super::runner::{Runner, Scratch};
 use crate::layer::Owner;
 use crate::math::RootMotion;
@@ -26,7 +25,7 @@ pub(crate) struct Characters {
     pub(super) clock_edits: u64,
     pub(super) due: Vec<u32>,
     pub(super) scratch: Scratch,
-    pub(super) terms: Terms,
+    pub(super) terms: TermsRoom,
 }
 
 /// Those of one subject, the oldest first.
@@ -75,8 +74,7 @@ impl Characters {
             match self.roots.get_mut(owner) {
                 Some(root) => root.restart(playback.clocks.real),
                 None => {
-                    self.terms.gather(playback, owner, playback.clocks.real);
-                    if self.terms.up.is_some() {
+                    if Terms::gather(playback, owner, playback.clocks.real, &mut self.terms).has_path {
                         self.root_mut(playback, owner);
                     }
                 }

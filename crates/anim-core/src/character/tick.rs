@@ -77,6 +77,11 @@ fn run(runners: &mut Vec<Runner>, owner: Owner, context: &mut Context<'_>, sched
         if let Some(root) = context.root.as_mut().filter(|_| next.goes_on) {
             root.settle(context.playback, owner, next.real, context.grid_step, context.terms);
         }
+        // What starts at this instant reads the weights of the other machines too.
+        for other in runners.iter().filter(|runner| runner.is_smoothing(runner.grid.0)) {
+            let time = context.playback.time_at(other.slot(), next.real);
+            other.show_weights(context.playback.voices_mut(other.slot()), time, &mut context.scratch.weights);
+        }
         let runner = &mut runners[next.runner];
         if !next.goes_on {
             runner.finish_tick(context, next.limit);

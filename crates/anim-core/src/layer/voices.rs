@@ -102,7 +102,9 @@ impl VoiceLine {
     pub(crate) fn progress_in_pass(&self, time: Flicks) -> Flicks {
         let progress = self.extended_to(time);
         let has_ended = self.speed != 0.0 && (time >= self.until || progress >= self.end);
-        if self.duration.is_zero() || has_ended && self.end.modulo(self.duration).is_zero() {
+        if !has_ended && (Flicks::ZERO..self.duration).contains(&progress) {
+            progress
+        } else if self.duration.is_zero() || has_ended && self.end.modulo(self.duration).is_zero() {
             self.duration
         } else if self.is_looping {
             progress.modulo(self.duration)

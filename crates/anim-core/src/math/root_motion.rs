@@ -67,8 +67,10 @@ impl RootMotion {
     }
 
     /// [`moved`](Self::moved) for a placement.
+    #[inline]
     pub fn moved_placement(&self, from: &GlobalTransform) -> GlobalTransform {
-        let [x, y, z] = DVec3::AXES.map(|axis| self.turned(axis, self.turn));
+        let sine_and_cosine = libm::sincos(self.turn);
+        let [x, y, z] = DVec3::AXES.map(|axis| self.turned_by(axis, sine_and_cosine));
         GlobalTransform::from_rows(from.to_rows().map(|row| {
             let linear = DVec3::new(row[0].into(), row[1].into(), row[2].into());
             [linear.dot(x), linear.dot(y), linear.dot(z), linear.dot(self.travel) + f64::from(row[3])].map(|x| x as f32)
@@ -97,10 +99,12 @@ impl RootMotion {
     /// A vector, turned about the up axis.
     #[inline]
     pub(crate) fn turned(&self, vector: DVec3, radians: f64) -> DVec3 {
-        if radians == 0.0 {
-            return vector;
-        }
-        let ((sine, cosine), height) = (libm::sincos(radians), self.up * self.up.dot(vector));
+        if radians == 0.0 { vector } else { self.turned_by(vector, libm::sincos(radians)) }
+    }
+
+    #[inline(always)]
+    fn turned_by(&self, vector: DVec3, (sine, cosine): (f64, f64)) -> DVec3 {
+        let height = self.up * self.up.dot(vector);
         height + (vector - height) * cosine + self.up.cross(vector) * sine
     }
 }

@@ -16,7 +16,7 @@ mod update_rate;
 #[cfg(feature = "validate")]
 mod validate;
 
-pub(crate) use clocks::Clocks;
+pub(crate) use clocks::{Clock, Clocks};
 pub(crate) use crossings::{Crossing, Marked, Stretch, crossings};
 pub(crate) use event::Uncompared;
 pub use event::{Event, EventKind};

@@ -42,7 +42,7 @@ fn any_split_into_ticks_gives_the_same_bits_and_events() -> Outcome {
             events += whole.log.len();
             assert_eq!(std::mem::take(&mut whole.log), std::mem::take(&mut split.log), "seed {seed}, round {round}");
             assert_eq!(whole.totals()?, split.totals()?, "seed {seed}, round {round}");
-            assert_eq!(whole.bits()?, split.bits()?, "seed {seed}, round {round}");
+            assert!(whole.bits()? == split.bits()?, "seed {seed}, round {round}");
         }
     }
     assert!(events > 100 * seeds().count(), "{events}");

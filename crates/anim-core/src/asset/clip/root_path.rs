@@ -36,7 +36,7 @@ impl RootPath {
     }
 
     /// The motion from the start of the clip to a time in it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, time: Flicks) -> RootMotion {
         let span = self.times.find(time);
         let (key, next) = (span.key as usize, span.next as usize);

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, DVec4};
 
-use super::root_terms::Terms;
+use super::terms::{Terms, TermsRoom};
 use crate::layer::Owner;
 use crate::math::{GlobalTransform, RootMotion};
 use crate::playback::Playback;
@@ -12,12 +12,12 @@ use crate::time::Clocks;
 /// All times are real. Only whole steps of the grid are stored, and the grid starts anew just at moments that do
 /// not depend on where the ticks end. So neither does any bit of the total.
 #[derive(Clone, Debug)]
-pub(super) struct Root {
+pub(in crate::character) struct Root {
     stored: RootMotion,
     stored_at: Flicks,
     /// The totals at the end of the latest tick, and at its start.
-    pub(super) shown: RootMotion,
-    pub(super) before: RootMotion,
+    pub(in crate::character) shown: RootMotion,
+    pub(in crate::character) before: RootMotion,
     easing: Option<Easing>,
     follower: Option<Follower>,
     /// None of its layers has root motion.
@@ -66,35 +66,47 @@ impl Easing {
 }
 
 impl Root {
-    pub(super) fn new(up: DVec3, real: Flicks) -> Self {
+    pub(in crate::character) fn new(up: DVec3, real: Flicks) -> Self {
         let none = RootMotion::none(up);
         Self { stored: none, stored_at: real, shown: none, before: none, easing: None, follower: None, is_idle: false }
     }
 
     /// Goes on from what it shows, which is its total at this real time. The layers may have changed since.
     #[inline]
-    pub(super) fn restart(&mut self, real: Flicks) {
+    pub(in crate::character) fn restart(&mut self, real: Flicks) {
         (self.stored, self.stored_at, self.is_idle) = (self.shown, real, false);
     }
 
     /// Stores the total up to an instant of the tick in hand, at which the layers are about to change.
     #[inline]
-    pub(super) fn settle(&mut self, playback: &Playback, owner: Owner, real: Flicks, step: Flicks, terms: &mut Terms) {
+    pub(in crate::character) fn settle(
+        &mut self,
+        playback: &Playback,
+        owner: Owner,
+        real: Flicks,
+        step: Flicks,
+        room: &mut TermsRoom,
+    ) {
         if real == playback.clocks.real_before {
             self.restart(real);
         } else {
-            self.stored = self.sum(playback, owner, real, step, terms);
+            self.stored = self.sum(playback, owner, real, step, room);
             (self.stored_at, self.is_idle) = (real, false);
         }
     }
 
     /// Comes to the end of the tick.
     #[inline]
-    pub(super) fn show(&mut self, playback: &mut Playback, owner: Owner, step: Flicks, terms: &mut Terms) {
+    pub(in crate::character) fn show(
+        &mut self,
+        playback: &mut Playback,
+        owner: Owner,
+        step: Flicks,
+        room: &mut TermsRoom,
+    ) {
         self.before = self.shown;
         if !self.is_idle {
-            self.shown = self.sum(playback, owner, playback.clocks.real, step, terms);
-            self.is_idle = terms.up.is_none() && self.easing.is_none();
+            self.shown = self.sum(playback, owner, playback.clocks.real, step, room);
         }
         if let Some(follower) = self.follower.as_mut().filter(|_| self.shown != self.before)
             && let Some(index) = playback.stacks.spawned(owner)
@@ -110,31 +122,44 @@ impl Root {
     }
 
     /// Starts or stops moving a placement.
-    pub(super) fn follow(&mut self, placement: Option<GlobalTransform>) {
+    pub(in crate::character) fn follow(&mut self, placement: Option<GlobalTransform>) {
         let new = |written| self.follower.unwrap_or(Follower { anchor: (written, self.shown), written });
         self.follower = placement.map(new);
     }
 
     /// The motion in a flick of its clock with which it has come to a real time.
-    pub(super) fn velocity(&self, playback: &Playback, owner: Owner, real: Flicks, terms: &mut Terms) -> DVec4 {
-        terms.gather(playback, owner, real);
+    pub(in crate::character) fn velocity(
+        &self,
+        playback: &Playback,
+        owner: Owner,
+        real: Flicks,
+        room: &mut TermsRoom,
+    ) -> DVec4 {
         let left_over = self.easing.map_or(DVec4::ZERO, |easing| easing.velocity(&playback.clocks, real));
-        terms.velocity(playback, real, false) + left_over
+        Terms::gather(playback, owner, real, room).velocity(real, false) + left_over
     }
 
     /// Adds a velocity that dies out from a real time on.
-    pub(super) fn ease(&mut self, clocks: &Clocks, excess: DVec4, clock: u16, real: Flicks, length: Flicks) {
+    pub(in crate::character) fn ease(
+        &mut self,
+        clocks: &Clocks,
+        excess: DVec4,
+        clock: u16,
+        real: Flicks,
+        length: Flicks,
+    ) {
         let easing = Easing { excess, clock: clocks.handle(clock), start: clocks[clock].at(real), length };
         self.easing = (!length.is_zero() && excess != DVec4::ZERO).then_some(easing);
     }
 
     /// The total at a real time, stage by stage.
-    fn sum(&mut self, playback: &Playback, owner: Owner, to: Flicks, step: Flicks, terms: &mut Terms) -> RootMotion {
+    fn sum(&mut self, playback: &Playback, owner: Owner, to: Flicks, step: Flicks, room: &mut TermsRoom) -> RootMotion {
         loop {
-            terms.gather(playback, owner, self.stored_at);
+            let mut terms = Terms::gather(playback, owner, self.stored_at, room);
+            self.is_idle = !terms.has_path && self.easing.is_none();
             let eased = self.easing.and_then(|easing| easing.end(&playback.clocks, self.stored_at, to));
-            let end = terms.stage_end(playback, self.stored_at, to).into_iter().chain(eased).min();
-            let total = self.sum_stage(playback, end.unwrap_or(to), step, terms);
+            let end = terms.stage_end(self.stored_at, to).into_iter().chain(eased).min();
+            let total = self.sum_stage(playback, end.unwrap_or(to), step, &mut terms);
             let Some(end) = end else { return total };
             (self.stored, self.stored_at) = (total, end);
             self.easing.take_if(|_| eased == Some(end));
@@ -142,17 +167,17 @@ impl Root {
     }
 
     #[inline]
-    fn sum_stage(&mut self, playback: &Playback, to: Flicks, step: Flicks, terms: &mut Terms) -> RootMotion {
+    fn sum_stage(&mut self, playback: &Playback, to: Flicks, step: Flicks, terms: &mut Terms<'_>) -> RootMotion {
         if self.easing.is_none()
-            && let Some(motion) = terms.exact_motion(playback, self.stored_at, to)
+            && let Some(motion) = terms.exact_motion(self.stored_at, to)
         {
             return self.stored.then(&motion);
         }
-        terms.begin(playback, self.stored_at);
+        terms.begin(self.stored_at);
         while self.stored_at < to {
             let (from, end) = (self.stored_at, (self.stored_at + step).min(to));
             let left_over = self.easing.map_or(DVec4::ZERO, |easing| easing.step(&playback.clocks, from, end));
-            let blended = terms.step(playback, from, end) + left_over;
+            let blended = terms.step(from, end) + left_over;
             let total = self.stored.then(&RootMotion { travel: blended.truncate(), turn: blended.w, ..self.stored });
             if end - from < step {
                 return total;
