@@ -1,8 +1,8 @@
 //! What a state machine costs a crowd of 1,000, on one thread.
 //!
-//! `cargo bench --bench machines` times a frame in which the speed of each character changes. A machine with a synced
-//! blend space and root motion is held against the same three layers played by hand, whose host works out their
-//! weights and speeds and moves the placement itself. It fails if the machine misses its bar.
+//! `cargo bench --bench machines` times a frame of a machine with a synced blend space and root motion. It is held
+//! against the same three clips played by hand, whose host works out their weights and speeds, and fails if it misses
+//! its bar. A third crowd plays clips without root motion by hand, and its host moves the placements.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -24,14 +24,17 @@ const GAITS: [(f32, f32); 3] = [(1.0, 1.2), (3.0, 0.8), (6.0, 0.6)];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Driver {
+    HandOnTheSpot,
     Hand,
     Machine,
 }
 
-/// Each machine is compared with the crowd before it.
-const SETUPS: [(&str, Driver, bool); 4] = [
+/// With whether the speed of each character changes on each frame.
+const SETUPS: [(&str, Driver, bool); 6] = [
+    ("changing/by_hand_on_the_spot", Driver::HandOnTheSpot, true),
     ("changing/by_hand", Driver::Hand, true),
     ("changing/machine", Driver::Machine, true),
+    ("still/by_hand_on_the_spot", Driver::HandOnTheSpot, false),
     ("still/by_hand", Driver::Hand, false),
     ("still/machine", Driver::Machine, false),
 ];
@@ -91,11 +94,13 @@ impl Crowd {
                 let mut character = anim.character(id)?;
                 let layer = character.start(&machine)?;
                 character.force(layer, Transition::to("move").phase(phase).cut())?;
-                character.follow_root_motion(true)?;
             } else {
                 for (layer, clip) in layers.iter_mut().zip(gaits) {
                     *layer = anim.play(id, clip.looping().phase(phase))?;
                 }
+            }
+            if driver != Driver::HandOnTheSpot {
+                anim.character(id)?.follow_root_motion(true)?;
             }
             let (speed, change) = (rng.range(1.1, 5.9), rng.range(0.005, 0.03));
             characters.push(Character { id, layers, place: Transform::IDENTITY, speed, change });
@@ -112,10 +117,10 @@ impl Crowd {
                 *speed += *change;
                 match self.driver {
                     Driver::Machine => self.anim.character(*id)?.set(SPEED, *speed)?,
-                    Driver::Hand => steer_by_hand(&mut self.anim, layers, *speed)?,
+                    _ => steer_by_hand(&mut self.anim, layers, *speed)?,
                 }
             }
-            if self.driver == Driver::Hand {
+            if self.driver == Driver::HandOnTheSpot {
                 place.position.z += *speed * DT as f32;
                 self.anim.set_placement(*id, *place)?;
             }
@@ -147,10 +152,10 @@ fn check_ratios(crowds: &mut [Crowd]) -> Fallible {
         Ok(start.elapsed().as_secs_f64())
     };
     let mut medians = Vec::new();
-    for index in [1, 3] {
-        let mut ratios = (0..61).map(|_| Ok(turn(index)? / turn(index - 1)?)).collect::<Fallible<Vec<_>>>()?;
+    for (index, other) in [(2, 1), (2, 0), (5, 4), (5, 3)] {
+        let mut ratios = (0..61).map(|_| Ok(turn(index)? / turn(other)?)).collect::<Fallible<Vec<_>>>()?;
         ratios.sort_by(f64::total_cmp);
-        println!("{:18} {:.2} times the same by hand", SETUPS[index].0, ratios[30]);
+        println!("{:18} {:.2} times {}", SETUPS[index].0, ratios[30], SETUPS[other].0);
         medians.push(ratios[30]);
     }
     if medians[0] <= BAR { Ok(()) } else { Err(format!("the machine is over its bar of {BAR}").into()) }
@@ -164,7 +169,7 @@ fn main() -> Fallible {
     };
     let crowds = SETUPS
         .iter()
-        .map(|&(_, driver, changes)| Crowd::new(&rig, &gaits(driver == Driver::Machine)?, driver, changes));
+        .map(|&(_, driver, changes)| Crowd::new(&rig, &gaits(driver != Driver::HandOnTheSpot)?, driver, changes));
     let mut crowds = crowds.collect::<Fallible<Vec<_>>>()?;
 
     let criterion = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(200));
