@@ -12,6 +12,7 @@
 //! | animate characters | [`Rig`], [`Animator::spawn`], [`Animator::changed_palettes`] |
 //! | reach, look, plant feet, swing hair, or go limp | [`Animator::solvers`], [`Animator::joints`] |
 //! | let characters move themselves | [`StateMachine`], [`BlendSpace`], [`Animator::character`], [`RootSplit`] |
+//! | swap clips and machines while they play | [`Reload`] |
 //! | blink and switch | [`SignalClip`], [`Signal`], [`Lamp`] |
 //! | propagate transforms | [`Hierarchy`] |
 //! | use threads | [`Executor`] |
@@ -62,7 +63,8 @@ pub use glam;
 pub use hierarchy::{Hierarchy, Keep, NodeId};
 pub use host::{Columns, Properties, Segment, SplitColumns};
 pub use machine::{
-    BlendSpace, BlendSpaceBuilder, MachineLayer, Parameter, State, StateMachine, StateMachineBuilder, Transition,
+    BlendSpace, BlendSpaceBuilder, MachineLayer, Parameter, Reload, State, StateMachine, StateMachineBuilder,
+    Transition,
 };
 pub use math::{Bounds, Color, GlobalTransform, RootMotion, Transform};
 pub use motion::{

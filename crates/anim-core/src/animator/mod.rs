@@ -12,6 +12,7 @@ mod layers;
 mod memory;
 mod output;
 mod preview;
+mod reload;
 mod solvers;
 mod some_channels;
 mod targets;

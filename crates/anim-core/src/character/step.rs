@@ -12,7 +12,7 @@ use crate::support::{FOREVER, Flicks};
 use crate::time::Fade;
 
 /// The oldest states give way beyond this many clips.
-const MOST_VOICES: usize = 4096;
+pub(super) const MOST_VOICES: usize = 4096;
 
 /// What a machine works on during a tick.
 pub(super) struct Context<'a> {

@@ -101,7 +101,7 @@ impl Track {
         self.fade.map_or(1.0, |fade| fade.factor(time))
     }
 
-    fn put_at(&mut self, state: &StateData, share: f64) {
+    pub(super) fn put_at(&mut self, state: &StateData, share: f64) {
         let duration = self.duration(state);
         if !duration.is_zero() {
             let progress = duration.at_speed(share);

@@ -35,7 +35,7 @@ const MAX_POINTS: usize = 256;
 pub struct BlendSpace {
     mixture: Arc<Mixture>,
     /// It has this as its only state.
-    alone: StateMachine,
+    pub(super) alone: StateMachine,
 }
 
 /// Collects the points of a [`BlendSpace`] of `N` axes.
@@ -139,11 +139,7 @@ impl<const N: usize> BlendSpaceBuilder<N> {
             ..Mixture::of(self.points.into_iter().map(|(_, clip)| clip))
         };
         let table = mixture.table(true, false)?;
-        let cadence = |clip: usize| {
-            let strides = table.segments_of(clip) / table.stride();
-            if mixture.is_still[clip] { 0.0 } else { strides as f64 / mixture.clips[clip].duration() }
-        };
-        mixture.cadences = self.by_velocity.then(|| (0..mixture.clips.len()).map(cadence).collect());
+        mixture.cadences = self.by_velocity.then(|| mixture.cadences_in(&table));
 
         let mixture = Arc::new(mixture);
         let builder = self.axes.iter().fold(StateMachineBuilder::default(), |builder, axis| builder.float(axis, 0.0));

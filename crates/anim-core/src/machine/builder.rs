@@ -89,6 +89,13 @@ impl StateMachineBuilder {
         for ((name, state), ways_out) in self.states.iter().zip(names.ways_out(&self.transitions, &rules)?) {
             states.push(names.state(name, state, ways_out).map_err(|error| error.within("state", name))?);
         }
+        Ok(StateMachine(Arc::new(MachineData::new(self.parameters.into(), states.into(), rules)?)))
+    }
+}
+
+impl MachineData {
+    /// Checks that the clips of the states go together.
+    pub(super) fn new(parameters: Box<[Declared]>, states: Box<[StateData]>, rules: Box<[Rule]>) -> Result<Self> {
         states.iter().try_for_each(|state| check_synced(state, &states, &rules))?;
 
         let clips = || states.iter().flat_map(|state| &state.mixture.clips);
@@ -99,8 +106,7 @@ impl StateMachineBuilder {
             let why = "additive clips do not blend with others: give them a machine of their own";
             return Err(Error::Misfit { why }.within("state", &plain.name));
         }
-        let (parameters, states) = (self.parameters.into(), states.into());
-        Ok(StateMachine(Arc::new(MachineData { parameters, states, rules, is_additive, has_root_motion })))
+        Ok(Self { parameters, states, rules, is_additive, has_root_motion, original: None })
     }
 }
 

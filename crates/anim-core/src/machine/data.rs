@@ -47,8 +47,11 @@ pub(crate) struct MachineData {
     pub(crate) rules: Box<[Rule]>,
     pub(crate) is_additive: bool,
     pub(crate) has_root_motion: bool,
+    /// The machine that the host built, if this is a copy of it in which a reload has replaced clips.
+    pub(crate) original: Option<StateMachine>,
 }
 
+#[derive(Clone)]
 pub(crate) struct StateData {
     pub(crate) name: Arc<str>,
     pub(crate) mixture: Arc<Mixture>,
@@ -65,13 +68,14 @@ pub(crate) struct StateData {
 }
 
 /// A transition.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Rule {
     pub(crate) conditions: Box<[Condition]>,
     pub(crate) exit_time: Option<f64>,
     pub(crate) action: Move,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Condition {
     pub(crate) parameter: usize,
     pub(crate) test: Test,
@@ -79,7 +83,7 @@ pub(crate) struct Condition {
 }
 
 /// What a transition does when it fires.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Move {
     pub(crate) to: usize,
     pub(crate) length: Flicks,

@@ -7,7 +7,7 @@ use core::ops::Range;
 /// On an axis that wraps, points that are nearer than this share of its length are in one place.
 const SAME: f64 = 1e-6;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Line {
     /// Places with their indices, rising. If it wraps, the first comes again one period on.
     points: Box<[(f64, usize)]>,

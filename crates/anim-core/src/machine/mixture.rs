@@ -9,7 +9,7 @@ use super::sync::SyncTable;
 use crate::asset::Clip;
 use crate::error::Result;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Layout {
     /// One clip, or none.
     Single,
@@ -49,6 +49,32 @@ impl Mixture {
 
     pub(super) fn table(&self, is_looping: bool, is_backward: bool) -> Result<SyncTable> {
         SyncTable::new(&self.clips, self.by_markers && is_looping, is_backward)
+    }
+
+    /// The strides that each clip makes in a second, given the table of a forward loop.
+    pub(super) fn cadences_in(&self, table: &SyncTable) -> Box<[f64]> {
+        let cadence = |clip: usize| {
+            let strides = table.segments_of(clip) / table.stride();
+            if self.is_still[clip] { 0.0 } else { strides as f64 / self.clips[clip].duration() }
+        };
+        (0..self.clips.len()).map(cadence).collect()
+    }
+
+    /// Other clips at the same points.
+    pub(super) fn with_clips(&self, clips: impl IntoIterator<Item = Clip>) -> Result<Self> {
+        let Self { clips, is_still, .. } = Self::of(clips);
+        let mut mixture = Self { clips, is_still, ..self.clone() };
+        if self.cadences.is_some() {
+            mixture.cadences = Some(mixture.cadences_in(&mixture.table(true, false)?));
+        }
+        Ok(mixture)
+    }
+
+    /// Whether the two differ in the poses of their clips at most.
+    pub(super) fn runs_like(&self, other: &Self) -> bool {
+        (&self.is_still, &self.layout, self.smoothing, &self.cadences)
+            == (&other.is_still, &other.layout, other.smoothing, &other.cadences)
+            && self.clips.iter().zip(&other.clips).all(|(own, other)| own.0.runs_like(&other.0))
     }
 
     /// Of the places that mean the same as `place` on the first axis, the one that is nearest to `from`.

@@ -58,7 +58,7 @@ impl ParameterKind {
 }
 
 /// A parameter as a machine declares it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Declared {
     pub(crate) name: Box<str>,
     pub(crate) key: u64,

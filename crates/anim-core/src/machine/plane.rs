@@ -14,7 +14,7 @@ const SLACK: f64 = UNITS * 1e-5;
 /// Anything further away is brought this near, where distances to the edges can still be told apart.
 const FAR: f64 = UNITS * 1e4;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Plane {
     origin: DVec2,
     scale: DVec2,

@@ -22,7 +22,7 @@ pub(crate) struct Phase {
 }
 
 /// The segments of some clips. All times are progress, which rises also where the clips play backward.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SyncTable {
     /// The marker that starts each segment of one stride. Without any, a whole clip is one segment.
     pub(crate) names: Box<[Arc<str>]>,
@@ -32,7 +32,7 @@ pub(crate) struct SyncTable {
 }
 
 /// Where each segment of one pass over a clip starts, and where the next pass does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Cuts(Box<[Flicks]>);
 
 /// The sync markers of one clip.

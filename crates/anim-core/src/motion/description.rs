@@ -125,14 +125,7 @@ impl Content {
             Self::Part(part) => Action::Part(part),
             Self::Steps(score) => Action::Steps(score),
             Self::Clip(excerpt) => {
-                if excerpt.clip.windows().next().is_some() {
-                    return Err(Error::Misfit { why: "a clip that has windows cannot be a step: play it as a layer" });
-                }
-                if excerpt.clip.0.root.is_some() {
-                    return Err(Error::Misfit {
-                        why: "a clip that has root motion cannot be a step: play it as a layer or in a state machine",
-                    });
-                }
+                check_step_clip(&excerpt.clip)?;
                 let usual = if excerpt.clip.0.additive { Blend::Additive } else { Blend::Override };
                 Action::Clip(excerpt, options.blend.unwrap_or(usual))
             }
@@ -140,6 +133,18 @@ impl Content {
         };
         Step::new(action, duration, options.end.unwrap_or(end), options, at)
     }
+}
+
+pub(super) fn check_step_clip(clip: &Clip) -> Result<()> {
+    if clip.windows().next().is_some() {
+        return Err(Error::Misfit { why: "a clip that has windows cannot be a step: play it as a layer" });
+    }
+    if clip.0.root.is_some() {
+        return Err(Error::Misfit {
+            why: "a clip that has root motion cannot be a step: play it as a layer or in a state machine",
+        });
+    }
+    Ok(())
 }
 
 impl Motion {

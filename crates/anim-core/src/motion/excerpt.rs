@@ -31,6 +31,18 @@ impl Excerpt {
         Ok(Self { clip, range })
     }
 
+    /// The same seconds of another clip.
+    pub(super) fn with_clip(&self, clip: &Clip) -> Result<Self> {
+        let range = self.range.as_ref().map(|cut| {
+            if cut.end <= clip.0.duration {
+                Ok(Arc::new(Cut::between(clip, cut.start, cut.end)))
+            } else {
+                Err(Error::Misfit { why: "the new clip ends before the range that is being played of the old one" })
+            }
+        });
+        Ok(Self { clip: clip.clone(), range: range.transpose()? })
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         self.range.is_none()
     }
@@ -73,6 +85,10 @@ impl Cut {
                 allowed: "later than its start, and within the clip's duration",
             });
         }
+        Ok(Self::between(clip, start, end))
+    }
+
+    fn between(clip: &Clip, start: Flicks, end: Flicks) -> Self {
         let is_within = |mark: &&Mark| match mark.kind {
             MarkKind::Marker => (start..=end).contains(&mark.time),
             MarkKind::Start(window) | MarkKind::End(window) => {
@@ -83,6 +99,6 @@ impl Cut {
         let moved = |mark: &Mark| Mark { time: mark.time.clamp(start, end) - start, ..mark.clone() };
         let mut marks: Vec<_> = clip.0.marks.iter().filter(is_within).map(moved).collect();
         marks.sort_by_key(|mark| (mark.time, mark.kind));
-        Ok(Self { start, end, marks: marks.into() })
+        Self { start, end, marks: marks.into() }
     }
 }

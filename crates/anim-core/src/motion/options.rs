@@ -112,10 +112,7 @@ impl Options {
             Some(count @ 1..=0x7FFF_FFFF) => count << u32::from(self.ping_pong),
             Some(_) => return Err(Error::OutOfRange { what: "a repeat count", allowed: "from 1 to 2^31 - 1" }),
         };
-        if duration != FOREVER && duration.0.checked_mul(legs.into()).is_none_or(|total| total >= FOREVER.0) {
-            return Err(Error::OutOfRange { what: "the length of all repeats", allowed: "below 100 years" });
-        }
-        let timeline = Timeline { duration, legs, ping_pong: self.ping_pong && duration != FOREVER };
+        let timeline = Timeline { duration, legs, ping_pong: self.ping_pong && duration != FOREVER }.checked()?;
         let last_cycle = if self.speed < 0.0 { timeline.total() } else { None };
         let position = match self.phase {
             None => last_cycle.unwrap_or_default(),

@@ -3,6 +3,7 @@
 //! A *position* runs along the whole of a playback, repeats unrolled. A *leg* is one pass over the
 //! motion, and its *time* runs from 0 to the duration, or back on the way home of a ping-pong.
 
+use crate::error::{Error, Result};
 use crate::support::{FOREVER, Flicks};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,16 @@ pub(crate) struct Leg {
 }
 
 impl Timeline {
+    /// Refuses repeats that are too long to count.
+    #[inline]
+    pub(crate) fn checked(self) -> Result<Self> {
+        let total = self.duration.0.checked_mul(self.legs.into());
+        if self.duration != FOREVER && total.is_none_or(|total| total >= FOREVER.0) {
+            return Err(Error::OutOfRange { what: "the length of all repeats", allowed: "below 100 years" });
+        }
+        Ok(self)
+    }
+
     /// The highest position, if there is one. The lowest is then 0.
     #[inline]
     pub(crate) fn total(&self) -> Option<Flicks> {

@@ -16,6 +16,7 @@ mod layer_groups;
 mod play;
 mod preview;
 mod ragdoll;
+mod reload;
 mod removal;
 mod reporting;
 mod resuming;

@@ -146,7 +146,7 @@ impl Playback {
     }
 
     /// Opens or closes a window, unless it is so already. A layer that is fading out opens none.
-    fn set_window(&mut self, slot: u32, window: usize, opens: bool, count: u64, moment: Moment) {
+    pub(super) fn set_window(&mut self, slot: u32, window: usize, opens: bool, count: u64, moment: Moment) {
         let details = self.layers[slot].details.as_mut();
         let Some(Source::Clip(excerpt, open)) = details.map(|details| &mut details.source) else { return };
         if open[window] != opens && !(opens && moment.is_fading_out) {

@@ -131,6 +131,12 @@ impl Flicks {
     pub(crate) fn modulo(self, period: Self) -> Self {
         Self(self.0.rem_euclid(period.0))
     }
+
+    /// The time that is the same share of the length `to` as this is of `from`, rounded down. It is 0 if `from` is.
+    pub(crate) fn rescaled(self, from: Self, to: Self) -> Self {
+        let scaled = (i128::from(self.0) * i128::from(to.0)).checked_div_euclid(from.0.into()).unwrap_or(0);
+        Self(scaled.clamp((-FOREVER.0).into(), FOREVER.0.into()) as i64)
+    }
 }
 
 impl Add for Flicks {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anim_core::glam::Vec3;
 use anim_core::{
     Animator, Blend, BlendSpace, Clip, ClockId, Curve, Error, Executor, GlobalTransform, JointMask, LayerId,
-    MachineLayer, Ownership, Playable, Rig, RootMotion, RootSplit, Segment, State, StateMachine, Subject, TargetId,
-    Transition,
+    MachineLayer, Ownership, Playable, Reload, Rig, RootMotion, RootSplit, Segment, State, StateMachine, Subject,
+    TargetId, Transition,
 };
 
 use super::{Role, pick};
@@ -161,6 +161,16 @@ impl Cast {
     /// Its subjects, in the order of their roles.
     pub fn subjects(&self) -> Vec<Subject> {
         self.members.iter().map(|member| member.subject).collect()
+    }
+
+    /// Replaces its clips and machines by those of another cast with the same roles.
+    pub fn replaced_by(&self, other: &Self) -> Reload {
+        let mut reload = Reload::new();
+        for (old, new) in self.members.iter().zip(&other.members).map(|(old, new)| (&old.assets, &new.assets)) {
+            reload = old.clips.iter().zip(&new.clips).fold(reload, |all, (old, new)| all.clip(old, new));
+            reload = old.machines.iter().zip(&new.machines).fold(reload, |all, (old, new)| all.machine(old, new));
+        }
+        reload
     }
 
     /// Makes a few random calls on each subject.

@@ -1,8 +1,8 @@
 //! Every kind of motion, with every option.
 
 use anim_core::{
-    Axes, Blend, Channel, Clip, ClockId, Ease, End, Error, Flipbook, JointMask, LayerGroup, Motion, Playable, Rig,
-    Sequence, Shake, Spin, Spring, Tween, Value, Wave,
+    Axes, Blend, Channel, Clip, ClockId, Ease, End, Error, Flipbook, JointMask, LayerGroup, Motion, Playable, Reload,
+    Rig, Sequence, Shake, Spin, Spring, Tween, Value, Wave,
 };
 
 use super::{CHANNELS, assets};
@@ -132,12 +132,37 @@ impl Repertoire {
         Ok(Self { rig, clips, steps, additive, mask: (joints > 1).then_some(mask) })
     }
 
+    /// A copy whose clips have lost some joints, and have been made longer.
+    pub fn with_fewer_curves(&self, rng: &mut Rng) -> Result<Self, Error> {
+        let mut thin = |clip: &Clip| {
+            let (kept, seconds) = (rng.next_u64(), clip.duration() * pick(rng, &[1.0, 1.3, 2.0]));
+            clip.to_builder().retain_curves(|joint, _| kept >> (joint % 64) & 1 == 1).duration(seconds).build()
+        };
+        let mut all = |clips: &[Clip]| clips.iter().map(&mut thin).collect::<Result<_, _>>();
+        Ok(Self { clips: all(&self.clips)?, steps: all(&self.steps)?, ..self.clone() })
+    }
+
+    /// Replaces each of its clips by that of another.
+    pub fn replaced_by(&self, other: &Self) -> Reload {
+        let [old, new] = [self, other].map(|own| own.clips.iter().chain(&own.steps).chain([&own.additive]));
+        old.zip(new).fold(Reload::new(), |reload, (old, new)| reload.clip(old, new))
+    }
+
     /// A clip to cross-fade to.
     pub fn mixing(&self, rng: &mut Rng, clocks: &[ClockId]) -> Motion {
         let clip = pick(rng, &self.clips).into();
         let clip = maybe(rng, 0.15, clip, |clip, rng| clip.range(rng.range(0.0, 0.8)..1.5));
         let clip = maybe(rng, 0.3, clip, |clip, rng| clip.phase(rng.range(0.0, 1.0)));
         self.dress(rng, clip, clocks)
+    }
+
+    /// A sequence of clips alone, which lets go at its end.
+    pub fn row_of_clips(&self, rng: &mut Rng) -> Motion {
+        let step = |row: Sequence, _| {
+            let blend = pick(rng, &[Blend::Mix, Blend::Override, Blend::Additive]);
+            row.then(pick(rng, &self.steps).blend(blend).weight(0.5).speed(speed(rng)))
+        };
+        (0..3).fold(Sequence::new(), step).at_end(End::Release)
     }
 
     /// A group of either blend.

@@ -51,6 +51,12 @@ impl ClipData {
         self.duration.is_zero() || self.layout.times.is_empty() && self.root.is_none() && self.marks.is_empty()
     }
 
+    /// Whether the two differ in their poses at most, and not in length, events or root motion.
+    pub(crate) fn runs_like(&self, other: &Self) -> bool {
+        (self.duration, &self.marks, &self.windows, &self.root)
+            == (other.duration, &other.marks, &other.windows, &other.root)
+    }
+
     pub(crate) fn check_fit(&self, rig: &Rig) -> Result<()> {
         match &self.rig {
             Some(own) if own.0.fingerprint == rig.0.fingerprint => Ok(()),

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::support::Flicks;
 
 /// A marker, or one edge of a window.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Mark {
     pub(crate) time: Flicks,
     pub(crate) kind: MarkKind,
@@ -25,7 +25,7 @@ pub(crate) enum MarkKind {
     Start(u32),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Window {
     pub(crate) name: Arc<str>,
     pub(crate) start: Flicks,

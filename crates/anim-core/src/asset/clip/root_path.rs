@@ -10,7 +10,7 @@ use crate::math::RootMotion;
 use crate::support::{Flicks, shared_size};
 
 /// Straight lines between keys. It starts with no motion.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RootPath {
     /// The joint that it was split from.
     pub(crate) joint: usize,

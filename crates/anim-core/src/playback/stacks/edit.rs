@@ -10,7 +10,7 @@ use crate::target::Targets;
 /// Whether a stack that has the entry `other` needs no `new` one. A sequence needs one to keep each of
 /// its two places, and a joint may be reached both as itself and as a slot of another.
 #[inline]
-fn stands_for(layer: &Layer, other: &Header, new: &Header) -> bool {
+pub(super) fn stands_for(layer: &Layer, other: &Header, new: &Header) -> bool {
     other.layer == new.layer
         && match layer.sequence() {
             Some(sequence) => sequence.is_on_top(other.step) == sequence.is_on_top(new.step),

@@ -6,6 +6,7 @@ mod commit;
 mod edit;
 mod find;
 mod probe;
+mod refit;
 mod steps;
 mod subjects;
 #[cfg(feature = "validate")]

@@ -1,0 +1,6 @@
+//! Replacing clips and machines while they play.
+
+mod clips;
+mod machines;
+mod random;
+mod support;
