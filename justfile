@@ -24,7 +24,7 @@ peers *scenarios:
 
 # Builds the API reference.
 doc:
-    cargo doc --no-deps -p anim-core -p anim-batch -p anim-hecs -p anim-gltf
+    cargo doc --no-deps -p anim-core -p anim-batch -p anim-hecs -p anim-gltf -p anim-data
 
 # Runs the city, which draws target/city.gif.
 demo:

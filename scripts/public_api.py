@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Lists the public API of the four crates in public-api.txt, or with --check compares it with that file.
+"""Lists the public API of the published crates in public-api.txt, or with --check compares it with that file.
 
 The list is read from the pages of the stable rustdoc, which are built with warnings denied.
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 LISTING = ROOT / "public-api.txt"
-CRATES = ["anim_core", "anim_batch", "anim_hecs", "anim_gltf"]
+CRATES = ["anim_core", "anim_batch", "anim_hecs", "anim_gltf", "anim_data"]
 DECLARATION = re.compile(r'<pre class="rust item-decl">(.*?)</pre>', re.S)
 HEADER = re.compile(r'<h([34]) class="code-header">(.*?)</h\1>', re.S)
 

@@ -13,6 +13,7 @@ manual! {
     blending "blending"
     compression "compression"
     custom_engine "custom-engine"
+    data "data"
     gltf "gltf"
     hecs_adapter "hecs"
     hierarchy "hierarchy"
