@@ -52,8 +52,9 @@ impl Playback {
     pub(crate) fn set_weight(&mut self, layer: LayerId, weight: f32) -> Result<()> {
         let slot = self.find_layer(layer)?;
         not_negative("a weight", weight)?;
-        if core::mem::replace(&mut self.layers[slot].weight, weight) != weight {
-            self.watch.edit(self.layers[slot].owner);
+        let layer = &mut self.layers[slot];
+        if core::mem::replace(&mut layer.weight, weight) != weight {
+            self.watch.edit(layer.owner);
             self.reweigh(slot);
         }
         Ok(())
@@ -166,7 +167,7 @@ impl Playback {
     /// Whether a slot holds a layer that the host can see.
     #[inline]
     fn is_hosts(&self, slot: u32) -> bool {
-        self.is_live(slot) && !self.layers[slot].is_hidden()
+        self.layers.get(slot).is_some_and(|layer| !layer.is(state::COMMITTING) && !layer.is_hidden())
     }
 
     /// The headers in an owner's stack that are of its own layers, as the host sees those.

@@ -100,6 +100,7 @@ impl DirtyState {
         }
     }
 
+    #[inline]
     fn catch_up(&mut self, slot: &mut InstanceSlot, tick: u64) {
         let Some(instance) = &mut slot.instance else { return };
         self.take_edits(instance);
