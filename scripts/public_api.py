@@ -54,12 +54,18 @@ def members(declaration: str) -> tuple[str, list[str]]:
     return head, [part.strip() for part in re.findall(r"(?:[^,{(<]|\{[^}]*\}|\([^)]*\)|<[^>]*>)+", body) if part.strip()]
 
 
+def is_kept(member: str, now: list[str]) -> bool:
+    """Whether a member is still there. A variant that is not exhaustive may have gained fields at its end."""
+    may_grow = member.startswith("#[non_exhaustive]") and member.endswith(" }")
+    return member in now or may_grow and any(other.startswith(member.removesuffix("}")) for other in now)
+
+
 def grown(item: str, listed: list[str]) -> list[str]:
     """The lines of an item. A declaration that has only grown keeps its line, and each new member gets one more."""
     head, now = members(item)
     for line in listed:
         old_head, old = members(line)
-        if old and old_head == head and set(old) < set(now):
+        if old and old_head == head and old != now and all(is_kept(member, now) for member in old):
             added = [member for member in now if member not in old]
             # A method without a default would break those who implement the trait.
             if not any(member.endswith(";") for member in added):
