@@ -31,7 +31,7 @@ pub(crate) fn library(root: &Node, rig: Option<&Rig>, clips: &Table<Clip>) -> Re
     let signal_groups = file.read("signal_groups", signal::groups)?.unwrap_or_default();
     let signal_clips = section(file.get("signal_clips"), |node| signal::clip(node, &signal_groups))?;
     let mut reader = MotionReader { clips, masks: &masks, stage: root.blame(Stage::new(rig))? };
-    let motions = section(file.get("motions"), |node| reader.motion(node))?;
+    let motions = section(file.get("motions"), |node| reader.motion(node, None))?;
     let blend_spaces = section(file.get("blend_spaces"), |node| blend_space::read(node, clips))?;
     let mut allowance = Allowance::default();
     let machines = section(file.get("machines"), |node| machine::read(node, clips, &blend_spaces, &mut allowance))?;

@@ -48,7 +48,8 @@ fn kind_of(node: &Node) -> Result<(Kind, &Node)> {
 }
 
 impl MotionReader<'_> {
-    pub(super) fn motion(&mut self, node: &Node) -> Result<Motion> {
+    /// `mask` is that of the sequence which it is a step of.
+    pub(super) fn motion(&mut self, node: &Node, mask: Option<&JointMask>) -> Result<Motion> {
         let (kind, contents) = kind_of(node)?;
         let own = match kind {
             Kind::Procedural(procedural) => procedural.fields,
@@ -57,10 +58,12 @@ impl MotionReader<'_> {
             Kind::Wait | Kind::With => return Err(node.expected("a motion: Wait and With are steps of a sequence")),
         };
         let fields = contents.fields(&[own, OPTIONS])?;
+        let masks = self.masks;
+        let mask = fields.read("mask", |name| name.named("mask", masks))?.or(mask);
         let mut motion = match kind {
             Kind::Procedural(procedural) => (procedural.read)(fields)?,
             Kind::Clip => self.clip(fields.need("name")?)?,
-            _ => self.sequence(fields.need("steps")?)?,
+            _ => self.sequence(fields.need("steps")?, mask)?,
         };
         fields.one_of(&["looping", "repeat"])?;
         // The motion as it is before its options and after each, so that the one at fault can be found.
@@ -69,7 +72,9 @@ impl MotionReader<'_> {
             motion = with_option(motion, name, option, self.masks)?;
             stages.push((option.at, motion.clone()));
         }
-        build_all(node.at, &stages, |stages| stages.last().map_or(Ok(()), |(_, motion)| self.stage.check(motion)))?;
+        build_all(node.at, &stages, |stages| {
+            stages.last().map_or(Ok(()), |(_, motion)| self.stage.check(motion, mask))
+        })?;
         Ok(motion)
     }
 
@@ -81,8 +86,9 @@ impl MotionReader<'_> {
         Ok(clip.into())
     }
 
-    fn sequence(&mut self, node: &Node) -> Result<Motion> {
-        let steps = node.list()?.iter().map(|step| Ok((step.at, self.step(step)?))).collect::<Result<Vec<_>>>()?;
+    fn sequence(&mut self, node: &Node, mask: Option<&JointMask>) -> Result<Motion> {
+        let steps =
+            node.list()?.iter().map(|step| Ok((step.at, self.step(step, mask)?))).collect::<Result<Vec<_>>>()?;
         build_all(node.at, &steps, |steps| {
             let sequence = steps.iter().fold(Sequence::new(), |sequence, (_, step)| match step {
                 Step::Then(motion) => sequence.then(motion.clone()),
@@ -90,15 +96,15 @@ impl MotionReader<'_> {
                 Step::Wait(seconds) => sequence.wait(*seconds),
             });
             let motion = sequence.into();
-            self.stage.check(&motion).map(|()| motion)
+            self.stage.check(&motion, mask).map(|()| motion)
         })
     }
 
-    fn step(&mut self, node: &Node) -> Result<Step> {
+    fn step(&mut self, node: &Node, mask: Option<&JointMask>) -> Result<Step> {
         match kind_of(node)? {
             (Kind::Wait, seconds) => seconds.seconds().map(Step::Wait),
-            (Kind::With, motion) => self.motion(motion).map(Step::With),
-            _ => self.motion(node).map(Step::Then),
+            (Kind::With, motion) => self.motion(motion, mask).map(Step::With),
+            _ => self.motion(node, mask).map(Step::Then),
         }
     }
 }

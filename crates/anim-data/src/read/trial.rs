@@ -1,6 +1,8 @@
 //! Letting core check what a file describes, and finding the part at fault, which core does not know the place of.
 
-use anim_core::{Animator, Error, InstanceId, Motion, Ownership, Rig, Subject, TargetId, Transform};
+use anim_core::{
+    Animator, Error, InstanceId, JointMask, Motion, Ownership, Playable, Rig, Subject, TargetId, Transform,
+};
 
 use crate::error::{Cause, Result};
 
@@ -44,11 +46,13 @@ impl Stage {
         self.rig.is_some()
     }
 
-    /// A motion is good if it plays on the rig or on a prop.
-    pub(super) fn check(&mut self, motion: &Motion) -> std::result::Result<(), Error> {
+    /// A motion is good if it plays on the rig or on a prop. `mask` is that of the layer which it will be part of.
+    pub(super) fn check(&mut self, motion: &Motion, mask: Option<&JointMask>) -> std::result::Result<(), Error> {
         let on_prop = self.play(self.prop.into(), motion);
         match self.rig {
-            Some(rig) if on_prop.is_err() && motion.names_joints() => self.play(rig.into(), motion),
+            Some(rig) if on_prop.is_err() && motion.names_joints() => {
+                self.play(rig.into(), &mask.into_iter().fold(motion.clone(), Motion::mask))
+            }
             _ => on_prop,
         }
     }

@@ -1,6 +1,6 @@
 //! An error has the place of the mistake, and says what may have been meant.
 
-use anim_core::Error;
+use anim_core::{Clip, Curve, Error, Joint, Rig};
 use anim_data::{Cause, Loader};
 
 use crate::support::{JSON, RON, clips, load, loader, refusal};
@@ -122,6 +122,20 @@ fn joints_need_a_rig() {
         let error = loader.load_bytes("test", format!("(version: 1, {section})")).unwrap_err();
         assert!(matches!(error.cause(), Cause::NoRig), "{error}");
     }
+}
+
+#[test]
+fn the_steps_of_a_sequence_are_checked_under_its_mask() {
+    let rig =
+        Rig::builder().joint(Joint::new("hips")).joint(Joint::new("face").parent(0).floats([0.0])).build().unwrap();
+    let nod = Clip::builder().position(1, Curve::constant([0.0; 3]).unwrap()).build().unwrap();
+    let load = |joint: &str| {
+        let text = r#"(version: 1, masks: { "m": (joint: "JOINT") }, motions: {
+            "smile": Sequence(steps: [Clip(name: "nod"), Tween(to: Float(0, 1), seconds: 1)], mask: "m") })"#;
+        Loader::new().rig(&rig).clip("nod", &nod).load_bytes("test", text.replace("JOINT", joint))
+    };
+    assert!(load("face").unwrap().motion("smile").is_ok());
+    assert!(matches!(load("hips").unwrap_err().cause(), Cause::Invalid(Error::NoSuchIndex { .. })));
 }
 
 #[test]
