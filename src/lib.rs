@@ -25,6 +25,7 @@ manual! {
     ownership "ownership"
     rendering "rendering"
     retargeting "retargeting"
+    saving "saving"
     signals "signals"
     time "time"
 }

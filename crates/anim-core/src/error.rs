@@ -170,6 +170,36 @@ pub enum Error {
         /// The most that is allowed.
         limit: u64,
     },
+    /// The bytes are no save, or one that has been cut short or altered.
+    #[non_exhaustive]
+    DamagedSave {
+        /// What is wrong with it.
+        why: &'static str,
+    },
+    /// A save is of a later format than this release knows.
+    #[non_exhaustive]
+    UnknownFormat {
+        /// Its format.
+        found: u32,
+        /// The latest that this release reads.
+        latest: u32,
+    },
+    /// A rig, a clip or a machine that is to be saved has no name in the table of assets.
+    #[non_exhaustive]
+    UnlistedAsset {
+        /// Its kind.
+        what: &'static str,
+        /// The clip's own name, the first joint of a rig, or the first state of a machine.
+        hint: Box<str>,
+    },
+    /// An asset differs from the one that had its name when a save was made.
+    #[non_exhaustive]
+    ChangedAsset {
+        /// Its kind.
+        what: &'static str,
+        /// Its name in the table.
+        name: Box<str>,
+    },
 }
 
 pub(crate) type Result<T> = core::result::Result<T, Error>;
@@ -214,6 +244,12 @@ impl fmt::Display for Error {
             Self::NoHinge { joint } => {
                 write!(f, "nothing says which way the limb bends at {joint:?}: give it a hinge across the upper bone")
             }
+            Self::DamagedSave { why } => write!(f, "the save is damaged: {why}"),
+            Self::UnknownFormat { found, latest } => {
+                write!(f, "the save has format {found}, and this release reads up to format {latest}")
+            }
+            Self::UnlistedAsset { what, hint } => write!(f, "a {what} ({hint:?}) is not in the table of assets"),
+            Self::ChangedAsset { what, name } => write!(f, "the {what} {name:?} has changed since the save was made"),
             Self::Misfit { why } => f.write_str(why),
             Self::LimitExceeded { what, limit } => write!(f, "too many {what}: the limit is {limit}"),
         }
@@ -223,6 +259,11 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 impl Error {
+    /// [`DamagedSave`](Self::DamagedSave), for those who check data of their own in a save.
+    pub fn damaged_save(why: &'static str) -> Self {
+        Self::DamagedSave { why }
+    }
+
     /// Says in which part it lies, unless it names the culprit already.
     #[cold]
     pub(crate) fn within(self, what: &'static str, name: &str) -> Self {

@@ -15,6 +15,7 @@
 //! | swap clips and machines while they play | [`Reload`] |
 //! | blink and switch | [`SignalClip`], [`Signal`], [`Lamp`] |
 //! | propagate transforms | [`Hierarchy`] |
+//! | save and load a running game | `Animator::save`, with the feature `save` |
 //! | use threads | [`Executor`] |
 //!
 //! Axes are right-handed, `world = parent * local`, angles are radians, times are seconds, quaternions
@@ -43,6 +44,8 @@ mod playback;
 mod pose;
 mod report;
 mod simd;
+#[cfg(feature = "save")]
+mod snapshot;
 mod solver;
 mod support;
 mod target;
@@ -75,6 +78,8 @@ pub use playback::{Contribution, Explanation, MachineExplanation, PlayingClip};
 pub use pose::Space;
 pub use report::{Fault, FaultKind, Report};
 pub use simd::SimdLevel;
+#[cfg(feature = "save")]
+pub use snapshot::{AssetTable, LoadOptions};
 pub use solver::{
     Aim, Chain, Collider, Feet, Goal, Ground, JointOverride, JointVelocity, Solver, SolverId, SpringBones,
     SpringSettings, TwoBones,

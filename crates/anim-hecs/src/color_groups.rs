@@ -11,7 +11,7 @@ use hecs::{Entity, EntityRef, With, World};
 
 use crate::components::{Animatable, ColorGroup, KeepColor, NestedGroup};
 use crate::error::EntityFault;
-use crate::support::any;
+use crate::support::{any, clone_in_place};
 use crate::targets::Targets;
 
 type Predicate = dyn Fn(EntityRef<'_>) -> bool + Send + Sync;
@@ -23,7 +23,7 @@ fn is_nested_group(entity: EntityRef<'_>) -> bool {
     entity.has::<NestedGroup>() && entity.has::<ColorGroup>()
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct ColorGroups {
     is_foreign: Option<Arc<Predicate>>,
     /// Whether the world had a group at the last apply.
@@ -39,6 +39,8 @@ pub(crate) struct ColorGroups {
     /// One bit for each entity id: whether the running walk has been there.
     visited: Vec<u64>,
 }
+
+clone_in_place!(ColorGroups { is_foreign, in_use, marked, distinct; due, entities, colored, slots, visited });
 
 impl ColorGroups {
     pub(crate) fn set_foreign_roots(&mut self, core: &Animator, world: &World, is_foreign: Arc<Predicate>) {
@@ -270,6 +272,19 @@ impl ColorGroups {
         let before = self.visited[word];
         self.visited[word] |= bit;
         before & bit == 0
+    }
+}
+
+#[cfg(feature = "save")]
+impl ColorGroups {
+    pub(crate) fn save(&self) -> (Vec<u64>, bool) {
+        (self.marked.iter().map(|id| id.to_bits()).collect(), self.in_use)
+    }
+
+    /// It keeps the host's test for foreign roots.
+    pub(crate) fn load(&mut self, (marked, in_use): &(Vec<u64>, bool)) {
+        self.marked = marked.iter().copied().map(TargetId::from_bits).collect();
+        (self.in_use, self.distinct) = (*in_use, 0);
     }
 }
 

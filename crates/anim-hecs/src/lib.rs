@@ -9,6 +9,8 @@ mod components;
 mod error;
 mod rigs;
 mod scene;
+#[cfg(feature = "save")]
+mod stored;
 mod support;
 mod targets;
 

@@ -2,8 +2,8 @@
 
 use anim_core::glam::Vec3;
 use anim_core::{
-    Aim, Animator, Chain, Collider, Error, Executor, Feet, Goal, Ground, InstanceId, JointLod, JointOverride, Playable,
-    SimdLevel, SolverId, SpringBones, SpringSettings, Transform, TwoBones, UpdateRate, Value,
+    Aim, Animator, AssetTable, Chain, Collider, Error, Executor, Feet, Goal, Ground, InstanceId, JointLod,
+    JointOverride, Playable, SimdLevel, SolverId, SpringBones, SpringSettings, Transform, TwoBones, UpdateRate, Value,
 };
 
 use crate::scenes::CrowdScene;
@@ -40,6 +40,7 @@ pub fn hash(level: SimdLevel, executor: &dyn Executor) -> Result<u64, Error> {
 pub struct Puppets {
     anim: Animator,
     all: Vec<Puppet>,
+    table: AssetTable,
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +64,16 @@ impl Puppets {
             anim.play(id, walk.looping().phase(rng.range(0.0, 1.0)))?;
             all.push(Puppet::new(&mut anim, id, seed, &mut rng)?);
         }
-        Ok(Self { anim, all })
+        let mut table = AssetTable::new();
+        table.add_rig("humanoid", &rig)?;
+        table.add_clip("walk", &walk)?;
+        Ok(Self { anim, all, table })
+    }
+
+    /// Replaces the animator by what a save of it loads as.
+    pub fn save_and_load(&mut self) -> Result<(), Error> {
+        self.anim = Animator::load(&self.anim.save(&self.table)?, &self.table)?;
+        Ok(())
     }
 
     /// Steers every character and poses them.

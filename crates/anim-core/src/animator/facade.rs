@@ -5,6 +5,7 @@ use core::fmt;
 use crate::character::Characters;
 use crate::playback::{Playback, PoseReading};
 use crate::simd::SimdLevel;
+use crate::support::clone_in_place;
 use crate::time::{PhaseAllocator, Ticks};
 
 /// Everything that plays: clocks, layers, signals, the host's targets and rig instances.
@@ -31,7 +32,6 @@ use crate::time::{PhaseAllocator, Ticks};
 /// }
 /// # Ok::<(), anim_core::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Animator {
     pub(super) playback: Playback,
     pub(super) characters: Characters,
@@ -44,6 +44,8 @@ pub struct Animator {
     pub(super) applied: Ticks,
     pub(super) posed: Ticks,
 }
+
+clone_in_place!(Animator { playback, characters, phases, ticks, applied, posed; motion });
 
 impl Animator {
     /// An animator with nothing in it but the main clock.

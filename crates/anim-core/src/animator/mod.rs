@@ -13,6 +13,8 @@ mod memory;
 mod output;
 mod preview;
 mod reload;
+#[cfg(feature = "save")]
+mod saving;
 mod solvers;
 mod some_channels;
 mod targets;

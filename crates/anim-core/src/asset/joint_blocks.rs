@@ -7,15 +7,18 @@ use core::ops::Range;
 use super::joint::Joint;
 use crate::channel::{Channel, Channels};
 use crate::simd::{LANES, Lanes};
+use crate::support::clone_in_place;
 
 /// The joints of a rig in blocks of [`LANES`]. Each fixed channel has all its blocks in a row. The floats
 /// follow block by block, with as many in each as its joint that has most.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct JointBlocks {
     lanes: Vec<Lanes>,
     /// Where the floats of each block start, and where those of the last one end.
     float_starts: Vec<usize>,
 }
+
+clone_in_place!(JointBlocks { lanes, float_starts });
 
 /// How many rows a block has before each fixed channel, and before the floats.
 const ROWS_BEFORE: [usize; Channel::FIXED + 1] = [0, 3, 7, 10, 14, 15];

@@ -81,6 +81,11 @@ impl JointMask {
         self.blocks.get(joint / LANES).map_or(0.0, |block| block[joint % LANES])
     }
 
+    /// Whether it gives some joint a weight between 0 and 1.
+    pub(crate) fn is_soft(&self) -> bool {
+        (0..self.joint_count as usize).any(|joint| self.weight(joint) > 0.0 && self.weight(joint) < 1.0)
+    }
+
     fn pack(weights: &[f32]) -> Self {
         let block = |weights: &[f32]| Lanes(core::array::from_fn(|lane| weights.get(lane).copied().unwrap_or(0.0)));
         let weighted = (0..weights.len())

@@ -135,7 +135,7 @@ impl SignalClip {
         f32::from(self.masks[(frame as u32 as usize).min(self.masks.len() - 1)].intersects(mask))
     }
 
-    fn from_lengths(frames: impl Iterator<Item = Result<(SignalMask, Flicks)>>) -> Result<Self> {
+    pub(crate) fn from_lengths(frames: impl Iterator<Item = Result<(SignalMask, Flicks)>>) -> Result<Self> {
         let (mut masks, mut ends) = (Vec::new(), Vec::new());
         for frame in frames {
             let (mask, length) = frame?;

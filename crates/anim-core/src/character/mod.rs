@@ -14,6 +14,8 @@ mod runner;
 mod smoothing;
 mod step;
 mod store;
+#[cfg(feature = "save")]
+mod stored;
 mod tick;
 mod track;
 #[cfg(feature = "validate")]

@@ -3,22 +3,26 @@
 use alloc::vec::Vec;
 
 use crate::layer::{ByOwner, Owner};
-use crate::support::Subject;
+use crate::support::{Subject, clone_in_place};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct OwnerMap<T> {
     /// One more than the index of each.
     places: ByOwner<u32>,
     pub(super) items: Vec<Item<T>>,
 }
 
-#[derive(Clone, Debug)]
+clone_in_place!(OwnerMap<T> { places, items });
+
+#[derive(Debug)]
 pub(super) struct Item<T> {
     pub(super) owner: Owner,
     /// Tells it from a later subject in the same slot.
     pub(super) subject: Subject,
     pub(super) value: T,
 }
+
+clone_in_place!(Item<T> { owner, subject, value });
 
 impl<T> Default for OwnerMap<T> {
     fn default() -> Self {

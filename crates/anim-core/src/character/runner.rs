@@ -7,11 +7,11 @@ use super::track::{Track, heaviest};
 use crate::layer::{Voice, VoiceLine, Voices};
 use crate::machine::{Move, StateData, StateMachine};
 use crate::playback::{PoseReading, VoiceEvent};
-use crate::support::{FOREVER, Flicks, Handle, LayerId};
+use crate::support::{FOREVER, Flicks, Handle, LayerId, clone_in_place};
 
 /// All times are those of its layer. Nothing in it changes but at an *instant*: a call, the end of a segment, of a
 /// fade or of a step of the grid, or an exit time. None of those depends on where the ticks end.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Runner {
     pub(super) layer: LayerId,
     pub(super) machine: StateMachine,
@@ -38,6 +38,24 @@ pub(super) struct Runner {
     pub(super) exit: (Flicks, Flicks),
     pub(super) arrival: Arrival,
 }
+
+clone_in_place!(Runner {
+    layer,
+    machine,
+    values,
+    triggers,
+    tracks,
+    next_track_id,
+    called_at,
+    forced,
+    is_new,
+    fade_end,
+    is_interruptible,
+    grid,
+    passed,
+    exit,
+    arrival
+});
 
 /// How a machine came into its current state.
 #[derive(Clone, Copy, Debug)]

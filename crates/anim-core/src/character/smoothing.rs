@@ -12,13 +12,13 @@ const AT_REST: f64 = 17.0;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Smoothed {
     /// The values of the parameters.
-    asked: DVec2,
+    pub(super) asked: DVec2,
     /// The same, or on an axis that wraps a whole number of periods away.
-    goal: DVec2,
+    pub(super) goal: DVec2,
     /// The offset from the goal at `anchor`, and its velocity per radian of the frequency.
-    offset: DVec2,
-    velocity: DVec2,
-    anchor: Flicks,
+    pub(super) offset: DVec2,
+    pub(super) velocity: DVec2,
+    pub(super) anchor: Flicks,
     /// From this time on it is at the goal.
     pub(super) rests_at: Flicks,
 }

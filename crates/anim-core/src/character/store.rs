@@ -10,10 +10,10 @@ use super::runner::{Runner, Scratch};
 use crate::layer::Owner;
 use crate::math::RootMotion;
 use crate::playback::{News, Playback};
-use crate::support::Subject;
+use crate::support::{Subject, clone_in_place};
 use crate::time::Schedule;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Characters {
     pub(super) machines: OwnerMap<Machines>,
     pub(super) roots: OwnerMap<Root>,
@@ -28,12 +28,16 @@ pub(crate) struct Characters {
     pub(super) terms: TermsRoom,
 }
 
+clone_in_place!(Characters { machines, roots, schedule, listed, clock_edits; due, scratch, terms });
+
 /// Those of one subject, the oldest first.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Machines {
     pub(super) runners: Vec<Runner>,
     pub(super) is_listed: bool,
 }
+
+clone_in_place!(Machines { runners, is_listed });
 
 impl Machines {
     #[inline]

@@ -122,7 +122,7 @@ impl Runner {
 
     /// Waits for its next instant or mark, or at most until `latest`.
     #[inline]
-    fn sleep(&self, playback: &Playback, latest: Flicks, schedule: &mut Schedule) {
+    pub(super) fn sleep(&self, playback: &Playback, latest: Flicks, schedule: &mut Schedule) {
         let layer = &playback.layers[self.slot()];
         let next_mark = layer.voices().map_or(FOREVER, |voices| self.next_mark(voices));
         let time = self.next_instant().min(next_mark).min(latest);

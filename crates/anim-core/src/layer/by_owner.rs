@@ -3,9 +3,12 @@
 use alloc::vec::Vec;
 
 use super::record::Owner;
+use crate::support::clone_in_place;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct ByOwner<T>([Vec<T>; 2]);
+
+clone_in_place!(ByOwner<T> { 0 });
 
 impl<T: Copy + Default + PartialEq> ByOwner<T> {
     #[inline]

@@ -115,7 +115,7 @@ impl LayerEntry {
     }
 }
 
-fn blend_flags(blend: Blend) -> u32 {
+pub(super) fn blend_flags(blend: Blend) -> u32 {
     match blend {
         Blend::Mix => MIX,
         Blend::Override => 0,

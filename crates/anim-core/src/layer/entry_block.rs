@@ -7,6 +7,7 @@ use super::entry::{Header, LayerEntry};
 use super::shape::{Shape, param};
 use crate::channel::Channel;
 use crate::simd::{LANES, Lanes};
+use crate::support::clone_in_place;
 
 /// The fields of [`Header`] for the entries of a block. Those that every tick reads come first.
 #[derive(Clone, Debug)]
@@ -83,11 +84,13 @@ pub(crate) struct Entries<'a> {
 }
 
 /// A block that owns its parameters, as those of a rig instance do.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct EntryBlock {
     pub(crate) headers: Headers,
     params: Box<[Lanes]>,
 }
+
+clone_in_place!(EntryBlock { headers, params });
 
 impl EntryBlock {
     pub(super) fn empty(shape: Shape) -> Self {
@@ -193,6 +196,15 @@ impl EntryMut<'_> {
         match self {
             Self::InBlock(headers, _, lane) => headers.set(*lane, value),
             Self::Bare(header) => **header = *value,
+        }
+    }
+
+    /// The same entry, for a call that takes it by value.
+    #[cfg(feature = "save")]
+    pub(crate) fn reborrow(&mut self) -> EntryMut<'_> {
+        match self {
+            Self::InBlock(headers, params, lane) => EntryMut::InBlock(headers, params, *lane),
+            Self::Bare(header) => EntryMut::Bare(header),
         }
     }
 

@@ -9,7 +9,7 @@ use super::entry_block::{Entries, EntryMut, EntryRef, Headers};
 use super::shape::Shape;
 use crate::channel::{Channel, Channels};
 use crate::simd::{LANES, Lanes};
-use crate::support::prefetch;
+use crate::support::{clone_in_place, prefetch};
 
 /// How many targets share a page. A row is named by one byte.
 pub(crate) const ROWS: usize = 256;
@@ -47,7 +47,7 @@ pub(crate) struct BlockInfo {
 }
 
 /// The blocks of one shape.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Shelf {
     pub(crate) shape: Shape,
     pub(crate) blocks: Vec<BlockInfo>,
@@ -57,7 +57,9 @@ pub(crate) struct Shelf {
     pub(super) with_room: Vec<u32>,
 }
 
-#[derive(Clone, Debug, Default)]
+clone_in_place!(Shelf { shape, blocks, used, with_room });
+
+#[derive(Debug, Default)]
 pub(crate) struct EntryPool {
     /// Those of a single float come last, in the order of the floats.
     shelves: Vec<Shelf>,
@@ -65,6 +67,8 @@ pub(crate) struct EntryPool {
     params: Vec<Lanes>,
     pub(super) empty_blocks: usize,
 }
+
+clone_in_place!(EntryPool { shelves, headers, params, empty_blocks });
 
 impl Shelf {
     /// The one float that its entries drive, if they are of that sort.

@@ -16,6 +16,10 @@ mod rig_stack;
 mod sequence;
 mod shape;
 mod source;
+#[cfg(feature = "save")]
+mod stored;
+#[cfg(feature = "save")]
+mod stored_entries;
 mod timing;
 #[cfg(feature = "validate")]
 mod validate;

@@ -7,9 +7,9 @@ use super::entry_block::{EntryMut, EntryRef};
 use super::entry_pool::{Address, EntryPool, ROWS};
 use super::order::insertion_point;
 use crate::simd::LANES;
-use crate::support::prefetch;
+use crate::support::{clone_in_place, prefetch};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[repr(C)]
 pub(crate) struct PageStacks {
     pub(crate) pool: EntryPool,
@@ -17,6 +17,8 @@ pub(crate) struct PageStacks {
     above: Vec<Address>,
     bottom: [Address; ROWS],
 }
+
+clone_in_place!(PageStacks { pool, above, bottom });
 
 impl Default for PageStacks {
     fn default() -> Self {

@@ -6,7 +6,7 @@ use super::sequence::SequenceState;
 use super::voices::Voices;
 use crate::asset::{JointMask, Rig, reaches};
 use crate::motion::{Blend, End, Excerpt, Footprint, Part, Timeline};
-use crate::support::{FOREVER, Flicks, LayerId, Slab};
+use crate::support::{FOREVER, Flicks, LayerId, Slab, clone_in_place};
 use crate::time::{Clocks, Fade};
 
 pub(crate) type Layers = Slab<LayerId, Layer>;
@@ -54,7 +54,7 @@ impl Owner {
 }
 
 /// Kept small, since every prop has one. The fields of the timeline are spelt out to avoid its padding.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Layer {
     /// The time of its clock at which it is at `position`. While frozen: how long ago that was.
     pub(crate) anchor: Flicks,
@@ -73,8 +73,10 @@ pub(crate) struct Layer {
     pub(crate) end: End,
 }
 
+clone_in_place!(Layer { anchor, position, duration, details, legs, speed, weight, owner, serial, clock, state, end });
+
 /// What a plain tween has no need of.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Details {
     pub(crate) source: Source,
     pub(crate) mask: Option<JointMask>,
@@ -90,6 +92,8 @@ pub(crate) struct Details {
     pub(crate) footprint: Option<Footprint>,
 }
 
+clone_in_place!(Details { source, mask, fade, tail, quiet_until, group, holds_start, footprint });
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Membership {
     /// The slot of the layer that stands for the group.
@@ -99,7 +103,7 @@ pub(crate) struct Membership {
 }
 
 /// What a layer needs of its motion while it plays.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) enum Source {
     /// Nothing: its entries have it all.
     #[default]
@@ -117,6 +121,34 @@ pub(crate) enum Source {
     Voices(Box<Voices>),
     /// The offset of one channel after an inertial transition. It is no layer to the host.
     Offset,
+}
+
+impl Clone for Source {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Entries => Self::Entries,
+            Self::Bezier(points) => Self::Bezier(*points),
+            Self::Clip(excerpt, open) => Self::Clip(excerpt.clone(), open.clone()),
+            Self::Counted(part) => Self::Counted(part.clone()),
+            Self::Group(blend) => Self::Group(*blend),
+            Self::Sequence(sequence) => Self::Sequence(sequence.clone()),
+            Self::Voices(voices) => Self::Voices(voices.clone()),
+            Self::Offset => Self::Offset,
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        match (self, source) {
+            (Self::Clip(excerpt, open), Self::Clip(source, source_open)) => {
+                excerpt.clone_from(source);
+                open.clone_from(source_open);
+            }
+            (Self::Counted(own), Self::Counted(source)) => own.clone_from(source),
+            (Self::Sequence(own), Self::Sequence(source)) => own.clone_from(source),
+            (Self::Voices(own), Self::Voices(source)) => own.clone_from(source),
+            (own, _) => *own = source.clone(),
+        }
+    }
 }
 
 impl Layer {

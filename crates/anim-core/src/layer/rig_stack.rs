@@ -8,8 +8,9 @@ use super::order::insertion_point;
 use super::shape::Shape;
 use crate::asset::{Clip, JointMask};
 use crate::simd::LANES;
+use crate::support::clone_in_place;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) enum Body {
     Clip(Clip, Option<JointMask>),
     Group(Option<JointMask>),
@@ -17,12 +18,36 @@ pub(crate) enum Body {
     Joints(Vec<(usize, EntryBlock)>),
 }
 
-#[derive(Clone, Debug)]
+impl Clone for Body {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Clip(clip, mask) => Self::Clip(clip.clone(), mask.clone()),
+            Self::Group(mask) => Self::Group(mask.clone()),
+            Self::Joints(blocks) => Self::Joints(blocks.clone()),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        match (self, source) {
+            (Self::Joints(own), Self::Joints(source)) if own.len() == source.len() => {
+                for ((block, entries), source) in own.iter_mut().zip(source) {
+                    *block = source.0;
+                    entries.clone_from(&source.1);
+                }
+            }
+            (own, _) => *own = source.clone(),
+        }
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct RigEntry {
     /// For blocks of joints: only the layer, the step, and the flags that say how it is placed and blended.
     pub(crate) header: Header,
     pub(crate) body: Body,
 }
+
+clone_in_place!(RigEntry { header, body });
 
 impl RigEntry {
     /// The same entry on each of some joints, given in order.
@@ -76,8 +101,10 @@ impl RigEntry {
 }
 
 /// Bottom first.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct RigStack(pub(crate) Vec<RigEntry>);
+
+clone_in_place!(RigStack { 0 });
 
 impl RigStack {
     pub(crate) fn insert(&mut self, entry: RigEntry, group: Option<u32>) {

@@ -12,9 +12,9 @@ use super::flags::{CAPTURES, Kind, ON_BASE, YIELDS};
 use super::rig_stack::RigEntry;
 use crate::channel::{Axes, Channel, Raw, same_bits};
 use crate::motion::Score;
-use crate::support::{Flicks, prefetch};
+use crate::support::{Flicks, clone_in_place, clone_map, prefetch};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct SequenceState {
     pub(crate) score: Arc<Score>,
     /// How many of the score's cues have taken over and captured.
@@ -30,20 +30,40 @@ pub(crate) struct SequenceState {
     pub(crate) latest_leaf: u16,
 }
 
+clone_in_place!(SequenceState { score, cues_played, flags, has_soft_mask, is_opaque, kept, latest_leaf });
+
 /// The memory of each stack, by the slot of its target or by its joint.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Kept {
     /// Most sequences reach one stack, and need no map.
-    first: Option<(u32, StackMemory)>,
-    others: BTreeMap<u32, StackMemory>,
+    pub(super) first: Option<(u32, StackMemory)>,
+    pub(super) others: BTreeMap<u32, StackMemory>,
     /// Entries that have left the stack of a spawned rig, for later steps to use again.
     pub(crate) spare: Vec<RigEntry>,
 }
 
-#[derive(Clone, Debug)]
+impl Clone for Kept {
+    fn clone(&self) -> Self {
+        Self { first: self.first.clone(), others: self.others.clone(), spare: self.spare.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        match (&mut self.first, &source.first) {
+            (Some((key, memory)), Some(source)) => {
+                *key = source.0;
+                memory.clone_from(&source.1);
+            }
+            (own, source) => own.clone_from(source),
+        }
+        clone_map(&mut self.others, &source.others);
+        self.spare.clone_from(&source.spare);
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct StackMemory {
     /// For each leaf that captures: its value of each channel, and for a spring its velocity.
-    captured: Box<[f32]>,
+    pub(super) captured: Box<[f32]>,
     /// What newer motions have taken over.
     pub(crate) lost: Vec<(Channel, Axes)>,
     /// The latest captured value was derived from the base.
@@ -51,6 +71,8 @@ pub(crate) struct StackMemory {
     /// The stack may have an entry whose capture an apply has moved, or is yet to move.
     pub(crate) is_unsettled: bool,
 }
+
+clone_in_place!(StackMemory { captured, lost, is_on_base, is_unsettled });
 
 impl SequenceState {
     pub(crate) fn new(score: Arc<Score>, has_soft_mask: bool) -> Self {

@@ -10,10 +10,10 @@ use super::entry::{Header, LayerEntry};
 use super::flags::{ACTIVE, INCOMING, MEMBER, MOVING, OUTGOING, SETTLED};
 use crate::asset::Clip;
 use crate::motion::{Blend, Timeline};
-use crate::support::{FOREVER, Flicks};
+use crate::support::{FOREVER, Flicks, clone_in_place};
 use crate::time::Fade;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Voices {
     /// With Mix, its voices mix with the other layers. Otherwise they are a group of this blend.
     pub(crate) blend: Blend,
@@ -24,6 +24,8 @@ pub(crate) struct Voices {
     /// A cross-fade started the layer.
     pub(crate) is_incoming: bool,
 }
+
+clone_in_place!(Voices { blend, list, open, is_incoming });
 
 #[derive(Clone, Debug)]
 pub(crate) struct Voice {

@@ -44,6 +44,19 @@ impl RootMotion {
         self.turn
     }
 
+    /// The travel, the turn and the up axis as plain numbers, for storing. It needs the feature `save`.
+    #[cfg(feature = "save")]
+    pub fn to_array(self) -> [f64; 7] {
+        let Self { travel, turn, up } = self;
+        [travel.x, travel.y, travel.z, turn, up.x, up.y, up.z]
+    }
+
+    /// The motion that [`to_array`](Self::to_array) gave, with the same bits.
+    #[cfg(feature = "save")]
+    pub fn from_array([x, y, z, turn, up @ ..]: [f64; 7]) -> Self {
+        Self { travel: DVec3::new(x, y, z), turn, up: up.into() }
+    }
+
     /// The step from an earlier total to this one, in the frame that the character had then.
     #[inline]
     #[must_use]

@@ -17,7 +17,7 @@ use crate::support::{FOREVER, Flicks, ones};
 const NEVER: Point = (FOREVER, u16::MAX);
 
 impl Score {
-    pub(super) fn new(mut steps: Vec<Step>, duration: Flicks) -> Self {
+    pub(crate) fn new(mut steps: Vec<Step>, duration: Flicks) -> Self {
         steps.sort_by_key(|step| step.start);
         let (steps, totalled): (Vec<_>, Vec<_>) = with_totals(steps).into_iter().unzip();
         let mut by_rank: Vec<usize> = (0..steps.len()).collect();
@@ -50,7 +50,7 @@ impl Score {
     }
 
     /// The steps that it was made from.
-    pub(super) fn given_steps(&self) -> impl Iterator<Item = &Step> {
+    pub(crate) fn given_steps(&self) -> impl Iterator<Item = &Step> {
         self.steps.iter().filter(|step| !step.is_total)
     }
 

@@ -33,10 +33,10 @@ pub(crate) enum Content {
 /// What a motion drives, in brief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Footprint {
-    channels: Channels,
-    axes: Axes,
+    pub(crate) channels: Channels,
+    pub(crate) axes: Axes,
     /// The lowest of its floats, unless a clip drives them.
-    float: Option<u16>,
+    pub(crate) float: Option<u16>,
 }
 
 impl Content {

@@ -43,6 +43,12 @@ impl Excerpt {
         Ok(Self { clip: clip.clone(), range: range.transpose()? })
     }
 
+    /// A range that is known to lie within the clip.
+    #[cfg(feature = "save")]
+    pub(crate) fn between(clip: Clip, start: Flicks, end: Flicks) -> Self {
+        Self { range: Some(Arc::new(Cut::between(&clip, start, end))), clip }
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         self.range.is_none()
     }

@@ -39,6 +39,8 @@ pub use playable::Playable;
 pub(crate) use replace::ClipReplacements;
 pub(crate) use score::{Action, Score, Step};
 pub use sequence::Sequence;
+#[cfg(feature = "save")]
+pub(crate) use sequence::{MAX_DEPTH, MAX_STEPS};
 pub use signal::Signal;
 pub use spring::Spring;
 pub(crate) use timeline::{Leg, Timeline};

@@ -33,7 +33,7 @@ pub(crate) struct Score {
     pub(crate) duration: Flicks,
     pub(super) end: End,
     /// How many scores it lies in at most, itself included.
-    pub(super) depth: usize,
+    pub(crate) depth: usize,
     /// How many floats its leaves capture at one stack.
     pub(crate) captured_floats: usize,
     /// Whether some leaf plays on whatever is taken over.
@@ -59,9 +59,9 @@ pub(crate) struct Step {
     pub(crate) weight: f32,
     pub(crate) at_end: End,
     /// It was given as additive and committing, so later steps build on it.
-    pub(super) chained: bool,
+    pub(crate) chained: bool,
     /// It was not given, but stands for the [total](super::totals) of some that were.
-    pub(super) is_total: bool,
+    pub(crate) is_total: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -10,8 +10,8 @@ use super::score::{Score, Step};
 use crate::error::{Error, Result, at_most};
 use crate::support::{FOREVER, Flicks, Lock};
 
-const MAX_STEPS: usize = 1024;
-const MAX_DEPTH: usize = 8;
+pub(crate) const MAX_STEPS: usize = 1024;
+pub(crate) const MAX_DEPTH: usize = 8;
 
 /// Any motions but lamps, in a row or side by side, played as one layer.
 ///

@@ -78,10 +78,7 @@ impl Playback {
                 (LayerEntry::of_part(part), source)
             }
             Content::Steps(score) => {
-                let is_soft = |mask: &JointMask| {
-                    (0..mask.joint_count as usize).any(|joint| mask.weight(joint) > 0.0 && mask.weight(joint) < 1.0)
-                };
-                let sequence = SequenceState::new(score.clone(), options.mask.as_ref().is_some_and(is_soft));
+                let sequence = SequenceState::new(score.clone(), options.mask.as_ref().is_some_and(JointMask::is_soft));
                 (LayerEntry::new(Shape::WAIT), Source::Sequence(Box::new(sequence)))
             }
             Content::Clip(excerpt) => {

@@ -25,6 +25,8 @@ mod shrink;
 mod stacks;
 mod starting;
 mod state;
+#[cfg(feature = "save")]
+mod stored;
 mod take_over;
 #[cfg(feature = "validate")]
 mod validate;

@@ -12,7 +12,7 @@ use crate::layer::{LayerEntry, Layers, Owner, Wake};
 use crate::pose::Instances;
 use crate::report::Report;
 use crate::simd::SimdLevel;
-use crate::support::{Counter, Executor, Flicks, LayerId, Tag};
+use crate::support::{Counter, Executor, Flicks, LayerId, Tag, clone_in_place};
 use crate::target::Targets;
 use crate::time::{Clocks, EventQueue, Schedule, Signals, Ticks};
 
@@ -20,7 +20,7 @@ use crate::time::{Clocks, EventQueue, Schedule, Signals, Ticks};
 pub(super) const BATCH: usize = 16;
 
 /// Owns the clocks, the layers and the events. Whatever starts, changes or ends a layer goes through it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Playback {
     pub(crate) level: SimdLevel,
     pub(crate) clocks: Clocks,
@@ -44,6 +44,11 @@ pub(crate) struct Playback {
     pub(crate) refreshes: Counter,
     pub(super) scratch: Scratch,
 }
+
+clone_in_place!(Playback {
+    level, clocks, signals, events, stacks, layers, tags, schedule, plays, hidden_count, watch, committing,
+    stale_commits, refreshes; scratch
+});
 
 /// Lists that keep their room from one use to the next.
 #[derive(Clone, Debug, Default)]
@@ -95,7 +100,10 @@ pub(super) use frame_of;
 
 impl Playback {
     pub(crate) fn new() -> Self {
-        let tag = Tag::fresh();
+        Self::with_tag(Tag::fresh())
+    }
+
+    pub(super) fn with_tag(tag: Tag) -> Self {
         Self {
             level: SimdLevel::best(),
             clocks: Clocks::new(tag),

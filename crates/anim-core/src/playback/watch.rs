@@ -3,16 +3,19 @@
 use alloc::vec::Vec;
 
 use crate::layer::{ByOwner, Owner};
+use crate::support::clone_in_place;
 
-const WATCHED: u8 = 1;
-const LISTED: u8 = 2;
-const EDITED: u8 = 4;
+pub(super) const WATCHED: u8 = 1;
+pub(super) const LISTED: u8 = 2;
+pub(super) const EDITED: u8 = 4;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Watch {
-    flags: ByOwner<u8>,
-    listed: Vec<Owner>,
+    pub(super) flags: ByOwner<u8>,
+    pub(super) listed: Vec<Owner>,
 }
+
+clone_in_place!(Watch { flags, listed });
 
 /// What has become of a subject since the last look.
 #[derive(Clone, Copy, Debug)]

@@ -7,19 +7,22 @@ use crate::asset::{Joint, RigData};
 use crate::channel::{Channel, Channels, Raw};
 use crate::math::Color;
 use crate::simd::{LANES, Lanes};
+use crate::support::clone_in_place;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct JointAttributes {
     /// The kinds that the next pose must evaluate: those that a layer carries, or did at the latest pose.
     pub(super) driven: Channels,
     pub(super) colors: Vec<Color>,
-    visible: Vec<bool>,
+    pub(super) visible: Vec<bool>,
     /// With the visibility of all ancestors.
     pub(super) shown: Vec<bool>,
     pub(super) floats: Vec<f32>,
     /// What the host shows whatever the layers give, sorted by channel and joint.
-    held: Vec<((Channel, usize), Raw)>,
+    pub(super) held: Vec<((Channel, usize), Raw)>,
 }
+
+clone_in_place!(JointAttributes { driven, colors, visible, shown, floats, held });
 
 fn replace<T: PartialEq>(place: &mut T, value: T) -> bool {
     core::mem::replace(place, value) != *place

@@ -33,18 +33,18 @@ pub(super) struct PosePass {
 #[derive(Clone, Debug)]
 pub(super) struct DirtyState {
     /// The [bits](crate::time::Clocks::bit) of the clocks of its moving layers.
-    clocks: u64,
-    phase: UpdatePhase,
+    pub(super) clocks: u64,
+    pub(super) phase: UpdatePhase,
     pub(super) joints: u32,
     /// The slot may have changed since the latest pose.
     pub(super) touched: bool,
     /// Its local pose is out of date.
-    dirty: bool,
+    pub(super) dirty: bool,
     /// Its matrices are not under its placement.
-    moved: bool,
+    pub(super) moved: bool,
     /// It has a turn in every pose of this tick, so that a placement that takes several poses to settle shows.
-    forced: bool,
-    holds_pose: bool,
+    pub(super) forced: bool,
+    pub(super) holds_pose: bool,
     pub(super) due: Due,
 }
 

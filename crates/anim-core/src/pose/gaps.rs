@@ -4,17 +4,31 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use core::ops::Range;
 
 use super::slot::InstanceSlot;
+use crate::support::clone_map;
 
 /// How many gaps with enough joints are tried for enough palette entries, before the largest is.
 const TRIES: usize = 16;
 
 /// The runs of empty slots. Each is followed by a taken slot, and has all the room between its two neighbours.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Gaps {
     /// The end of each run, by its first slot.
     runs: BTreeMap<usize, usize>,
     /// The room of each run in the two buffers, and its first slot.
     by_room: BTreeSet<(usize, usize, usize)>,
+}
+
+impl Clone for Gaps {
+    fn clone(&self) -> Self {
+        Self { runs: self.runs.clone(), by_room: self.by_room.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        clone_map(&mut self.runs, &source.runs);
+        if self.by_room != source.by_room {
+            self.by_room.clone_from(&source.by_room);
+        }
+    }
 }
 
 /// Where the room for the slot `index` starts in the two buffers, if the slot before it is taken.

@@ -7,20 +7,31 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::math::GlobalTransform;
+use crate::support::clone_in_place;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct History {
     /// The palettes of all skins before the frame `palettes_replaced_on`.
-    palettes: Vec<GlobalTransform>,
-    palettes_replaced_on: Option<u64>,
+    pub(super) palettes: Vec<GlobalTransform>,
+    pub(super) palettes_replaced_on: Option<u64>,
     /// The placement at the latest pose, and the one before the frame `placement_replaced_on`.
-    placement: GlobalTransform,
-    old_placement: GlobalTransform,
-    placement_replaced_on: Option<u64>,
+    pub(super) placement: GlobalTransform,
+    pub(super) old_placement: GlobalTransform,
+    pub(super) placement_replaced_on: Option<u64>,
     /// The next pose has nothing to do with the one before it.
-    is_cut_pending: bool,
-    cut_on: Option<u64>,
+    pub(super) is_cut_pending: bool,
+    pub(super) cut_on: Option<u64>,
 }
+
+clone_in_place!(History {
+    palettes,
+    palettes_replaced_on,
+    placement,
+    old_placement,
+    placement_replaced_on,
+    is_cut_pending,
+    cut_on
+});
 
 impl History {
     pub(super) fn new(placement: GlobalTransform, palette_len: usize) -> Self {

@@ -12,10 +12,10 @@ use crate::eval::{Frame, Samples, commit, sample_joints};
 use crate::layer::{Header, MOVING, RigStack};
 use crate::math::{Color, GlobalTransform};
 use crate::simd::{Lanes, dispatch};
-use crate::support::InstanceId;
+use crate::support::{InstanceId, clone_in_place};
 use crate::time::{Clocks, UpdatePhase};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Instance {
     pub(super) id: InstanceId,
     pub(crate) rig: Rig,
@@ -50,6 +50,28 @@ pub(crate) struct Instance {
     /// Its output has changed since the host last marked it as read.
     pub(super) unread: bool,
 }
+
+clone_in_place!(Instance {
+    id,
+    rig,
+    stack,
+    placement,
+    phase,
+    base,
+    attributes,
+    controls,
+    held_pose,
+    lod,
+    space,
+    history,
+    relocated,
+    edited,
+    moved,
+    forced,
+    new,
+    changed_on,
+    unread
+});
 
 impl Instance {
     pub(super) fn new(id: InstanceId, rig: &Rig) -> Self {

@@ -16,12 +16,12 @@ use crate::layer::Header;
 use crate::math::GlobalTransform;
 use crate::report::Fault;
 use crate::solver::{SharedDefinitions, SolverIds};
-use crate::support::{Handle, InstanceId, Slab, Tag, TargetId};
+use crate::support::{Handle, InstanceId, Slab, Tag, TargetId, clone_in_place};
 use crate::time::UpdatePhase;
 use crate::workers::Workers;
 
 /// An instance whose joints are targets of the host's.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Bound {
     pub(crate) rig: Rig,
     /// One for each joint. Those that have been unregistered are passed over.
@@ -32,13 +32,31 @@ pub(crate) struct Bound {
     pub(crate) phase: UpdatePhase,
 }
 
-#[derive(Clone, Debug)]
+clone_in_place!(Bound { rig, targets, layers, phase });
+
+#[derive(Debug)]
 pub(crate) enum Storage {
     Spawned(u32),
     Bound(Box<Bound>),
 }
 
-#[derive(Clone, Debug)]
+impl Clone for Storage {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Spawned(index) => Self::Spawned(*index),
+            Self::Bound(bound) => Self::Bound(bound.clone()),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        match (self, source) {
+            (Self::Bound(own), Self::Bound(source)) => own.clone_from(source),
+            (own, _) => *own = source.clone(),
+        }
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct Instances {
     pub(crate) storages: Slab<InstanceId, Storage>,
     pub(super) slots: Vec<InstanceSlot>,
@@ -62,6 +80,11 @@ pub(crate) struct Instances {
     pub(super) solver_ids: SolverIds,
     pub(super) definitions: SharedDefinitions,
 }
+
+clone_in_place!(Instances {
+    storages, slots, states, gaps, outfits, world, palettes, clocks_moved, posed_on, republish, faults, solver_ids,
+    definitions; cuts, workers, reader
+});
 
 impl Instances {
     pub(crate) fn new(tag: Tag) -> Self {

@@ -39,6 +39,8 @@ mod slot;
 mod solvers;
 mod space;
 mod steering;
+#[cfg(feature = "save")]
+mod stored;
 #[cfg(feature = "validate")]
 mod validate;
 mod velocities;

@@ -5,10 +5,13 @@ use alloc::vec::Vec;
 
 use crate::asset::{Rig, RigData, Skin};
 use crate::error::Result;
+use crate::support::clone_in_place;
 
 /// The rigs that were made by changing skins. Instances that wear the same share one, and so are posed together.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Outfits(Vec<Weak<RigData>>);
+
+clone_in_place!(Outfits { 0 });
 
 impl Outfits {
     /// The rig with the joints of `rig`, and these skins.

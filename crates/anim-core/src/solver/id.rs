@@ -11,8 +11,8 @@ use crate::support::{Handle, MAX_HANDLES, Tag};
 pub struct SolverId(u64);
 
 impl SolverId {
-    /// The handle as a number that is never zero, for scripts and foreign code. It is good for this run of the
-    /// program only.
+    /// The handle as a number that is never zero, for scripts and foreign code. It is good for its
+    /// owner, and for a clone or a loaded save of that.
     pub const fn to_bits(self) -> u64 {
         self.0
     }
@@ -40,7 +40,7 @@ impl Handle for SolverId {
 #[derive(Clone, Debug)]
 pub(crate) struct SolverIds {
     tag: Tag,
-    issued: u64,
+    pub(crate) issued: u64,
 }
 
 impl SolverIds {

@@ -31,7 +31,7 @@ pub struct JointOverride {
     pub(crate) position: [f32; 3],
     pub(crate) rotation: [f32; 4],
     pub(crate) weight: f32,
-    velocity: JointVelocity,
+    pub(crate) velocity: JointVelocity,
     pub(crate) is_in_world: bool,
     pub(crate) moves: bool,
 }

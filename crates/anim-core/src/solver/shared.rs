@@ -4,13 +4,16 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::any::Definition;
+use crate::support::clone_in_place;
 
 /// Enough for all strands of a few characters with much hair.
 const REMEMBERED: usize = 256;
 
 /// The descriptions that were added most recently. Sharing one only saves memory and time, so forgetting it is safe.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct SharedDefinitions(Vec<Arc<Definition>>);
+
+clone_in_place!(SharedDefinitions { 0 });
 
 impl SharedDefinitions {
     pub(crate) fn share(&mut self, definition: Definition) -> Arc<Definition> {

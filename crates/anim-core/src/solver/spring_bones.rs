@@ -148,7 +148,7 @@ impl SpringSettings {
         Self { radius, ..self }
     }
 
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         distance("the stiffness of a spring bone", self.stiffness)?;
         share("the drag of a spring bone", self.drag)?;
         vector("the gravity of a spring bone", self.gravity)?;

@@ -33,7 +33,7 @@ pub struct TwoBones {
     pub(crate) root: usize,
     pub(crate) middle: usize,
     pub(crate) end: usize,
-    given_hinge: Option<[f32; 3]>,
+    pub(crate) given_hinge: Option<[f32; 3]>,
     /// The hinge of a straight limb, in the space of the middle joint's parent. The check works it out.
     pub(crate) hinge: [f32; 3],
     pub(crate) softness: f32,

@@ -18,9 +18,26 @@ pub(crate) const MAX_HANDLES: usize = 1 << INDEX_BITS;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tag(u16);
 
+static NEXT: AtomicU32 = AtomicU32::new(0);
+
+#[cfg(feature = "save")]
+impl Tag {
+    pub(crate) fn to_bits(self) -> u16 {
+        self.0
+    }
+
+    pub(crate) fn of_bits(bits: u16) -> Option<Self> {
+        (bits & OWNER_MASK != 0).then_some(Self(bits))
+    }
+
+    /// Keeps the owners that are made next from getting a tag that has been loaded.
+    pub(crate) fn reserve(self) {
+        NEXT.fetch_max(u32::from(self.0 & OWNER_MASK) + 1, Ordering::Relaxed);
+    }
+}
+
 impl Tag {
     pub(crate) fn fresh() -> Self {
-        static NEXT: AtomicU32 = AtomicU32::new(0);
         loop {
             let tag = NEXT.fetch_add(1, Ordering::Relaxed) as u16;
             if tag & OWNER_MASK != 0 {

@@ -7,10 +7,13 @@ mod flicks;
 mod handle;
 mod hash;
 mod heap;
+mod in_place;
 mod lock;
 mod names;
 mod prefetch;
 mod slab;
+#[cfg(feature = "save")]
+mod stored;
 mod subject;
 #[cfg(feature = "validate")]
 mod validate;
@@ -24,6 +27,7 @@ pub use handle::{ClockId, InstanceId, LayerGroupId, LayerId, SignalId, TargetId}
 pub(crate) use handle::{Handle, MAX_HANDLES, Tag, handle};
 pub(crate) use hash::{fnv, fnv_of};
 pub(crate) use heap::shared_size;
+pub(crate) use in_place::{clone_in_place, clone_map};
 pub(crate) use lock::Lock;
 pub(crate) use names::no_such_name;
 pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_bytes, prefetch_ends, prefetch_item};

@@ -7,6 +7,7 @@ use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
 use super::handle::{Handle, MAX_HANDLES, Tag};
+use super::in_place::clone_in_place;
 use super::prefetch::prefetch;
 use crate::error::{Result, at_most};
 
@@ -23,7 +24,7 @@ pub(crate) fn push_tight<T>(list: &mut Vec<T>, value: T) {
 pub(super) const CHUNK: usize = 64;
 
 /// Indexing by a bare slot is for links that the crate keeps valid itself.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Slab<H, T> {
     tag: Tag,
     /// `None` for a chunk that was freed.
@@ -31,18 +32,22 @@ pub(crate) struct Slab<H, T> {
     pub(super) ledgers: Vec<Ledger>,
     /// The chunks that have a free slot.
     pub(super) with_room: Vec<u32>,
-    len: usize,
+    pub(super) len: usize,
     handles: PhantomData<H>,
 }
 
+clone_in_place!(Slab<H, T> { tag, chunks, ledgers, with_room, len, handles });
+
 /// What is known of the slots of one chunk.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Ledger {
     pub(super) free: u64,
     /// Made when a slot is first freed. Until then all are in the `first` generation.
-    generations: Option<Box<[u32; CHUNK]>>,
-    first: u32,
+    pub(super) generations: Option<Box<[u32; CHUNK]>>,
+    pub(super) first: u32,
 }
+
+clone_in_place!(Ledger { free, generations, first });
 
 #[inline(always)]
 fn generation(ledgers: &[Ledger], slot: u32) -> u32 {
@@ -158,6 +163,11 @@ impl<H: Handle, T> Slab<H, T> {
         move |slot| H::pack(tag, generation(ledgers, slot), slot)
     }
 
+    #[cfg(any(feature = "save", feature = "validate"))]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        (0..(self.chunks.len() * CHUNK) as u32).filter_map(|slot| Some((slot, self.get(slot)?)))
+    }
+
     /// Starts to load a value.
     #[inline(always)]
     pub(crate) fn prefetch(&self, slot: u32) {
@@ -177,7 +187,7 @@ impl<H: Handle, T> Slab<H, T> {
 }
 
 #[cold]
-fn empty_chunk<T>() -> Box<[Option<T>; CHUNK]> {
+pub(super) fn empty_chunk<T>() -> Box<[Option<T>; CHUNK]> {
     Box::new(from_fn(|_| None))
 }
 

@@ -21,8 +21,4 @@ impl<H: Handle, T> Slab<H, T> {
         let is_free = |slot: usize| self.ledgers[slot / CHUNK].free >> (slot % CHUNK) & 1 == 1;
         invariant!(self.iter().all(|(slot, _)| !is_free(slot as usize)), "a free slot is empty");
     }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
-        (0..(self.chunks.len() * CHUNK) as u32).filter_map(|slot| Some((slot, self.get(slot)?)))
-    }
 }

@@ -7,7 +7,7 @@ use crate::channel::{Channel, Raw, by_width, same_bits};
 use crate::eval::add;
 use crate::layer::ROWS;
 use crate::simd::{Block, SimdLevel, Wide, dispatch};
-use crate::support::ones;
+use crate::support::{clone_in_place, ones};
 
 /// One part of a delta.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ impl Change {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 #[repr(C)]
 pub(super) struct Column {
     /// The rows whose policy is not Off.
@@ -81,6 +81,29 @@ pub(super) struct Column {
     /// Whether its latest evaluation read the bases, and so the next is likely to.
     pub(super) reads_bases: bool,
 }
+
+clone_in_place!(Column {
+    registered,
+    changed,
+    marked,
+    changes,
+    bases,
+    last,
+    records,
+    reading,
+    adopts,
+    firm,
+    latch,
+    carried,
+    commits,
+    stacked,
+    exact,
+    written,
+    unread,
+    recorded,
+    replaced,
+    reads_bases
+});
 
 /// One row of a column.
 #[derive(Clone, Copy, Debug)]

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 use core::num::NonZeroU64;
 
 use crate::channel::Raw;
-use crate::support::TargetId;
+use crate::support::{TargetId, clone_in_place};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct ColorGroup {
     pub(super) slots: Vec<TargetId>,
     /// The group that this target is a slot of, and its place in that group's list.
@@ -14,6 +14,8 @@ pub(super) struct ColorGroup {
     /// What it gets as a slot reaches its own slots too.
     pub(super) is_nested: bool,
 }
+
+clone_in_place!(ColorGroup { slots, root, is_nested });
 
 /// All that handing in a tint touches of a group.
 #[derive(Clone, Copy, Debug)]

@@ -20,6 +20,8 @@ mod rows;
 mod shrink;
 mod stacks;
 mod store;
+#[cfg(feature = "save")]
+mod stored;
 mod summary;
 mod swap;
 #[cfg(feature = "validate")]

@@ -8,14 +8,14 @@ use super::column::{Cell, Column};
 use super::rows::RowSet;
 use crate::channel::Channel;
 use crate::layer::{PageStacks, ROWS};
-use crate::support::{TargetId, ones};
+use crate::support::{TargetId, clone_in_place, ones};
 use crate::time::{Ticks, UpdatePhase};
 
 /// In [`Page::roots`], for a row that has never been a colour slot.
 pub(super) const NO_ROOT: u32 = u32::MAX;
 
 /// What an idle page shows comes first.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[repr(C, align(64))]
 pub(super) struct Page {
     pub(super) occupied: RowSet,
@@ -41,6 +41,8 @@ pub(super) struct Page {
     pub(super) phases: Sparse<UpdatePhase>,
     /// Their stacks have changed since they were [summarised](Self::summarise).
     pub(super) edited: RowSet,
+    /// Those of them that have been [touched](Self::touch), and not just moved to another row.
+    pub(super) touched: RowSet,
     /// They have entries that an apply has yet to see: fresh captures and commits.
     pub(super) unseen: RowSet,
     /// For the colour slots: the phase of their group, which their colour follows unless it is the full rate.
@@ -49,9 +51,32 @@ pub(super) struct Page {
     pub(super) ids: [TargetId; ROWS],
 }
 
+clone_in_place!(Page {
+    occupied,
+    present,
+    written,
+    dirty,
+    watched,
+    moving,
+    clocks,
+    columns,
+    awake,
+    listed,
+    roots,
+    phases,
+    edited,
+    touched,
+    unseen,
+    group_phases,
+    stacks,
+    ids
+});
+
 /// A value for each row, which takes no room while all have the usual one.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Sparse<T>(pub(super) Option<Box<[T; ROWS]>>);
+
+clone_in_place!(Sparse<T> { 0 });
 
 pub(super) trait Usual: Copy + PartialEq {
     const USUAL: Self;
@@ -140,6 +165,7 @@ impl Page {
             roots: Sparse(None),
             phases: Sparse(None),
             edited: RowSet::NONE,
+            touched: RowSet::NONE,
             unseen: RowSet::NONE,
             group_phases: Sparse(None),
             stacks: PageStacks::default(),
@@ -203,6 +229,7 @@ impl Page {
     #[inline]
     pub(super) fn touch(&mut self, row: usize) {
         self.edited.insert(row);
+        self.touched.insert(row);
         self.dirty.insert(row);
     }
 
@@ -247,8 +274,8 @@ impl Page {
         self.edited.insert(row);
         self.occupied.set(row, is_occupied);
         self.dirty.set(row, is_occupied);
-        let Self { present, written, watched, moving, unseen, .. } = self;
-        [present, written, watched, moving, unseen].into_iter().for_each(|set| set.remove(row));
+        let Self { present, written, watched, moving, touched, unseen, .. } = self;
+        [present, written, watched, moving, touched, unseen].into_iter().for_each(|set| set.remove(row));
     }
 
     /// Frees the room that only rows that have left had a use for. Otherwise every page would in time

@@ -12,7 +12,7 @@ use crate::channel::{Channel, Raw};
 use crate::error::{Result, at_most};
 use crate::layer::{LayerEntry, ROWS};
 use crate::report::Fault;
-use crate::support::{Counter, Handle, MAX_HANDLES, Tag, TargetId, push_tight};
+use crate::support::{Counter, Handle, MAX_HANDLES, Tag, TargetId, clone_in_place, push_tight};
 use crate::time::UpdatePhase;
 use crate::workers::Workers;
 
@@ -37,7 +37,7 @@ impl PageRun {
 }
 
 /// A target is known inside the crate by the slot of its handle. Its row changes as the host's does.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Targets {
     tag: Tag,
     pub(super) pages: Vec<Page>,
@@ -46,7 +46,7 @@ pub(crate) struct Targets {
     /// The slots to be used again, but for those from `unlisted` on, which are found by a search.
     pub(super) free: Vec<u32>,
     pub(super) unlisted: usize,
-    len: usize,
+    pub(super) len: usize,
     /// Pages that may have an empty row.
     pub(super) vacancies: Vec<u32>,
     pub(super) spans: Vec<PageRun>,
@@ -70,6 +70,11 @@ pub(crate) struct Targets {
     /// By slot, within an operation: lent to it, and not yet visited.
     pub(super) awaited: Vec<bool>,
 }
+
+clone_in_place!(Targets {
+    tag, pages, rows, free, unlisted, len, vacancies, spans, lending_order, kept_empty, lent, groups, tints,
+    clocks_moved, faults, swaps, awaited; moving_stacks, workers, readings
+});
 
 /// One channel of a target, for the stages that look at a single one.
 pub(crate) struct Standing {

@@ -26,6 +26,7 @@ impl Page {
         for row in edited.iter() {
             self.summarise_row(row, layers);
         }
+        self.touched &= !edited;
     }
 
     #[inline(always)]
@@ -47,7 +48,8 @@ impl Page {
             let mut carry = |code: usize| {
                 let Some(column) = self.columns.get_mut(code) else { return };
                 self.awake.insert(code);
-                if header.has(SETTLED) {
+                // The order of the rows must not decide whether an epsilon applies.
+                if header.has(SETTLED) && self.touched.has(row) {
                     column.exact.insert(row);
                 }
                 if header.has(COMMIT) {

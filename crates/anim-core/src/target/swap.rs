@@ -28,10 +28,12 @@ impl Targets {
             });
         }
         let ids = places.map(|(page, row)| pages[page].ids[row]);
+        let touched = places.map(|(page, row)| pages[page].touched.has(row));
         for (to, from) in [(b, 0), (a, 1)] {
             let (page, id) = (&mut self.pages[to / ROWS], ids[from]);
             page.stacks.fill(to % ROWS, &self.moving_stacks[from]);
             page.seat(to % ROWS, id);
+            page.touched.set(to % ROWS, touched[from]);
             if id == TargetId::default() {
                 self.list_vacancy(to / ROWS);
                 continue;

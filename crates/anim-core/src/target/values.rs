@@ -13,8 +13,18 @@ use crate::support::prefetch;
 /// and a kernel can gather just the rows that have work. It is empty until it is needed.
 ///
 /// A value of three floats takes the room of `TRIPLE`. Four are quicker to store, and three save memory.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Values<const TRIPLE: usize = 4>(Box<[f32]>);
+
+impl<const TRIPLE: usize> Clone for Values<TRIPLE> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
+}
 
 /// The last value of three floats is loaded as four.
 const PADDING: usize = 1;

@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use crate::error::{Error, Result, at_most};
-use crate::support::{ClockId, FOREVER, Flicks, Handle, Slab, Tag};
+use crate::support::{ClockId, FOREVER, Flicks, Handle, Slab, Tag, clone_in_place};
 
-const MAX_CLOCKS: usize = 1 << 16;
+pub(super) const MAX_CLOCKS: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Clock {
@@ -13,10 +13,10 @@ pub(crate) struct Clock {
     pub(crate) now: Flicks,
     /// Its time at the start of the latest tick.
     pub(crate) before: Flicks,
-    speed: f64,
-    paused: bool,
+    pub(super) speed: f64,
+    pub(super) paused: bool,
     /// Real time and its own time when the speed was last set.
-    anchor: (Flicks, Flicks),
+    pub(super) anchor: (Flicks, Flicks),
     /// How many layers, fades and signals run on it.
     pub(crate) users: usize,
     /// Its place in the list of those that exist.
@@ -36,7 +36,7 @@ impl Clock {
 }
 
 /// A clock is known inside the crate by its slot, as a `u16`. The main clock has slot 0.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Clocks {
     pub(super) slab: Slab<ClockId, Clock>,
     /// The slots of those that exist, so that a tick pays nothing for the removed ones.
@@ -51,6 +51,8 @@ pub(crate) struct Clocks {
     pub(crate) real: Flicks,
     pub(crate) real_before: Flicks,
 }
+
+clone_in_place!(Clocks { slab, live, shown, ahead, edits, real, real_before });
 
 impl Clocks {
     pub(crate) fn new(tag: Tag) -> Self {

@@ -4,16 +4,18 @@ use alloc::vec::Vec;
 use core::mem::{replace, swap};
 
 use super::event::Event;
-use crate::support::Flicks;
+use crate::support::{Flicks, clone_in_place};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct EventQueue {
-    published: Vec<Event>,
+    pub(super) published: Vec<Event>,
     /// What has happened since, in the order in which it was found.
-    news: Vec<Event>,
+    pub(super) news: Vec<Event>,
     /// For each of the news, from the high bits down: its real time, the serial of its layer, and its index.
     keys: Vec<u128>,
 }
+
+clone_in_place!(EventQueue { published, news, keys });
 
 impl EventQueue {
     pub(crate) fn published(&self) -> &[Event] {

@@ -12,6 +12,8 @@ mod ramp;
 mod schedule;
 mod signal_loop;
 mod signals;
+#[cfg(feature = "save")]
+mod stored;
 mod update_rate;
 #[cfg(feature = "validate")]
 mod validate;

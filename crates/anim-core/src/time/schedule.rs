@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::clocks::Clocks;
 use crate::simd::{Simd, SimdLevel, dispatch, reached};
-use crate::support::{Flicks, ones, push_tight};
+use crate::support::{Flicks, clone_in_place, ones, push_tight};
 
 /// Times are kept in units of `1 << SHIFT` flicks, about a tenth of a millisecond, in 32 bits that wrap.
 const SHIFT: u32 = 16;
@@ -17,12 +17,14 @@ pub(crate) const EARLY: Flicks = Flicks(1024);
 const RUN: usize = 64;
 
 /// When each slot next needs attention. A slot may be woken early, and must not mind that.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Schedule {
     pub(super) runs: Vec<Run>,
 }
 
-#[derive(Clone, Debug)]
+clone_in_place!(Schedule { runs });
+
+#[derive(Debug)]
 pub(super) struct Run {
     pub(super) due: [u32; RUN],
     /// The slots that wait for something.
@@ -32,6 +34,8 @@ pub(super) struct Run {
     /// The clock of each, while they share none. Empty until there is one but the main clock.
     pub(super) clocks: Box<[u16]>,
 }
+
+clone_in_place!(Run { due, armed, shared, clocks });
 
 fn coarse(time: Flicks) -> u32 {
     (time.0 >> SHIFT) as u32

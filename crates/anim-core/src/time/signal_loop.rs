@@ -7,10 +7,10 @@ use crate::support::Flicks;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SignalLoop {
-    clip: SignalClip,
-    period: Flicks,
+    pub(super) clip: SignalClip,
+    pub(super) period: Flicks,
     /// A time of its clock at which a loop began.
-    origin: Flicks,
+    pub(super) origin: Flicks,
 }
 
 impl SignalLoop {

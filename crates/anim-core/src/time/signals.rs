@@ -9,26 +9,30 @@ use crate::asset::SignalMask;
 use crate::error::Result;
 use crate::motion::Signal;
 use crate::simd::SimdLevel;
-use crate::support::{Flicks, LayerId, SignalId, Slab, Tag};
+use crate::support::{Flicks, LayerId, SignalId, Slab, Tag, clone_in_place};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Running {
-    frames: SignalLoop,
+    pub(super) frames: SignalLoop,
     pub(crate) clock: u16,
-    forced: Option<SignalMask>,
+    pub(super) forced: Option<SignalMask>,
     /// The mask that the lamps were last told of.
     pub(crate) shown: SignalMask,
     /// Lamps that have been stopped stay here until the list is full.
     pub(crate) lamps: Vec<(LayerId, SignalMask)>,
 }
 
+clone_in_place!(Running { frames, clock, forced, shown, lamps });
+
 /// A signal is only looked at when its frame ends, and a lamp only when its answer changes.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Signals {
     pub(crate) slab: Slab<SignalId, Running>,
     pub(super) schedule: Schedule,
     due: Vec<u32>,
 }
+
+clone_in_place!(Signals { slab, schedule; due });
 
 impl Signals {
     pub(crate) fn new(tag: Tag) -> Self {

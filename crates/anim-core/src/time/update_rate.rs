@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 
 use crate::error::{Error, Result};
+use crate::support::clone_map;
 
 /// How often a target or an instance is evaluated. Its time and its events run on regardless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,8 +25,8 @@ pub enum UpdateRate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct UpdatePhase {
     /// 0 for never.
-    period: u16,
-    phase: u16,
+    pub(super) period: u16,
+    pub(super) phase: u16,
     /// Whether a new placement shows between turns.
     pub(crate) follows_placement: bool,
 }
@@ -45,7 +46,7 @@ impl UpdatePhase {
 /// twice for each pose would otherwise never meet half of the turns.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Ticks {
-    first: u64,
+    pub(super) first: u64,
     pub(crate) last: u64,
 }
 
@@ -60,8 +61,18 @@ impl Ticks {
 }
 
 /// Deals out the phases of each period in turn.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct PhaseAllocator(BTreeMap<u16, u16>);
+#[derive(Debug, Default)]
+pub(crate) struct PhaseAllocator(pub(super) BTreeMap<u16, u16>);
+
+impl Clone for PhaseAllocator {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        clone_map(&mut self.0, &source.0);
+    }
+}
 
 impl PhaseAllocator {
     /// The phase for a rate: `current` if that has the rate already, so that the host can set it every tick.

@@ -11,6 +11,8 @@ mod memory;
 mod play;
 mod rigs;
 mod rollback;
+#[cfg(feature = "save")]
+mod saving;
 mod state;
 mod subject;
 mod targets;

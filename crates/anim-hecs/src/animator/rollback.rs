@@ -8,7 +8,7 @@ use hecs::World;
 use super::state::WorldAnimator;
 use crate::components::Animatable;
 use crate::error::Result;
-use crate::scene::SceneGraph;
+use crate::scene::{SceneGraph, SceneSnapshot};
 use crate::targets::{Sweep, TargetsScratch};
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
@@ -81,7 +81,33 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Clone for World
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let old = std::mem::replace(self, source.clone());
-        (self.scene, self.scratch) = (old.scene, old.scratch);
+        let Self {
+            core,
+            targets,
+            rigs,
+            groups,
+            scene,
+            saved_scene,
+            poser,
+            followers,
+            default_ownership,
+            extra,
+            faults,
+            scratch: _,
+            components: _,
+        } = source;
+        self.core.clone_from(core);
+        self.targets.clone_from(targets);
+        self.rigs.clone_from(rigs);
+        self.groups.clone_from(groups);
+        self.poser.clone_from(poser);
+        self.followers.clone_from(followers);
+        self.faults.clone_from(faults);
+        (self.default_ownership, self.extra) = (*default_ownership, *extra);
+        let own = self.saved_scene.get_or_insert(SceneSnapshot::EMPTY);
+        match saved_scene {
+            Some(saved) => own.clone_from(saved),
+            None => scene.snapshot_into(own),
+        }
     }
 }

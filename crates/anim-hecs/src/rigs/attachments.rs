@@ -7,31 +7,34 @@ use super::entities::RigEntities;
 use crate::components::{Animatable, OnJoint, Parent};
 use crate::error::{EntityFault, Result, WorldError};
 use crate::scene::SceneGraph;
+use crate::support::clone_in_place;
 
 /// What the components of an entity ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Request {
-    entity: Entity,
-    carrier: Entity,
-    joint: usize,
+pub(super) struct Request {
+    pub(super) entity: Entity,
+    pub(super) carrier: Entity,
+    pub(super) joint: usize,
 }
 
 #[derive(Clone, Debug)]
-struct Attachment {
-    request: Request,
+pub(super) struct Attachment {
+    pub(super) request: Request,
     /// The carrier's rig, while the entity follows it.
-    instance: Option<InstanceId>,
+    pub(super) instance: Option<InstanceId>,
     /// The world transforms of the carrier and of the joint, and the offset that was worked out from them.
-    solved: Option<[GlobalTransform; 3]>,
+    pub(super) solved: Option<[GlobalTransform; 3]>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Attachments {
     /// In the order of the world's rows, to see quickly that nothing has been edited.
-    requests: Vec<Request>,
+    pub(super) requests: Vec<Request>,
     /// One for each request, sorted by entity.
-    all: Vec<Attachment>,
+    pub(super) all: Vec<Attachment>,
 }
+
+clone_in_place!(Attachments { requests, all });
 
 impl Attachments {
     /// Takes in the edits of `Parent` and `OnJoint`, and removes the offsets of the entities that have let go.

@@ -4,7 +4,7 @@ use anim_core::{Animator, GlobalTransform, InstanceId, Rig};
 use hecs::{Entity, Satisfies, World};
 
 use crate::error::{EntityFault, Result, WorldError};
-use crate::support::{find, grown};
+use crate::support::{clone_in_place, find, grown};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RigEntity {
@@ -16,12 +16,14 @@ pub(super) struct RigEntity {
     pub(super) is_placed: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct RigEntities {
     /// By the index of the instance.
-    all: Vec<Option<RigEntity>>,
+    pub(super) all: Vec<Option<RigEntity>>,
     count: usize,
 }
+
+clone_in_place!(RigEntities { all, count });
 
 impl RigEntities {
     pub(super) fn len(&self) -> usize {
@@ -145,7 +147,7 @@ impl RigEntities {
         self.set(id, None);
     }
 
-    fn set(&mut self, id: InstanceId, rig: Option<RigEntity>) {
+    pub(super) fn set(&mut self, id: InstanceId, rig: Option<RigEntity>) {
         let before = std::mem::replace(grown(&mut self.all, id.index(), None), rig);
         self.count = self.count + usize::from(rig.is_some()) - usize::from(before.is_some());
     }

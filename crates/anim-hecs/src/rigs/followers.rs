@@ -8,16 +8,30 @@ use hecs::{Entity, World};
 use crate::components::Animatable;
 use crate::scene::SceneGraph;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Followers(BTreeMap<InstanceId, Follower>);
+#[derive(Debug, Default)]
+pub(crate) struct Followers(pub(super) BTreeMap<InstanceId, Follower>);
+
+impl Clone for Followers {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if self.0.keys().eq(source.0.keys()) {
+            self.0.values_mut().zip(source.0.values()).for_each(|(own, source)| *own = *source);
+        } else {
+            self.0.clone_from(&source.0);
+        }
+    }
+}
 
 /// Its transform is worked out from an anchor, so that no rounding adds up and the split into ticks cannot matter.
 #[derive(Clone, Copy, Debug)]
-struct Follower {
-    entity: Entity,
-    anchor: (Transform, RootMotion),
+pub(super) struct Follower {
+    pub(super) entity: Entity,
+    pub(super) anchor: (Transform, RootMotion),
     /// What the entity held after the latest write, and the total that this stood for.
-    written: (Transform, RootMotion),
+    pub(super) written: (Transform, RootMotion),
 }
 
 fn read(local: &impl Properties) -> Transform {

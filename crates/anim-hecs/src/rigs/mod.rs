@@ -5,6 +5,8 @@ mod entities;
 mod followers;
 mod nodes;
 mod pose;
+#[cfg(feature = "save")]
+mod stored;
 
 pub(crate) use attachments::attach;
 pub(crate) use entities::RigEntities;

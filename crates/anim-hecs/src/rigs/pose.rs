@@ -8,14 +8,17 @@ use super::entities::RigEntities;
 use crate::components::Animatable;
 use crate::error::EntityFault;
 use crate::scene::SceneGraph;
+use crate::support::clone_in_place;
 
 /// What the pose system keeps between frames.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Poser {
-    attachments: Attachments,
+    pub(super) attachments: Attachments,
     /// What the latest pose found.
     pub(crate) faults: Vec<(Entity, EntityFault)>,
 }
+
+clone_in_place!(Poser { attachments, faults });
 
 impl Poser {
     pub(crate) fn pose<L: Animatable>(

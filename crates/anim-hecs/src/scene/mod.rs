@@ -17,6 +17,8 @@ mod mirror;
 mod node_set;
 mod propagate;
 mod snapshot;
+#[cfg(feature = "save")]
+mod stored;
 mod sync;
 #[cfg(feature = "validate")]
 mod validate;

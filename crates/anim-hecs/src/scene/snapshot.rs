@@ -7,33 +7,57 @@ use super::demand::Demand;
 use super::graph::SceneGraph;
 use super::links::{Node, Unplaced};
 use super::sync::Absent;
+use crate::support::clone_in_place;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct SceneSnapshot {
-    demand: Demand,
+    pub(super) demand: Demand,
     /// The entities that are [`Unplaced`], sorted.
-    unplaced: Vec<Entity>,
+    pub(super) unplaced: Vec<Entity>,
     /// Each entity that has an offset, with the parent that it is under.
-    offsets: Vec<(Entity, Option<Entity>, GlobalTransform)>,
+    pub(super) offsets: Vec<(Entity, Option<Entity>, GlobalTransform)>,
     /// The locals that stay in use for the entities that have a bad one.
-    last_good: Vec<(Entity, Transform)>,
-    cycle_cuts: Vec<Entity>,
+    pub(super) last_good: Vec<(Entity, Transform)>,
+    pub(super) cycle_cuts: Vec<Entity>,
+}
+
+clone_in_place!(SceneSnapshot { demand, unplaced, offsets, last_good, cycle_cuts });
+
+impl SceneSnapshot {
+    pub(crate) const EMPTY: Self = Self {
+        demand: Demand::NotNow,
+        unplaced: Vec::new(),
+        offsets: Vec::new(),
+        last_good: Vec::new(),
+        cycle_cuts: Vec::new(),
+    };
 }
 
 impl<L: Properties + Component> SceneGraph<L> {
     pub(crate) fn snapshot(&self) -> SceneSnapshot {
+        let mut snapshot = SceneSnapshot::EMPTY;
+        self.snapshot_into(&mut snapshot);
+        snapshot
+    }
+
+    /// Replaces a snapshot, and keeps its memory.
+    pub(crate) fn snapshot_into(
+        &self,
+        SceneSnapshot { demand, unplaced, offsets, last_good, cycle_cuts }: &mut SceneSnapshot,
+    ) {
+        fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) {
+            list.clear();
+            list.extend(items);
+        }
+        *demand = self.demand;
         let nodes = self.mirror.copies.iter().filter(|copy| copy.is_unplaced).flat_map(|copy| &copy.nodes);
-        let mut unplaced = Vec::from_iter(nodes.map(|node| self.entity(node.0)));
+        refill(unplaced, nodes.map(|node| self.entity(node.0)));
         unplaced.sort_unstable();
         let offset = |entity| Some((entity, self.parent(entity), self.offset(entity)?));
-        let last_good = |(node, _)| Some((self.entity(node), self.tree().local(node).ok()?));
-        SceneSnapshot {
-            demand: self.demand,
-            unplaced,
-            offsets: self.with_offsets.indices().map(|index| self.links.entity_at(index)).filter_map(offset).collect(),
-            last_good: self.tree_faults().filter_map(last_good).collect(),
-            cycle_cuts: self.links.cycle_cuts().collect(),
-        }
+        refill(offsets, self.with_offsets.indices().map(|index| self.links.entity_at(index)).filter_map(offset));
+        let local = |(node, _)| Some((self.entity(node), self.tree().local(node).ok()?));
+        refill(last_good, self.tree_faults().filter_map(local));
+        refill(cycle_cuts, self.links.cycle_cuts());
     }
 
     /// Goes back to a snapshot, in a world that the host has rolled back, and writes every world transform.

@@ -4,7 +4,7 @@ use anim_core::{Animator, Ownership, TargetId};
 use hecs::{Entity, World};
 
 use super::markers::ComponentSet;
-use crate::support::grown;
+use crate::support::{clone_in_place, grown};
 
 /// The table grows by this many at a time, so it has next to no spare room.
 const CHUNK: usize = 512;
@@ -17,16 +17,20 @@ pub(super) struct Registration {
 }
 
 /// Both lists are empty until it has a target.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct Chunk {
     entities: Box<[Option<Entity>]>,
     /// A single one while all agree, as neighbours mostly do.
     registrations: Vec<Registration>,
 }
 
+clone_in_place!(Chunk { entities, registrations });
+
 /// By the index of the target.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct TargetEntities(Vec<Chunk>);
+
+clone_in_place!(TargetEntities { 0 });
 
 impl TargetEntities {
     /// The entity of a target that is known to be live.

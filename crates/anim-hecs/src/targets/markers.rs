@@ -11,7 +11,7 @@ pub(super) struct Registered;
 
 /// Which of the animated components an entity has, as one bit each: the animator's own four, then its extra four.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct ComponentSet(u8);
+pub(super) struct ComponentSet(pub(super) u8);
 
 /// Says which of the animator's own four types an entity had.
 struct Marker<const SET: usize>;

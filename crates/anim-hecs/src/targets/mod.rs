@@ -7,6 +7,8 @@ mod operations;
 mod reconcile;
 mod register;
 mod rows;
+#[cfg(feature = "save")]
+mod stored;
 mod sweep;
 #[cfg(feature = "validate")]
 mod validate;

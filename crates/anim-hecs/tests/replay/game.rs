@@ -1,6 +1,6 @@
 //! A world with a small cast that the operations act on, and enough scenery to be shared among threads.
 
-use anim_core::{Clip, Color, Curve, GlobalTransform, Joint, Playable, Rig, Serial, Skin, Spin, Transform};
+use anim_core::{AssetTable, Clip, Color, Curve, GlobalTransform, Joint, Playable, Rig, Serial, Skin, Spin, Transform};
 use anim_hecs::{ChangeDetection, ColorGroup, Parent, WorldAnimator};
 use fastrand::Rng;
 use hecs::{Entity, EntityBuilder, World};
@@ -13,6 +13,7 @@ const WALKERS: u32 = 64;
 pub struct Assets {
     pub rigs: [Rig; 3],
     pub clips: [Clip; 2],
+    pub table: AssetTable,
 }
 
 impl Assets {
@@ -28,7 +29,10 @@ impl Assets {
             let turn = Curve::linear([(0.0, [0.0, 0.0, 0.0, 1.0]), (seconds, [0.6, 0.0, 0.0, 0.8])]).unwrap();
             Clip::builder().position(0, path).rotation(1, turn).marker("step", 0.2).build().unwrap()
         });
-        Self { rigs, clips }
+        let mut table = AssetTable::new();
+        rigs.iter().zip(["small", "medium", "large"]).for_each(|(rig, name)| table.add_rig(name, rig).unwrap());
+        clips.iter().zip(["short", "long"]).for_each(|(clip, name)| table.add_clip(name, clip).unwrap());
+        Self { rigs, clips, table }
     }
 }
 

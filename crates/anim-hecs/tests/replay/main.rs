@@ -1,7 +1,9 @@
 //! A game that keeps running into wrong futures and going back shows the same bits as one that never does.
+//! It goes back to a clone of its animator, or to a save of it as bytes.
 //!
 //! `ANIM_REPLAY_OPERATIONS` sets how many operations are replayed, and `ANIM_REPLAY_SEED` the first seed.
 
+mod bytes;
 mod game;
 mod operations;
 mod picture;
@@ -49,14 +51,17 @@ fn run(seed: u64, assets: &Assets, executors: &Executors) -> usize {
     let [mut original, mut replay] = [0; 2].map(|_| Game::new(seed, assets));
     let (mut rng, mut uploads, mut operations) = (Rng::with_seed(seed), Uploads::default(), 0);
     for rollback in 0..ROLLBACKS_PER_SEED {
-        let save = Save::of(&replay);
+        let save = Save::of(&replay, assets);
         for _ in 0..rng.usize(1..4) {
             tick(&mut replay, assets, rng.u64(..), executors);
         }
         uploads.catch_up(&mut replay);
-        save.load(&mut replay, &mut rng);
+        let is_from_bytes = save.load(&mut replay, assets, &mut rng);
         let place = format!("seed {seed}, rollback {rollback}");
-        Picture::of(&replay).assert_is(&Picture::of(&original), &place);
+        let [shown, expected] = [&replay, &original].map(Picture::of);
+        // A save holds no faults. The next frame finds those that last.
+        let [shown, expected] = [shown, expected].map(|own| if is_from_bytes { own.without_faults() } else { own });
+        shown.assert_is(&expected, &place);
 
         for step in 0..rng.usize(1..6) {
             let (place, seed) = (format!("{place}, tick {step}"), rng.u64(..));

@@ -59,6 +59,10 @@ impl Picture {
         Self { looks, events: events.collect(), faults }
     }
 
+    pub fn without_faults(self) -> Self {
+        Self { faults: Vec::new(), ..self }
+    }
+
     pub fn assert_is(&self, original: &Self, place: &str) {
         assert_eq!(self.looks.len(), original.looks.len(), "the entities differ: {place}");
         for (look, original) in self.looks.iter().zip(&original.looks) {

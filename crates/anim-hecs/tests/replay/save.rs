@@ -5,7 +5,7 @@ use anim_hecs::{ColorGroup, KeepColor, NestedGroup, OnJoint, Parent, WorldAnimat
 use fastrand::Rng;
 use hecs::{Component, Entity, World};
 
-use crate::game::Game;
+use crate::game::{Assets, Game};
 use crate::operations::Badge;
 
 /// The entities that had a component, with its values.
@@ -37,13 +37,14 @@ impl<T: Component + Clone> Restore for Column<T> {
 
 pub struct Save {
     anim: WorldAnimator,
+    bytes: Vec<u8>,
     cast: Vec<Entity>,
     entities: Vec<Entity>,
     columns: [Box<dyn Restore>; 9],
 }
 
 impl Save {
-    pub fn of(Game { world, anim, cast }: &Game) -> Self {
+    pub fn of(Game { world, anim, cast }: &Game, assets: &Assets) -> Self {
         let mut entities = Vec::from_iter(world.iter().map(|row| row.entity()));
         entities.sort_unstable();
         let columns: [Box<dyn Restore>; 9] = [
@@ -57,10 +58,11 @@ impl Save {
             Box::new(Column::<NestedGroup>::of(world)),
             Box::new(Column::<Badge>::of(world)),
         ];
-        Self { anim: anim.clone(), cast: cast.clone(), entities, columns }
+        Self { anim: anim.clone(), bytes: anim.save(&assets.table).unwrap(), cast: cast.clone(), entities, columns }
     }
 
-    pub fn load(&self, Game { world, anim, cast }: &mut Game, rng: &mut Rng) {
+    /// Says whether the animator has come from bytes.
+    pub fn load(&self, Game { world, anim, cast }: &mut Game, assets: &Assets, rng: &mut Rng) -> bool {
         match rng.u8(..12) {
             0 => world.clear(),
             1 => *world = World::new(),
@@ -83,10 +85,13 @@ impl Save {
             derived.into_iter().for_each(|global| *global = GlobalTransform::from_rows([[7.0; 4]; 3]));
         }
         cast.clone_from(&self.cast);
-        match rng.u8(..4) {
+        let way = rng.u8(..6);
+        match way {
             0 => *anim = self.anim.clone(),
+            3.. => anim.load(&self.bytes, &assets.table).unwrap(),
             _ => anim.clone_from(&self.anim),
         }
         anim.resync_except(world, Channels::ALL).unwrap();
+        way >= 3
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anim_core::glam::Vec3;
 use anim_core::{
-    Animator, Blend, BlendSpace, Clip, ClockId, Curve, Error, Executor, GlobalTransform, JointMask, LayerId,
-    MachineLayer, Ownership, Playable, Reload, Rig, RootMotion, RootSplit, Segment, State, StateMachine, Subject,
-    TargetId, Transition,
+    Animator, AssetTable, Blend, BlendSpace, Clip, ClockId, Curve, Error, Executor, GlobalTransform, JointMask,
+    LayerId, MachineLayer, Ownership, Playable, Reload, Rig, RootMotion, RootSplit, Segment, State, StateMachine,
+    Subject, TargetId, Transition,
 };
 
 use super::{Role, pick};
@@ -156,6 +156,20 @@ impl Cast {
             members.push(Member { subject, assets, machines: [main, LayerId::default()] });
         }
         Ok(Self { anim, bodies: vec![Body::PLAIN; ids.len()], ids, log: Vec::new(), members, clocks, rng })
+    }
+
+    /// Names for all that it plays.
+    pub fn table(&self) -> Result<AssetTable, Error> {
+        let mut table = AssetTable::new();
+        for (member, Member { subject, assets, .. }) in self.members.iter().enumerate() {
+            if let Subject::Instance(id) = *subject {
+                table.add_rig(&member.to_string(), self.anim.rig(id)?)?;
+            }
+            let name = |index: usize| format!("{member}/{index}");
+            assets.clips.iter().enumerate().try_for_each(|(index, clip)| table.add_clip(&name(index), clip))?;
+            assets.machines.iter().enumerate().try_for_each(|(index, own)| table.add_machine(&name(index), own))?;
+        }
+        Ok(table)
     }
 
     /// Its subjects, in the order of their roles.

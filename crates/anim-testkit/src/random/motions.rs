@@ -1,8 +1,8 @@
 //! Every kind of motion, with every option.
 
 use anim_core::{
-    Axes, Blend, Channel, Clip, ClockId, Ease, End, Error, Flipbook, JointMask, LayerGroup, Motion, Playable, Reload,
-    Rig, Sequence, Shake, Spin, Spring, Tween, Value, Wave,
+    AssetTable, Axes, Blend, Channel, Clip, ClockId, Ease, End, Error, Flipbook, JointMask, LayerGroup, Motion,
+    Playable, Reload, Rig, Sequence, Shake, Spin, Spring, Tween, Value, Wave,
 };
 
 use super::{CHANNELS, assets};
@@ -146,6 +146,13 @@ impl Repertoire {
     pub fn replaced_by(&self, other: &Self) -> Reload {
         let [old, new] = [self, other].map(|own| own.clips.iter().chain(&own.steps).chain([&own.additive]));
         old.zip(new).fold(Reload::new(), |reload, (old, new)| reload.clip(old, new))
+    }
+
+    /// Gives its rig and its clips names that start with `prefix`.
+    pub fn add_to(&self, table: &mut AssetTable, prefix: &str) -> Result<(), Error> {
+        table.add_rig(prefix, &self.rig)?;
+        let mut clips = self.clips.iter().chain(&self.steps).chain([&self.additive]).enumerate();
+        clips.try_for_each(|(index, clip)| table.add_clip(&format!("{prefix}/{index}"), clip))
     }
 
     /// A clip to cross-fade to.

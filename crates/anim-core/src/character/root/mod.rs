@@ -2,6 +2,8 @@
 
 mod course;
 mod stage;
+#[cfg(feature = "save")]
+mod stored;
 mod terms;
 mod total;
 

@@ -13,32 +13,32 @@ use crate::time::Clocks;
 /// not depend on where the ticks end. So neither does any bit of the total.
 #[derive(Clone, Debug)]
 pub(in crate::character) struct Root {
-    stored: RootMotion,
-    stored_at: Flicks,
+    pub(super) stored: RootMotion,
+    pub(super) stored_at: Flicks,
     /// The totals at the end of the latest tick, and at its start.
     pub(in crate::character) shown: RootMotion,
     pub(in crate::character) before: RootMotion,
-    easing: Option<Easing>,
-    follower: Option<Follower>,
+    pub(super) easing: Option<Easing>,
+    pub(super) follower: Option<Follower>,
     /// None of its layers has root motion.
-    is_idle: bool,
+    pub(super) is_idle: bool,
 }
 
 /// The velocity that an inertial transition has left over, as it dies out.
 #[derive(Clone, Copy, Debug)]
-struct Easing {
+pub(super) struct Easing {
     /// For each flick of its clock.
-    excess: DVec4,
-    clock: ClockId,
-    start: Flicks,
-    length: Flicks,
+    pub(super) excess: DVec4,
+    pub(super) clock: ClockId,
+    pub(super) start: Flicks,
+    pub(super) length: Flicks,
 }
 
 /// A placement that follows the total. It is worked out from an anchor, so that no rounding adds up.
 #[derive(Clone, Copy, Debug)]
-struct Follower {
-    anchor: (GlobalTransform, RootMotion),
-    written: GlobalTransform,
+pub(super) struct Follower {
+    pub(super) anchor: (GlobalTransform, RootMotion),
+    pub(super) written: GlobalTransform,
 }
 
 impl Easing {

@@ -8,10 +8,10 @@ use crate::error::{Error, Result, index_below};
 use crate::layer::{Body, EntryRef, Header, Kind, Layer, LayerEntry, Layers, Owner, param};
 use crate::pose::{Bound, Instances, Storage};
 use crate::simd::LANES;
-use crate::support::{Handle, Subject, Tag, TargetId};
+use crate::support::{Handle, Subject, Tag, TargetId, clone_in_place};
 use crate::target::Targets;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Stacks {
     pub(crate) targets: Targets,
     pub(crate) instances: Instances,
@@ -20,6 +20,8 @@ pub(crate) struct Stacks {
     /// Scratch for moving entries.
     pub(super) moved: Vec<LayerEntry>,
 }
+
+clone_in_place!(Stacks { targets, instances; rows, moved });
 
 /// A target that the layers of some owner reach.
 #[derive(Clone, Copy, Debug)]

@@ -8,6 +8,8 @@ mod find;
 mod probe;
 mod refit;
 mod steps;
+#[cfg(feature = "save")]
+mod stored;
 mod subjects;
 #[cfg(feature = "validate")]
 mod validate;

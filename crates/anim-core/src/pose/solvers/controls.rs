@@ -12,10 +12,10 @@ use crate::simd::Lanes;
 use crate::solver::{
     Definition, Goal, Ground, JointOverride, SharedDefinitions, SolverId, SolverIds, SpringSettings, depth,
 };
-use crate::support::{Flicks, prefetch_all, prefetch_ends};
+use crate::support::{Flicks, clone_in_place, prefetch_all, prefetch_ends};
 
 /// An instance has none until the host gives it an override or a solver.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Controls {
     /// Sorted by their [`Place`].
     pub(super) overrides: Vec<(Place, JointOverride)>,
@@ -29,17 +29,19 @@ pub(crate) struct Controls {
     pub(in crate::pose) sampled_at: Option<Flicks>,
 }
 
+clone_in_place!(Controls { overrides, solvers, lod, sample, sampled_at });
+
 /// The depth of a joint and its index, so that parents sort first.
 pub(super) type Place = (u32, u32);
 
 /// A solver that has been added, with what the host has set since.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct ActiveSolver {
     pub(crate) id: SolverId,
     pub(crate) definition: Arc<Definition>,
     pub(crate) weight: f32,
     /// It needs a joint that the level of detail drops.
-    is_dropped: bool,
+    pub(super) is_dropped: bool,
     pub(super) goal: Option<Goal>,
     /// For feet: one for each leg.
     pub(super) grounds: Box<[Option<Ground>]>,
@@ -47,6 +49,8 @@ pub(crate) struct ActiveSolver {
     /// What the latest pose left, if the solver ran in it.
     pub(crate) miss: Option<f32>,
 }
+
+clone_in_place!(ActiveSolver { id, definition, weight, is_dropped, goal, grounds, spring, miss });
 
 impl Controls {
     pub(crate) fn new(lod: Option<&JointLod>) -> Self {

@@ -18,6 +18,8 @@ mod skeleton;
 mod spring_state;
 mod springs;
 mod stage;
+#[cfg(feature = "save")]
+mod stored;
 mod two_bones;
 
 pub(crate) use controls::{ActiveSolver, Controls};

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::mem::swap;
 
 use crate::solver::{SpringBones, SpringSettings};
-use crate::support::{Flicks, SECOND};
+use crate::support::{Flicks, SECOND, clone_in_place};
 
 /// VRM's drag is per step, so the step must not follow the frame rate.
 pub(super) const STEP: Flicks = Flicks(SECOND.0 / 60);
@@ -25,7 +25,7 @@ pub(super) type Point = [f32; 4];
 pub(super) type Rows = [[f32; 4]; 3];
 
 /// All that a pose leaves for the next one.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Swing {
     pub(super) posed_at: Flicks,
     /// The time that has passed since the last whole step.
@@ -39,6 +39,8 @@ pub(super) struct Swing {
     pub(super) colliders: Vec<[Point; 2]>,
     pub(super) tails: Vec<Tail<Point>>,
 }
+
+clone_in_place!(Swing { posed_at, leftover, origin, anchor, center, colliders, tails });
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tail<T> {
@@ -61,15 +63,29 @@ pub(super) enum Onset {
 
 /// Each pose of a tick starts from the same swing. So a second pose moves nothing, and one that follows a late change
 /// of placement gives what the first would have given there.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct SpringState {
     /// One for each joint.
     pub(super) settings: Vec<SpringSettings>,
     /// Each swing comes with how the tick after it begins.
-    start: (Swing, Onset),
-    latest: (Swing, Onset),
+    pub(super) start: (Swing, Onset),
+    pub(super) latest: (Swing, Onset),
     /// The tick that led from `start` to `latest`, while it may be run again.
-    open_tick: Option<u64>,
+    pub(super) open_tick: Option<u64>,
+}
+
+impl Clone for SpringState {
+    fn clone(&self) -> Self {
+        let Self { settings, start, latest, open_tick } = self;
+        Self { settings: settings.clone(), start: start.clone(), latest: latest.clone(), open_tick: *open_tick }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.settings.clone_from(&source.settings);
+        self.start.0.clone_from(&source.start.0);
+        self.latest.0.clone_from(&source.latest.0);
+        (self.start.1, self.latest.1, self.open_tick) = (source.start.1, source.latest.1, source.open_tick);
+    }
 }
 
 /// How a pose spends the time since the one before.
