@@ -119,6 +119,20 @@ fn velocity_is_not_measured_across_a_wrap() -> Outcome {
 }
 
 #[test]
+fn what_has_ended_just_before_a_transition_is_read_alike_in_any_split() -> Outcome {
+    let machine = StateMachine::builder().state("A", State::once(&ramp(1.0, &[])?)).state("B", State::empty());
+    let machine = machine.transition(Transition::to("B").exit_time(0.505).inertial(0.2)).build()?;
+    for other in [ramp(0.5, &[])?.weight(1.0), still_at(7.0)?.fade_in(0.5)] {
+        anywhere(|s| {
+            s.start(&machine)?;
+            s.play(other.clone())?;
+            s.any_split(0.6).map(drop)
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
 fn scales_colours_and_floats_subtract_and_visibility_cuts() -> Outcome {
     let old = Clip::builder().scale(0, Curve::constant([3.0; 3])?).color(0, Curve::constant(Color::RED)?);
     let old = old.float(0, 1, Curve::constant(4.0)?).visibility(0, Curve::constant(false)?).build()?;

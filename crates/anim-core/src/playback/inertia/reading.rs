@@ -107,6 +107,14 @@ impl Playback {
     /// Makes the clocks and the entries of an owner show an instant.
     fn rewind(&mut self, owner: Owner, instant: Flicks) {
         self.clocks.show(instant);
+        // A tick that had ended here would have cleared these fades, so the way back must not see them.
+        let has_faded_in =
+            |this: &Self, slot| this.layers[slot].fade().is_some_and(|fade| !fade.out && fade.is_over(&this.clocks));
+        while let Some(slot) =
+            { self.stacks.stack_of(owner).map(|header| header.layer).find(|&slot| has_faded_in(self, slot)) }
+        {
+            self.set_fade(slot, None);
+        }
         self.rewrite(owner, |_| true);
         if instant != self.clocks.real {
             self.scratch.rewound.extend(self.stacks.stack_of(owner).map(|header| header.layer));
@@ -139,6 +147,7 @@ impl Playback {
                 let played = if layer.backward() { leg.start + duration - position } else { position - leg.start };
                 if duration.is_zero() { Room::ALL } else { since_anchor.and(Room::in_pass(played, duration, speed)) }
             }
+            Source::Clip(..) => Room { behind: (now - layer.time_of_reaching(position)).or_zero(), ..Room::ALL },
             Source::Voices(voices) if header.is(Kind::Clip) => {
                 let Voice { line, shown_weight, .. } = &voices.list[usize::from(header.step)];
                 let in_pass = || Room::in_pass(line.progress_in_pass(position), line.duration, line.speed * speed);
