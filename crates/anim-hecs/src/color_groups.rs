@@ -6,7 +6,7 @@ use std::iter::successors;
 use std::mem::take;
 use std::sync::Arc;
 
-use anim_core::{Animator, Channel, Channels, Policy, Properties, TargetId};
+use anim_core::{Animator, Channel, Channels, Error, Policy, Properties, TargetId};
 use hecs::{Entity, EntityRef, With, World};
 
 use crate::components::{Animatable, ColorGroup, KeepColor, NestedGroup};
@@ -163,9 +163,8 @@ impl ColorGroups {
             targets.core.set_slots(group, &[]).expect("a live target may have no slots");
             return false;
         }
-        self.disband_former_outer_group(targets, group, root);
         let is_nested = world.entity(root).is_ok_and(is_nested_group);
-        targets.core.set_nested(group, is_nested).expect("the groups round it are its ancestors");
+        self.without_circle(targets, group, root, |core| core.set_nested(group, is_nested));
         if self.yields_to_outer_group(targets, world, root) {
             self.marked.push(group);
             return false;
@@ -213,14 +212,29 @@ impl ColorGroups {
                 }
             }
         }
-        targets.core.set_slots(group, &slots).expect("the descendants are live, and each comes once");
+        self.without_circle(targets, group, root, |core| core.set_slots(group, &slots));
         slots.clear();
         (self.entities, self.slots) = (ahead, slots);
         true
     }
 
-    /// An idle group keeps its slots when they move away. Were one of the groups round this one such, they
-    /// could come to reach each other in a circle.
+    /// Makes a change to a group. An idle group keeps its slots when they move away, and so may close a circle.
+    ///
+    /// It is disbanded only then, so that collecting a group that is up to date, as after a rollback, changes nothing.
+    fn without_circle<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
+        &mut self,
+        targets: &mut Targets<'_, L, C, V, F>,
+        group: TargetId,
+        root: Entity,
+        change: impl Fn(&mut Animator) -> Result<(), Error>,
+    ) {
+        if change(targets.core).is_err() {
+            self.disband_former_outer_group(targets, group, root);
+            change(targets.core).expect("its slots are live and distinct, and the groups round it are its ancestors");
+        }
+    }
+
+    /// Empties the first of the groups round this one that is no longer above it.
     fn disband_former_outer_group<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
         &mut self,
         targets: &mut Targets<'_, L, C, V, F>,

@@ -81,6 +81,12 @@ fn run(seed: u64, assets: &Assets, executors: &Executors) -> usize {
     operations
 }
 
+/// In this one, a driven group has moved out of an idle one that still has it as a slot.
+#[test]
+fn collecting_groups_again_after_a_rollback_changes_no_idle_group() {
+    assert!(run(28, &Assets::new(), &Executors::default()) > 0);
+}
+
 #[test]
 fn a_replay_has_the_bits_of_the_original() {
     let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().expect("a number"));
