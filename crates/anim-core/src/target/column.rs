@@ -260,6 +260,20 @@ impl Column {
         [registered, reading, adopts, firm, latch, exact, recorded, replaced, unread, changed, marked]
     }
 
+    /// Frees the values that no row has a use for.
+    #[inline]
+    pub(super) fn trim(&mut self) {
+        if !self.bases.is_empty() && (self.registered | self.with_deltas() | self.unread).is_empty() {
+            *self = Self::default();
+        }
+        if !self.records.is_empty() && (self.recorded | self.latch).is_empty() {
+            self.records = Values::default();
+        }
+        if !self.changes.is_empty() && (self.changed | self.latch & !self.carried).is_empty() {
+            self.changes = Values::default();
+        }
+    }
+
     /// Forgets a row's policy, latch and record.
     #[inline]
     pub(super) fn clear(&mut self, row: usize) {

@@ -285,10 +285,6 @@ impl Page {
             return *self = Self { listed: self.listed, ..Self::new() };
         }
         self.stacks.trim();
-        for column in &mut self.columns {
-            if !column.bases.is_empty() && (column.registered | column.with_deltas() | column.unread).is_empty() {
-                *column = Column::default();
-            }
-        }
+        self.columns.iter_mut().for_each(Column::trim);
     }
 }
