@@ -77,7 +77,8 @@ def listing() -> str:
     pages = ROOT / "target" / "doc"
     shutil.rmtree(pages, ignore_errors=True)
     packages = [f"--package={crate.replace('_', '-')}" for crate in CRATES]
-    command = ["cargo", "doc", "--locked", "--no-deps", "--target-dir", "target", *packages]
+    features = "--features=anim-core/save,anim-core/serde,anim-hecs/save,anim-hecs/serde"
+    command = ["cargo", "doc", "--locked", "--no-deps", "--target-dir", "target", features, *packages]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"RUSTDOCFLAGS": "-D warnings"}, check=True)
     lines: list[str] = []
     listed = [line.strip() for line in LISTING.read_text(encoding="utf-8").splitlines()]
