@@ -262,7 +262,7 @@ impl Column {
 
     /// Frees the values that no row has a use for.
     #[inline]
-    pub(super) fn trim(&mut self) {
+    pub(super) fn trim(&mut self, channel: Channel) {
         if !self.bases.is_empty() && (self.registered | self.with_deltas() | self.unread).is_empty() {
             *self = Self::default();
         }
@@ -271,6 +271,10 @@ impl Column {
         }
         if !self.changes.is_empty() && (self.changed | self.latch & !self.carried).is_empty() {
             self.changes = Values::default();
+        }
+        let is_on_base = |row| same_bits(&self.last.get(row, channel), &self.bases.get(row, channel), channel.width());
+        if !self.last.is_empty() && self.is_idle() && self.registered.iter().all(is_on_base) {
+            self.last = Values::default();
         }
     }
 

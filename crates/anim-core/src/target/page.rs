@@ -285,6 +285,6 @@ impl Page {
             return *self = Self { listed: self.listed, ..Self::new() };
         }
         self.stacks.trim();
-        self.columns.iter_mut().for_each(Column::trim);
+        self.columns.iter_mut().enumerate().for_each(|(code, column)| column.trim(Channel::of_code(code)));
     }
 }
