@@ -122,7 +122,7 @@ impl Soak {
             13 => _ = anim.play(world, entity, Tween::to(Value::rotation(turn), seconds))?,
             14 => _ = anim.play(world, entity, Spring::to(Value::position(offset)).damping(0.4))?,
             15 => _ = anim.play(world, entity, Shake::new(Value::position(offset), seconds))?,
-            16 => _ = anim.cross_fade(world, entity, crowd.figure.gaits[rng.below(3)].clip.looping(), seconds)?,
+            16 => _ = anim.cross_fade(world, entity, crowd.figure.clips()[rng.below(3)].looping(), seconds)?,
             17 => anim.set_delta(world, entity, &Delta::new().offset(offset).tint(tint, seconds))?,
             18 => anim.stop_all(world, entity)?,
             19 => anim.unregister(world, entity)?,

@@ -81,7 +81,7 @@ impl Camera {
             for piece in &city.crowd.figure.pieces {
                 let solid = Solid { form: Form::Cube, size: piece.size.into(), glows: false };
                 let place = joints[piece.joint] * Transform::from_position(piece.centre);
-                self.add(&place, &solid, walker.outfit[piece.cover as usize]);
+                self.add(&place, &solid, walker.color(piece.cover));
             }
         }
         Ok(())

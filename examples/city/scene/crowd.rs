@@ -7,23 +7,31 @@ use anim_core::{Clip, Color, Curve, InstanceId, LayerId, Playable, Transform};
 use anim_testkit::Fallible;
 use hecs::Entity;
 
-use super::figure::Figure;
+use super::figure::{Cover, Figure};
 use super::palette::{ACCENTS, CREAM, HAIRS, SKINS, TROUSERS, color};
 use super::site::{Site, turned};
 
 const WALKERS_PER_LAP: usize = 10;
 /// People are drawn larger than life, so that their limbs show.
 const STATURE: f32 = 1.2;
+/// The metres a second of walking, running and cheering.
+const PACES: [f32; 3] = [1.4, 4.0, 0.0];
 const FADE_SECONDS: f32 = 0.4;
 
 pub struct Walker {
-    /// A colour for each [`Cover`](super::figure::Cover).
-    pub outfit: [Color; 5],
+    /// A colour for each [`Cover`] of the body.
+    outfit: [Color; 5],
     /// The layer that carries it round the block, at a speed that follows its gait.
     lap: LayerId,
     pace: f32,
     gait: usize,
     seconds_left: f32,
+}
+
+impl Walker {
+    pub fn color(&self, cover: Cover) -> Color {
+        self.outfit[cover as usize]
+    }
 }
 
 pub struct Crowd {
@@ -57,7 +65,7 @@ impl Crowd {
     pub fn populate(&self, site: &mut Site<'_>, block: Entity) -> Fallible {
         for (lap, place) in self.laps.iter().flat_map(|lap| (0..WALKERS_PER_LAP).map(move |place| (lap, place))) {
             let gait = site.pick(&[0, 0, 0, 0, 0, 0, 1, 2]);
-            let (pace, stride) = (STATURE * self.figure.gaits[gait].pace, site.rng.range(0.0, 1.0));
+            let (pace, stride) = (STATURE * PACES[gait], site.rng.range(0.0, 1.0));
             let mover = site.pivot(block, Transform::IDENTITY);
             let phase = (place as f32 + site.rng.range(0.0, 0.6)) / WALKERS_PER_LAP as f32;
             let lap = site.play(mover, lap.looping().phase(phase))?;
@@ -67,7 +75,7 @@ impl Crowd {
             let outfit = [&SKINS[..], &HAIRS, &ACCENTS, &TROUSERS, &[CREAM]].map(|choices| color(site.pick(choices)));
             site.world.insert_one(body, Walker { outfit, lap, pace, gait, seconds_left: site.rng.range(0.0, 8.0) })?;
             site.anim.add_rig(site.world, body, &self.figure.rig)?;
-            site.play(body, self.figure.gaits[gait].clip.looping().phase(stride))?;
+            site.play(body, self.figure.clips()[gait].looping().phase(stride))?;
         }
         Ok(())
     }
@@ -82,9 +90,9 @@ impl Crowd {
                     0 => (1 + site.rng.below(2), site.rng.range(1.5, 3.0)),
                     _ => (0, site.rng.range(4.0, 10.0)),
                 };
-                core.cross_fade(instance, self.figure.gaits[walker.gait].clip.looping(), FADE_SECONDS)?;
+                core.cross_fade(instance, self.figure.clips()[walker.gait].looping(), FADE_SECONDS)?;
             }
-            let wanted = STATURE * self.figure.gaits[walker.gait].pace;
+            let wanted = STATURE * PACES[walker.gait];
             if walker.pace != wanted && core.is_playing(walker.lap) {
                 let step = 2.5 * dt / FADE_SECONDS;
                 walker.pace = wanted.clamp(walker.pace - step, walker.pace + step);

@@ -2,7 +2,8 @@
 
 mod blocks;
 mod crowd;
-mod figure;
+#[expect(dead_code, reason = "the jump, the sword and the feet are for the viewer")]
+pub mod figure;
 mod hud;
 pub mod palette;
 mod rides;

@@ -20,6 +20,8 @@ pub fn model() -> Fallible<Model> {
             Cover::Shirt => [238, 96, 80, 255],
             Cover::Trousers => [52, 72, 122, 255],
             Cover::Shoes => [245, 240, 230, 255],
+            Cover::Steel => [214, 224, 236, 255],
+            Cover::Brass => [222, 172, 62, 255],
         });
         let (first, joint) = (mesh.vertices.len() as u32, mesh.bind_rigidly(piece.joint));
         mesh.vertices.extend((0..8).map(|corner| {
@@ -35,5 +37,5 @@ pub fn model() -> Fallible<Model> {
         mesh.indices.extend(FACES.iter().flat_map(|&[a, b, c, d]| [a, b, c, a, c, d]).map(|corner| first + corner));
     }
     mesh.parts.push(Part { indices: 0..mesh.indices.len() as u32, image: None });
-    Model::new(&figure.rig, figure.gaits.map(|gait| gait.clip).into(), mesh)
+    Model::new(&figure.rig, figure.clips().map(Clone::clone).into(), mesh)
 }

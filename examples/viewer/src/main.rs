@@ -2,8 +2,8 @@
 
 mod builtin;
 mod crowd;
-#[path = "../../city/scene/figure.rs"]
-#[expect(dead_code, reason = "the city's walkers also need the pace of each gait")]
+#[path = "../../city/scene/figure/mod.rs"]
+#[expect(dead_code, reason = "the crowd only plays the clips")]
 mod figure;
 mod import;
 mod model;
