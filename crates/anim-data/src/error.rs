@@ -9,13 +9,13 @@ use crate::limits::VERSION;
 pub struct DataError {
     file: Box<str>,
     position: Option<(usize, usize)>,
-    cause: Cause,
+    cause: ErrorKind,
 }
 
 /// What is wrong with a file.
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum Cause {
+pub enum ErrorKind {
     /// It could not be read.
     Io(io::Error),
     /// It is not UTF-8, nor UTF-16 with a byte order mark.
@@ -60,7 +60,7 @@ pub enum Cause {
     },
     /// A name or a field appears twice.
     #[non_exhaustive]
-    Duplicate {
+    DuplicateName {
         /// The name.
         name: Box<str>,
     },
@@ -75,19 +75,19 @@ pub enum Cause {
 #[derive(Debug)]
 pub(crate) struct Mistake {
     pub(crate) at: usize,
-    pub(crate) cause: Cause,
+    pub(crate) cause: ErrorKind,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Mistake>;
 
-impl Cause {
+impl ErrorKind {
     pub(crate) fn at(self, at: usize) -> Mistake {
         Mistake { at, cause: self }
     }
 }
 
 impl DataError {
-    pub(crate) fn of_file(file: &str, cause: Cause) -> Self {
+    pub(crate) fn of_file(file: &str, cause: ErrorKind) -> Self {
         Self { file: file.into(), position: None, cause }
     }
 
@@ -113,7 +113,7 @@ impl DataError {
     }
 
     /// What is wrong there.
-    pub fn cause(&self) -> &Cause {
+    pub fn kind(&self) -> &ErrorKind {
         &self.cause
     }
 }
@@ -127,7 +127,7 @@ impl fmt::Display for DataError {
     }
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for ErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Io(error) => write!(f, "it cannot be read: {error}"),
@@ -140,7 +140,7 @@ impl fmt::Display for Cause {
             Self::Expected { what } => write!(f, "expected {what}"),
             Self::MissingField { any_of } => write!(f, "this needs the field \"{}\"", any_of.join("\" or \"")),
             Self::Conflict { fields: [first, second] } => write!(f, "{first:?} and {second:?} exclude each other"),
-            Self::Duplicate { name } => write!(f, "{name:?} appears twice"),
+            Self::DuplicateName { name } => write!(f, "{name:?} appears twice"),
             Self::NoRig => f.write_str("this is for the joints of a rig, and the loader was given no rig"),
             Self::Invalid(error) => error.fmt(f),
         }

@@ -27,6 +27,6 @@ mod loader;
 mod read;
 mod text;
 
-pub use error::{Cause, DataError};
+pub use error::{DataError, ErrorKind};
 pub use library::Library;
 pub use loader::Loader;

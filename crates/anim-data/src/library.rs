@@ -85,6 +85,11 @@ impl Library {
         self.machines.names()
     }
 
+    /// The names of its blend spaces, sorted.
+    pub fn blend_space_names(&self) -> impl Iterator<Item = &str> {
+        self.blend_spaces.names()
+    }
+
     /// What [`Animator::reload`](anim_core::Animator::reload) needs to go over from an older library to this one:
     /// the machines and blend spaces that have the same name in both, and the clips that have it in both loaders.
     ///

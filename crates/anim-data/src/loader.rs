@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anim_core::{Clip, Rig};
 
-use crate::error::{Cause, DataError};
+use crate::error::{DataError, ErrorKind};
 use crate::library::{Library, Table};
 use crate::limits::MAX_BYTES;
 use crate::{read, text};
@@ -57,7 +57,7 @@ impl Loader {
         let (name, mut bytes) = (path.as_ref().display().to_string(), Vec::new());
         match File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
             Ok(_) => self.load_bytes(&name, bytes),
-            Err(error) => Err(DataError::of_file(&name, Cause::Io(error))),
+            Err(error) => Err(DataError::of_file(&name, ErrorKind::Io(error))),
         }
     }
 
@@ -65,11 +65,14 @@ impl Loader {
     pub fn load_bytes(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<Library, DataError> {
         let bytes = bytes.as_ref();
         if bytes.len() > MAX_BYTES {
-            return Err(DataError::of_file(name, Cause::LimitExceeded { what: "bytes in a file", limit: MAX_BYTES }));
+            return Err(DataError::of_file(
+                name,
+                ErrorKind::LimitExceeded { what: "bytes in a file", limit: MAX_BYTES },
+            ));
         }
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
         let library = match text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
-            Some(at) => Err(Cause::NotText.at(at)),
+            Some(at) => Err(ErrorKind::NotText.at(at)),
             None => text::parse(&text).and_then(|root| read::library(&root, self.rig.as_ref(), &self.clips)),
         };
         library.map_err(|mistake| DataError::in_text(name, &text, mistake))

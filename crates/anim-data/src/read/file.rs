@@ -6,7 +6,7 @@ use super::machine::Allowance;
 use super::motion::MotionReader;
 use super::trial::Stage;
 use super::{blend_space, machine, mask, signal};
-use crate::error::{Cause, Result};
+use crate::error::{ErrorKind, Result};
 use crate::library::{Library, Table};
 use crate::limits::{MAX_MASKS, VERSION};
 use crate::text::Node;
@@ -19,13 +19,13 @@ pub(crate) fn library(root: &Node, rig: Option<&Rig>, clips: &Table<Clip>) -> Re
     if let Some(version) = root.entries()?.iter().find(|entry| *entry.name == *"version") {
         let found = version.value.whole("the whole number of a version")?;
         if found != VERSION {
-            return Err(Cause::UnknownVersion { found }.at(version.value.at));
+            return Err(ErrorKind::UnknownVersion { found }.at(version.value.at));
         }
     }
     let file = root.fields(&[SECTIONS])?;
     file.need("version")?;
     if let Some(excess) = file.read("masks", Node::entries)?.and_then(|masks| masks.get(MAX_MASKS)) {
-        return Err(Cause::LimitExceeded { what: "masks in a file", limit: MAX_MASKS }.at(excess.at));
+        return Err(ErrorKind::LimitExceeded { what: "masks in a file", limit: MAX_MASKS }.at(excess.at));
     }
     let masks = section(file.get("masks"), |node| mask::read(node, rig))?;
     let signal_groups = file.read("signal_groups", signal::groups)?.unwrap_or_default();

@@ -4,7 +4,7 @@ use anim_core::{BlendSpace, Clip, State, StateMachine, StateMachineBuilder, Tran
 
 use super::transition::{self, Names};
 use super::trial::build_all;
-use crate::error::{Cause, Result};
+use crate::error::{ErrorKind, Result};
 use crate::library::Table;
 use crate::limits::{MAX_STATES, MAX_TRANSITIONS};
 use crate::text::Node;
@@ -38,7 +38,7 @@ pub(super) fn read(
         ("transitions in a file", allowance.transitions, MAX_TRANSITIONS),
     ] {
         if count > limit {
-            return Err(Cause::LimitExceeded { what, limit }.at(node.at));
+            return Err(ErrorKind::LimitExceeded { what, limit }.at(node.at));
         }
     }
     let names = Names {

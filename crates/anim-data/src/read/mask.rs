@@ -2,14 +2,14 @@
 
 use anim_core::{JointMask, Rig};
 
-use crate::error::{Cause, Result};
+use crate::error::{ErrorKind, Result};
 use crate::text::Node;
 
 const REACHES: &[&str] = &["joint", "subtree"];
 
 /// All weights start at 0, and a later item replaces an earlier one.
 pub(super) fn read(node: &Node, rig: Option<&Rig>) -> Result<JointMask> {
-    let rig = rig.ok_or(Cause::NoRig.at(node.at))?;
+    let rig = rig.ok_or(ErrorKind::NoRig.at(node.at))?;
     let mut weights = vec![0.0; rig.joint_count()];
     for item in node.one_or_more()? {
         let fields = item.fields(&[REACHES, &["weight"]])?;

@@ -5,7 +5,7 @@ use anim_core::{Clip, JointMask, Motion, Sequence};
 use super::options::{OPTIONS, with_option};
 use super::procedural::{FLIPBOOK, Procedural, SHAKE, SPIN, SPRING, TWEEN, WAVE};
 use super::trial::{Stage, build_all};
-use crate::error::{Cause, Result};
+use crate::error::{ErrorKind, Result};
 use crate::library::Table;
 use crate::text::Node;
 
@@ -81,7 +81,7 @@ impl MotionReader<'_> {
     fn clip(&self, name: &Node) -> Result<Motion> {
         let clip = name.named("clip", self.clips)?;
         if !self.stage.has_rig() && clip.curves().any(|(joint, _)| joint > 0) {
-            return Err(Cause::NoRig.at(name.at));
+            return Err(ErrorKind::NoRig.at(name.at));
         }
         Ok(clip.into())
     }

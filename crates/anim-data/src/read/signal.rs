@@ -3,7 +3,7 @@
 use anim_core::{SignalClip, SignalMask};
 
 use super::trial::build_all;
-use crate::error::{Cause, Result};
+use crate::error::{ErrorKind, Result};
 use crate::library::Table;
 use crate::limits::MAX_SIGNAL_GROUPS;
 use crate::text::Node;
@@ -13,10 +13,10 @@ pub(super) fn groups(node: &Node) -> Result<Table<SignalMask>> {
     let mut groups = Table::default();
     for (bit, item) in node.list()?.iter().enumerate() {
         if bit == MAX_SIGNAL_GROUPS {
-            return Err(Cause::LimitExceeded { what: "signal groups", limit: MAX_SIGNAL_GROUPS }.at(item.at));
+            return Err(ErrorKind::LimitExceeded { what: "signal groups", limit: MAX_SIGNAL_GROUPS }.at(item.at));
         }
         if groups.0.insert(item.text()?.into(), SignalMask::from_bits(1 << bit)).is_some() {
-            return Err(Cause::Duplicate { name: item.text()?.into() }.at(item.at));
+            return Err(ErrorKind::DuplicateName { name: item.text()?.into() }.at(item.at));
         }
     }
     Ok(groups)

@@ -4,7 +4,7 @@ use anim_core::{
     Animator, Error, InstanceId, JointMask, Motion, Ownership, Playable, Rig, Subject, TargetId, Transform,
 };
 
-use crate::error::{Cause, Result};
+use crate::error::{ErrorKind, Result};
 
 /// Builds something from all its parts, each of which comes with its offset. If that fails, the blame goes to the
 /// first part with which it does. Something that has no parts is blamed itself.
@@ -25,7 +25,7 @@ pub(super) fn build_all<P, T>(
             Err(earlier) => (bad, error) = (middle, earlier),
         }
     }
-    Err(Cause::Invalid(error).at(parts[..bad].last().map_or(at, |&(at, _)| at)))
+    Err(ErrorKind::Invalid(error).at(parts[..bad].last().map_or(at, |&(at, _)| at)))
 }
 
 /// Core checks a motion when it is played, so each is played once on subjects that nobody sees.

@@ -3,7 +3,7 @@
 use anim_core::Error;
 
 use super::node::{Entry, Node};
-use crate::error::{Cause, Mistake, Result};
+use crate::error::{ErrorKind, Mistake, Result};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Fields<'a> {
@@ -16,7 +16,7 @@ impl Node {
     pub(crate) fn fields(&self, known: &[&[&str]]) -> Result<Fields<'_>> {
         let (entries, known) = (self.entries()?, || known.iter().copied().flatten().copied());
         match entries.iter().find(|entry| known().all(|name| *name != *entry.name)) {
-            Some(entry) => Err(Cause::Invalid(Error::no_such_name("field", &entry.name, known())).at(entry.at)),
+            Some(entry) => Err(ErrorKind::Invalid(Error::no_such_name("field", &entry.name, known())).at(entry.at)),
             None => Ok(Fields { at: self.at, entries }),
         }
     }
@@ -32,7 +32,7 @@ impl<'a> Fields<'a> {
     }
 
     pub(crate) fn missing(self, any_of: &[&'static str]) -> Mistake {
-        Cause::MissingField { any_of: any_of.into() }.at(self.at)
+        ErrorKind::MissingField { any_of: any_of.into() }.at(self.at)
     }
 
     /// Reads a field, if it is there.
@@ -64,7 +64,9 @@ impl<'a> Fields<'a> {
         let given = names.iter().filter_map(|&name| Some((name, self.get(name)?)));
         let (mut all, mut on) = (given.clone(), given.filter(|(_, node)| !matches!(node.flag(), Ok(false))));
         match (on.next(), on.next()) {
-            (Some((first, _)), Some((second, node))) => Err(Cause::Conflict { fields: [first, second] }.at(node.at)),
+            (Some((first, _)), Some((second, node))) => {
+                Err(ErrorKind::Conflict { fields: [first, second] }.at(node.at))
+            }
             // One that is `false` is still read, so that it is refused where it is no flag.
             (first, _) => Ok(first.or_else(|| all.next())),
         }

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::level::{Level, line_start, offset, too_deep};
 use super::node::Node;
-use crate::error::{Cause, Result};
+use crate::error::{ErrorKind, Result};
 use crate::limits::MAX_DEPTH;
 
 pub(super) fn parse(text: &str) -> Result<Node> {
@@ -26,6 +26,6 @@ fn deserialize<'a, T: Deserialize<'a>>(text: &str, part: &'a str) -> Result<T> {
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(words, _)| words).into();
         let within = line_start(part, error.line()) + error.column().saturating_sub(1);
-        Cause::Syntax { message }.at(offset(text, part) + within)
+        ErrorKind::Syntax { message }.at(offset(text, part) + within)
     })
 }

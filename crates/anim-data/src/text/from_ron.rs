@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::level::{Level, line_start, offset, too_deep};
 use super::node::{Data, Entry, Node};
-use crate::error::{Cause, Result};
+use crate::error::{ErrorKind, Result};
 use crate::limits::{MAX_DEPTH, MAX_NESTED_BYTES};
 
 pub(super) fn parse(text: &str) -> Result<Node> {
@@ -26,7 +26,7 @@ fn node(text: &str, raw: &RawValue, depth: usize, parsed: &Cell<usize>) -> Resul
     parsed.set(parsed.get() + part.len());
     if parsed.get() > MAX_NESTED_BYTES {
         let what = "bytes of RON, each counted once for every level of nesting";
-        return Err(Cause::LimitExceeded { what, limit: MAX_NESTED_BYTES }.at(at));
+        return Err(ErrorKind::LimitExceeded { what, limit: MAX_NESTED_BYTES }.at(at));
     }
     let (word, rest) = part.split_at(part.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(part.len()));
     // An `r` or a `b` before a quote is part of a string.
@@ -74,7 +74,7 @@ fn deserialize<'a, T: Deserialize<'a>>(text: &str, part: &'a str) -> Result<T> {
         let at = offset(text, part) + start + column;
         match error.code {
             ron::Error::ExceededRecursionLimit => too_deep(at),
-            code => Cause::Syntax { message: code.to_string().into() }.at(at),
+            code => ErrorKind::Syntax { message: code.to_string().into() }.at(at),
         }
     })
 }

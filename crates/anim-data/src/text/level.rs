@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::node::{Data, Entry, Node};
-use crate::error::{Cause, Mistake, Result};
+use crate::error::{ErrorKind, Mistake, Result};
 use crate::limits::MAX_DEPTH;
 
 /// `Raw` is the text of a value within it.
@@ -32,7 +32,7 @@ pub(super) fn line_start(text: &str, line: usize) -> usize {
 }
 
 pub(super) fn too_deep(at: usize) -> Mistake {
-    Cause::LimitExceeded { what: "levels of nesting", limit: MAX_DEPTH }.at(at)
+    ErrorKind::LimitExceeded { what: "levels of nesting", limit: MAX_DEPTH }.at(at)
 }
 
 impl<Raw> Level<Raw> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anim_core::Error;
 
-use crate::error::{Cause, Mistake, Result};
+use crate::error::{ErrorKind, Mistake, Result};
 use crate::library::Table;
 
 #[derive(Debug)]
@@ -38,12 +38,12 @@ const GREATEST_WHOLE: f64 = ((1_u64 << 53) - 1) as f64;
 
 impl Node {
     pub(crate) fn expected(&self, what: &'static str) -> Mistake {
-        Cause::Expected { what }.at(self.at)
+        ErrorKind::Expected { what }.at(self.at)
     }
 
     /// Puts an error of core's at this place.
     pub(crate) fn blame<T>(&self, result: std::result::Result<T, Error>) -> Result<T> {
-        result.map_err(|error| Cause::Invalid(error).at(self.at))
+        result.map_err(|error| ErrorKind::Invalid(error).at(self.at))
     }
 
     /// The thing of a table that it names.
@@ -114,7 +114,7 @@ impl Node {
         };
         let mut seen = BTreeSet::new();
         match entries.iter().find(|entry| !seen.insert(&*entry.name)) {
-            Some(entry) => Err(Cause::Duplicate { name: entry.name.clone() }.at(entry.at)),
+            Some(entry) => Err(ErrorKind::DuplicateName { name: entry.name.clone() }.at(entry.at)),
             None => Ok(entries),
         }
     }
@@ -140,7 +140,7 @@ impl Node {
         kinds: &[(&str, T)],
     ) -> Result<(T, &Self)> {
         let entry = self.tagged().ok_or_else(|| self.expected(example))?;
-        let kind = choose(what, &entry.name, kinds).map_err(|error| Cause::Invalid(error).at(entry.at))?;
+        let kind = choose(what, &entry.name, kinds).map_err(|error| ErrorKind::Invalid(error).at(entry.at))?;
         Ok((kind, &entry.value))
     }
 }

@@ -1,6 +1,6 @@
 //! No file takes more than the stated memory, or overflows the stack.
 
-use anim_data::Cause;
+use anim_data::ErrorKind;
 
 use crate::support::{load, loader, refusal};
 
@@ -9,7 +9,7 @@ const MIB: usize = 1 << 20;
 #[track_caller]
 fn assert_limited(text: &str, expected: usize) {
     let error = refusal(text);
-    assert!(matches!(error.cause(), Cause::LimitExceeded { limit, .. } if *limit == expected), "{error}");
+    assert!(matches!(error.kind(), ErrorKind::LimitExceeded { limit, .. } if *limit == expected), "{error}");
 }
 
 fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
@@ -31,7 +31,7 @@ fn a_file_may_have_one_mebibyte() {
     file.as_file().set_len(64 << 20).unwrap();
     let loader = loader();
     let used = allocation_counter::measure(|| {
-        assert!(matches!(loader.load(file.path()).unwrap_err().cause(), Cause::LimitExceeded { .. }));
+        assert!(matches!(loader.load(file.path()).unwrap_err().kind(), ErrorKind::LimitExceeded { .. }));
     });
     assert!(used.bytes_max < 8 * MIB as u64, "{used:?}");
 }

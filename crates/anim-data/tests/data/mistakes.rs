@@ -1,7 +1,7 @@
 //! An error has the place of the mistake, and says what may have been meant.
 
 use anim_core::{Clip, Curve, Error, Joint, Rig};
-use anim_data::{Cause, Loader};
+use anim_data::{ErrorKind, Loader};
 
 use crate::support::{JSON, RON, clips, load, loader, refusal};
 
@@ -111,7 +111,7 @@ fn a_syntax_error_has_its_place_in_characters() {
     assert_blamed(RON, "seconds: 2, ease", "/* größer */ seconds: 2 ^ease", "xpected comma");
     assert_blamed(JSON, "\"to\": {", "\"größer\" ^{", "expected `:`");
     for text in ["", "// nothing\n", "{", "(version: 1", "(version: 1) x"] {
-        assert!(matches!(refusal(text).cause(), Cause::Syntax { .. }), "{text}");
+        assert!(matches!(refusal(text).kind(), ErrorKind::Syntax { .. }), "{text}");
     }
 }
 
@@ -120,7 +120,7 @@ fn joints_need_a_rig() {
     let loader = Loader::new().clips(&clips());
     for section in [r#"masks: { "m": (joint: "hips") }"#, r#"motions: { "m": Clip(name: "walk") }"#] {
         let error = loader.load_bytes("test", format!("(version: 1, {section})")).unwrap_err();
-        assert!(matches!(error.cause(), Cause::NoRig), "{error}");
+        assert!(matches!(error.kind(), ErrorKind::NoRig), "{error}");
     }
 }
 
@@ -135,14 +135,14 @@ fn the_steps_of_a_sequence_are_checked_under_its_mask() {
         Loader::new().rig(&rig).clip("nod", &nod).load_bytes("test", text.replace("JOINT", joint))
     };
     assert!(load("face").unwrap().motion("smile").is_ok());
-    assert!(matches!(load("hips").unwrap_err().cause(), Cause::Invalid(Error::NoSuchIndex { .. })));
+    assert!(matches!(load("hips").unwrap_err().kind(), ErrorKind::Invalid(Error::NoSuchIndex { .. })));
 }
 
 #[test]
 fn a_missing_file_is_named() {
     let path = tempfile::tempdir().unwrap().path().join("hero.ron");
     let error = loader().load(&path).unwrap_err();
-    assert!(matches!(error.cause(), Cause::Io(cause) if cause.kind() == std::io::ErrorKind::NotFound));
+    assert!(matches!(error.kind(), ErrorKind::Io(cause) if cause.kind() == std::io::ErrorKind::NotFound));
     assert_eq!((error.file(), error.line()), (path.to_str().unwrap(), None));
 }
 

@@ -1,6 +1,6 @@
 //! A file reads the same however an editor has saved it.
 
-use anim_data::Cause;
+use anim_data::ErrorKind;
 
 use crate::support::{JSON, RON, described, load, refusal};
 
@@ -44,6 +44,6 @@ fn a_mark_and_line_ends_do_not_move_an_error() {
 #[test]
 fn another_encoding_is_refused_at_its_first_letter() {
     let error = refusal(b"(version: 1,\n// gr\xf6\xdfer\n)");
-    assert!(matches!(error.cause(), Cause::NotText));
+    assert!(matches!(error.kind(), ErrorKind::NotText));
     assert_eq!((error.line(), error.column()), (Some(2), Some(6)));
 }
