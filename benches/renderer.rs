@@ -61,7 +61,7 @@ impl Crowd {
             let id = anim.spawn(rig)?;
             anim.play(id, walk.looping().phase(character.layers[0].phase))?;
             anim.set_update_rate(id, setup.rate)?;
-            let mut instance = anim.instance(id)?;
+            let mut instance = anim.instance_mut(id)?;
             instance.set_space(setup.space);
             instance.set_lod(lod.as_ref())?;
             instance.keep_previous(setup.keeps_previous);

@@ -77,7 +77,7 @@ def listing() -> str:
     pages = ROOT / "target" / "doc"
     shutil.rmtree(pages, ignore_errors=True)
     packages = [f"--package={crate.replace('_', '-')}" for crate in CRATES]
-    features = "--features=anim-core/save,anim-core/serde,anim-hecs/save,anim-hecs/serde"
+    features = "--features=save,serde"
     command = ["cargo", "doc", "--locked", "--no-deps", "--target-dir", "target", features, *packages]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"RUSTDOCFLAGS": "-D warnings"}, check=True)
     lines: list[str] = []

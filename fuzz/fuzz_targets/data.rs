@@ -16,7 +16,7 @@ static KNOWN: LazyLock<(Rig, Loader, Library)> = LazyLock::new(|| {
         if name == "wave" { clip } else { clip.sync_marker("L", 0.1).sync_marker("R", 0.4) }.build().unwrap()
     });
     let loader = Loader::new().rig(&rig).clips(&clips);
-    let sound = loader.load_bytes("sound", include_str!("../../tests/fixtures/format1.ron")).unwrap();
+    let sound = loader.load_bytes("sound", include_str!("../../crates/anim-data/tests/fixtures/format1.ron")).unwrap();
     (rig, loader, sound)
 });
 

@@ -3,4 +3,5 @@
 mod clips;
 mod machines;
 mod random;
+mod saves;
 mod support;

@@ -6,9 +6,7 @@ use anim_core::{Channel, End, Ownership, Playable, Reload, Serial};
 use anim_testkit::Rng;
 use anim_testkit::random::{Cast, Repertoire, Role, Troupe, pick};
 
-use crate::support::ROLES;
-
-const DTS: [f64; 4] = [0.0, 1.0 / 60.0, 0.13, 0.7];
+use crate::support::{DTS, ROLES};
 
 #[test]
 fn equal_clips_change_no_bit_and_no_event() {

@@ -2,6 +2,7 @@ use anim_core::{Animator, Channel, Clip, ClipBuilder, Curve, EventKind, Ownershi
 use anim_testkit::Body;
 use anim_testkit::random::{Actor, Role, Troupe};
 
+pub const DTS: [f64; 4] = [0.0, 1.0 / 60.0, 0.13, 0.7];
 pub const ROLES: [Role; 3] = [Role::Prop, Role::Spawned, Role::Bound];
 
 /// Moves joint 0 from 0 to `reach` along x.

@@ -9,7 +9,7 @@ fn rising() -> Outcome<(Animator, InstanceId)> {
     let mut anim = Animator::new();
     let id = anim.spawn(&lift()?)?;
     anim.play(id, rise()?.looping())?;
-    anim.instance(id)?.keep_previous(true);
+    anim.instance_mut(id)?.keep_previous(true);
     Ok((anim, id))
 }
 
@@ -21,7 +21,7 @@ fn previous_palette_is_its_own_when_new_or_teleported() -> Outcome {
     {
         anim.set_placement(id, at(x))?;
         if jumps {
-            anim.instance(id)?.teleport();
+            anim.instance_mut(id)?.teleport();
         }
         anim.tick(1.0, &Serial)?;
         let output = anim.output(id)?;
@@ -35,7 +35,7 @@ fn previous_palette_is_its_own_when_new_or_teleported() -> Outcome {
 fn previous_frame_is_what_a_copy_made_on_each_frame_holds() -> Outcome {
     for seed in 0..30 {
         let (rng, (mut anim, id)) = (&mut Rng::new(seed), rising()?);
-        anim.instance(id)?.set_space(random::pick(rng, &[Space::World, Space::Model]));
+        anim.instance_mut(id)?.set_space(random::pick(rng, &[Space::World, Space::Model]));
         anim.tick(0.1, &Serial)?;
         for _ in 0..40 {
             let (mut palette, mut placement) = (anim.palette(id, 0)?.to_vec(), anim.output(id)?.placement());
@@ -50,7 +50,7 @@ fn previous_frame_is_what_a_copy_made_on_each_frame_holds() -> Outcome {
                     anim.set_placement(id, at(rng.range(-9.0, 9.0)))?;
                 }
                 if rng.chance(0.1) {
-                    anim.instance(id)?.teleport();
+                    anim.instance_mut(id)?.teleport();
                     has_jumped = true;
                 }
                 anim.pose(&Serial);
@@ -73,7 +73,7 @@ fn previous_frame_is_what_a_copy_made_on_each_frame_holds() -> Outcome {
 fn previous_frame_must_be_asked_for() -> Outcome {
     let (mut anim, id) = rising()?;
     assert!(matches!(anim.output(id)?.previous_palette(1), Err(Error::NoSuchIndex { what: "skin", .. })));
-    anim.instance(id)?.keep_previous(false);
+    anim.instance_mut(id)?.keep_previous(false);
     assert!(anim.output(id)?.previous_palette(0).unwrap_err().to_string().contains("keep_previous"));
     assert!(matches!(anim.output(id)?.previous_placement(), Err(Error::Misfit { .. })));
     Ok(())
@@ -83,10 +83,10 @@ fn previous_frame_must_be_asked_for() -> Outcome {
 fn steady_tick_with_every_output_does_not_allocate() -> Outcome {
     let (mut anim, id) = rising()?;
     let lod = anim_core::JointLod::keeping(anim.rig(id)?, [0])?;
-    anim.instance(id)?.set_space(Space::Model);
+    anim.instance_mut(id)?.set_space(Space::Model);
     anim.tick(0.1, &Serial)?;
     let mut frame = |x: f32| -> Result<(), Error> {
-        anim.instance(id)?.set_lod((x % 2.0 == 0.0).then_some(&lod))?;
+        anim.instance_mut(id)?.set_lod((x % 2.0 == 0.0).then_some(&lod))?;
         anim.set_placement(id, at(x))?;
         anim.tick(0.1, &Serial)?;
         anim.output(id)?.bounds(0.1)?;

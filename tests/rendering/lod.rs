@@ -17,7 +17,7 @@ fn dropped_joints_follow_their_parent() -> Outcome {
     let [near, far] = [anim.spawn(&rig)?, anim.spawn(&rig)?];
     anim.play(near, clip.looping())?;
     anim.play(far, clip.looping())?;
-    anim.instance(far)?.set_lod(Some(&JointLod::without(&rig, [1])?))?;
+    anim.instance_mut(far)?.set_lod(Some(&JointLod::without(&rig, [1])?))?;
     anim.tick(0.1, &Serial)?;
 
     let (full, reduced) = (anim.world_matrices(near)?, anim.world_matrices(far)?);
@@ -42,7 +42,7 @@ fn any_level_keeps_the_bits_and_the_events_of_any_stack() -> Outcome {
             let chosen: Vec<_> = (0..rng.below(4)).map(|_| rng.below(joints)).collect();
             let lod = if rng.chance(0.5) { JointLod::keeping(&rig, chosen)? } else { JointLod::without(&rig, chosen)? };
             let lod = rng.chance(0.8).then_some(lod);
-            reduced.instance(id)?.set_lod(lod.as_ref())?;
+            reduced.instance_mut(id)?.set_lod(lod.as_ref())?;
             let dt = rng.range(0.0, 0.7);
             full.tick(dt, &Serial)?;
             reduced.tick(dt, &Serial)?;
@@ -72,7 +72,7 @@ fn new_level_shows_on_a_still_instance_and_the_same_level_wakes_nothing() -> Out
     anim.play(id, rise()?.phase(0.5).speed(0.0))?;
     anim.tick(1.0, &Serial)?;
     for (lod, height, posed) in [(Some(&nothing), 0.0, 2), (Some(&nothing), 0.0, 0), (None, 32.0, 2)] {
-        anim.instance(id)?.set_lod(lod)?;
+        anim.instance_mut(id)?.set_lod(lod)?;
         let report = anim.tick(1.0, &Serial)?;
         assert_eq!((anim.world_matrices(id)?[1].translation().y, report.written + report.skipped), (height, posed));
         assert_eq!(anim.output(id)?.lod(), lod);
@@ -86,7 +86,7 @@ fn dropped_joints_stay_at_rest_between_turns() -> Outcome {
     let id = anim.spawn(&rig)?;
     anim.play(id, Spin::new([0.0, 1.0, 0.0], 1.0))?;
     anim.set_update_rate(id, UpdateRate::PoseEvery(4))?;
-    anim.instance(id)?.set_lod(Some(&JointLod::keeping(&rig, [])?))?;
+    anim.instance_mut(id)?.set_lod(Some(&JointLod::keeping(&rig, [])?))?;
     for x in [1.0, 2.0, 3.0, 4.0, 5.0] {
         anim.set_placement(id, at(x))?;
         anim.tick(0.3, &Serial)?;
@@ -100,7 +100,7 @@ fn level_of_another_rig_or_with_an_unknown_joint_is_refused() -> Outcome {
     let (rig, mut anim) = (lift()?, Animator::new());
     let id = anim.spawn(&rig)?;
     let other = JointLod::keeping(&random::rig(&mut Rng::new(1), 2)?, [0])?;
-    assert!(matches!(anim.instance(id)?.set_lod(Some(&other)), Err(Error::Misfit { .. })));
+    assert!(matches!(anim.instance_mut(id)?.set_lod(Some(&other)), Err(Error::Misfit { .. })));
     assert_eq!(anim.output(id)?.lod(), None);
     assert!(matches!(JointLod::keeping(&rig, [2]), Err(Error::NoSuchIndex { index: 2, .. })));
     assert!(matches!(JointLod::without(&rig, [9]), Err(Error::NoSuchIndex { index: 9, .. })));

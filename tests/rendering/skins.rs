@@ -10,16 +10,16 @@ fn added_skin_is_valid_at_once_and_the_clip_plays_on() -> Outcome {
     let mut anim = Animator::new();
     let id = anim.spawn(&lift()?)?;
     anim.play(id, &rise()?)?;
-    anim.instance(id)?.keep_previous(true);
+    anim.instance_mut(id)?.keep_previous(true);
     anim.tick(1.0, &Serial)?;
     anim.tick(1.0, &Serial)?;
-    let armour = anim.instance(id)?.add_skin(&Skin::new([0], [at(3.0).into()]))?;
+    let armour = anim.instance_mut(id)?.add_skin(&Skin::new([0], [at(3.0).into()]))?;
     assert_eq!((armour, place_of(anim.palette(id, 1)?)), (1, [3.0, 2.0, 0.0]));
     assert_eq!(place_of(anim.output(id)?.previous_palette(0)?), [0.0, 1.0, 1.0]);
 
     anim.tick(1.0, &Serial)?;
     assert_eq!(place_of(anim.palette(id, armour)?), [3.0, 3.0, 0.0]);
-    anim.instance(id)?.remove_skin(0)?;
+    anim.instance_mut(id)?.remove_skin(0)?;
     assert_eq!(place_of(anim.output(id)?.previous_palette(0)?), [3.0, 2.0, 0.0]);
     Ok(())
 }
@@ -40,11 +40,11 @@ fn skins_come_and_go_in_a_crowd_whose_uploads_stay_right() -> Outcome {
         let wearer = rng.below(ids.len());
         if worn[wearer].is_empty() || rng.chance(0.5) {
             let piece = &pieces[rng.below(pieces.len())];
-            assert_eq!(anim.instance(ids[wearer])?.add_skin(piece)?, worn[wearer].len());
+            assert_eq!(anim.instance_mut(ids[wearer])?.add_skin(piece)?, worn[wearer].len());
             worn[wearer].push(piece.clone());
         } else {
             let skin = rng.below(worn[wearer].len());
-            anim.instance(ids[wearer])?.remove_skin(skin)?;
+            anim.instance_mut(ids[wearer])?.remove_skin(skin)?;
             worn[wearer].remove(skin);
         }
         anim.validate();
@@ -70,10 +70,10 @@ fn skins_come_and_go_in_a_crowd_whose_uploads_stay_right() -> Outcome {
 fn instances_in_the_same_armour_share_one_rig() -> Outcome {
     let (rig, mut anim) = (lift()?, Animator::new());
     let [first, second] = [anim.spawn(&rig)?, anim.spawn(&rig)?];
-    anim.instance(first)?.add_skin(&skin_of(0))?;
-    anim.instance(second)?.add_skin(&skin_of(0))?;
+    anim.instance_mut(first)?.add_skin(&skin_of(0))?;
+    anim.instance_mut(second)?.add_skin(&skin_of(0))?;
     assert!(std::ptr::eq(anim.rig(first)?.joints(), anim.rig(second)?.joints()));
-    anim.instance(first)?.remove_skin(1)?;
+    anim.instance_mut(first)?.remove_skin(1)?;
     assert!(std::ptr::eq(anim.rig(first)?.joints(), rig.joints()));
     Ok(())
 }
@@ -82,9 +82,9 @@ fn instances_in_the_same_armour_share_one_rig() -> Outcome {
 fn bad_skin_changes_nothing() -> Outcome {
     let mut anim = Animator::new();
     let id = anim.spawn(&lift()?)?;
-    assert!(matches!(anim.instance(id)?.add_skin(&skin_of(2)), Err(Error::NoSuchIndex { what: "joint", .. })));
-    assert!(matches!(anim.instance(id)?.add_skin(&Skin::new([0], [])), Err(Error::LengthMismatch { .. })));
-    assert!(matches!(anim.instance(id)?.remove_skin(1), Err(Error::NoSuchIndex { what: "skin", .. })));
+    assert!(matches!(anim.instance_mut(id)?.add_skin(&skin_of(2)), Err(Error::NoSuchIndex { what: "joint", .. })));
+    assert!(matches!(anim.instance_mut(id)?.add_skin(&Skin::new([0], [])), Err(Error::LengthMismatch { .. })));
+    assert!(matches!(anim.instance_mut(id)?.remove_skin(1), Err(Error::NoSuchIndex { what: "skin", .. })));
     assert_eq!((anim.rig(id)?.skins().len(), anim.palette_range(id, 0)?), (1, 0..1));
     Ok(())
 }

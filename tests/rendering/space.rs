@@ -16,7 +16,7 @@ fn model_space_has_the_bits_of_the_origin_and_its_placement_takes_it_to_the_worl
     ids.iter().try_for_each(|&id| world.set_placement(id, Body::random(rng).local))?;
     let mut mixed = world.clone();
     for &id in ids.iter().step_by(2) {
-        mixed.instance(id)?.set_space(Space::Model);
+        mixed.instance_mut(id)?.set_space(Space::Model);
     }
     for anim in [&mut world, &mut origin, &mut mixed] {
         anim.tick(0.4, &Serial)?;
@@ -41,7 +41,7 @@ fn slow_character_in_model_space_moves_on_every_tick_and_uploads_on_its_turns() 
         let id = anim.spawn(&lift()?)?;
         anim.play(id, &rise()?)?;
         anim.set_update_rate(id, rate)?;
-        anim.instance(id)?.set_space(Space::Model);
+        anim.instance_mut(id)?.set_space(Space::Model);
         anim.tick(1.0, &Serial)?;
         let (mut uploads, mut joints_posed) = (0, 0);
         for x in (1..=12_u8).map(f32::from) {
@@ -65,7 +65,7 @@ fn change_of_space_shows_at_once_at_any_rate() -> Outcome {
     anim.set_update_rate(id, UpdateRate::Never)?;
     anim.tick(1.0, &Serial)?;
     for (space, x) in [(Space::Model, 0.0), (Space::World, 5.0)] {
-        anim.instance(id)?.set_space(space);
+        anim.instance_mut(id)?.set_space(space);
         anim.tick(1.0, &Serial)?;
         assert_eq!((place_of(anim.palette(id, 0)?), anim.changed_palettes().count()), ([x, 0.0, 1.0], 1));
         assert_eq!(anim.world_matrices(id).is_ok(), space == Space::World);
@@ -78,7 +78,7 @@ fn bounds_hold_the_joints_with_a_padding_in_either_space() -> Outcome {
     for space in [Space::World, Space::Model] {
         let mut anim = Animator::new();
         let id = anim.spawn(&lift()?)?;
-        anim.instance(id)?.set_space(space);
+        anim.instance_mut(id)?.set_space(space);
         anim.play(id, &rise()?)?;
         // Half a turn about y, at twice the size: the base is at (5, 6, 0), and the cabin at (5, 6, -2).
         anim.set_placement(id, Transform::new([5.0, 0.0, 0.0], Quat::from_xyzw(0.0, 1.0, 0.0, 0.0), [2.0; 3]))?;

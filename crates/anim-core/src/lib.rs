@@ -61,7 +61,7 @@ pub use asset::{
 };
 pub use channel::{Axes, Channel, Channels, Value};
 pub use curve::{Curve, Keyable};
-pub use error::Error;
+pub use error::{Error, MisfitKind};
 pub use glam;
 pub use hierarchy::{Hierarchy, Keep, NodeId};
 pub use host::{Columns, Properties, Segment, SplitColumns};

@@ -67,6 +67,8 @@ impl ColorGroups {
         targets: &mut Targets<'_, L, C, V, F>,
         world: &mut World,
     ) -> bool {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim_hecs::color_groups");
         let in_use = any::<(&ColorGroup, &TargetId)>(world);
         if !std::mem::replace(&mut self.in_use, in_use) && !in_use {
             return false;

@@ -164,11 +164,11 @@ impl Puppet {
                 joints.set(joint, JointOverride::world(body).velocity(velocity.linear, velocity.angular))?;
                 joints.release_all(0.1)?;
             }
-            3 => anim.instance(self.id)?.teleport(),
+            3 => anim.instance_mut(self.id)?.teleport(),
             4 if rng.chance(0.3) => anim.solvers(self.id)?.reset_springs(),
             5 => {
                 let lod = JointLod::without(anim.rig(self.id)?, [joint])?;
-                anim.instance(self.id)?.set_lod(rng.chance(0.5).then_some(&lod))?;
+                anim.instance_mut(self.id)?.set_lod(rng.chance(0.5).then_some(&lod))?;
             }
             _ => {}
         }

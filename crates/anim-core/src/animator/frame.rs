@@ -20,6 +20,8 @@ impl Animator {
     /// It samples nothing and never touches the host. Its cost does not grow with `dt`, except that
     /// state machines pay for each transition, and blended root motion for each 1/120 s up to a minute.
     pub fn advance(&mut self, dt: impl Into<f64>) -> Result<()> {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim::advance");
         self.characters.advance(&mut self.playback, dt.into())?;
         self.ticks += 1;
         Ok(())
@@ -36,12 +38,16 @@ impl Animator {
         mut segments: impl AsMut<[Segment<'a, C>]>,
         executor: &dyn Executor,
     ) -> Result<Report> {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim::apply");
         let ticks = self.applied.reach(self.ticks);
         self.playback.apply(|targets, frame| targets.apply(segments.as_mut(), ApplyPass { frame, ticks }, executor))
     }
 
     /// [`apply`](Self::apply) on the calling thread, for rows that cannot be split or sent.
     pub fn apply_serial<'a, C: Columns>(&mut self, mut segments: impl AsMut<[Segment<'a, C>]>) -> Result<Report> {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim::apply");
         let ticks = self.applied.reach(self.ticks);
         self.playback.apply(|targets, frame| targets.apply_serial(segments.as_mut(), ApplyPass { frame, ticks }))
     }
@@ -51,6 +57,8 @@ impl Animator {
     /// Only instances whose time, layers or placement have changed are evaluated, so it is cheap to
     /// call again after moving a few.
     pub fn pose(&mut self, executor: &dyn Executor) -> Report {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim::pose");
         self.playback.pose(self.posed.reach(self.ticks), executor)
     }
 

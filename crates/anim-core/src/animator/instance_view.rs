@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::pose::{Instances, Space};
 use crate::support::InstanceId;
 
-/// One spawned instance, borrowed from its animator by [`Animator::instance`].
+/// One spawned instance, borrowed from its animator by [`Animator::instance_mut`].
 pub struct InstanceMut<'a> {
     pub(super) instances: &'a mut Instances,
     pub(super) index: u32,
@@ -24,7 +24,7 @@ impl Animator {
     /// let rig = Rig::builder().joint(Joint::new("root")).skin(Skin::new([0], [GlobalTransform::IDENTITY])).build()?;
     /// let mut anim = Animator::new();
     /// let id = anim.spawn(&rig)?;
-    /// anim.instance(id)?.set_space(Space::Model);
+    /// anim.instance_mut(id)?.set_space(Space::Model);
     /// anim.tick(0.01, &Serial)?;
     ///
     /// anim.set_placement(id, Transform::from_position([5.0, 0.0, 0.0]))?;
@@ -33,7 +33,7 @@ impl Animator {
     /// assert_eq!(anim.output(id)?.placement().translation().x, 5.0);
     /// # Ok::<(), anim_core::Error>(())
     /// ```
-    pub fn instance(&mut self, id: InstanceId) -> Result<InstanceMut<'_>> {
+    pub fn instance_mut(&mut self, id: InstanceId) -> Result<InstanceMut<'_>> {
         let instances = &mut self.playback.stacks.instances;
         Ok(InstanceMut { index: instances.spawned(id)?, instances })
     }

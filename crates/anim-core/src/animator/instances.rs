@@ -2,7 +2,7 @@
 
 use super::facade::Animator;
 use crate::asset::Rig;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 use crate::math::{Color, GlobalTransform};
 use crate::pose::{Changes, Space};
 use crate::support::{InstanceId, Subject, TargetId};
@@ -81,9 +81,9 @@ impl Animator {
         let output = self.output(id)?;
         match output.space() {
             Space::World => Ok(output.joint_matrices()),
-            Space::Model => Err(Error::Misfit {
-                why: "the instance is in model space: its world matrices are its placement times its joint matrices",
-            }),
+            Space::Model => Err(MisfitKind::OutputNotKept.error(
+                "the instance is in model space: its world matrices are its placement times its joint matrices",
+            )),
         }
     }
 

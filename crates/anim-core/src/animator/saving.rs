@@ -38,8 +38,7 @@ impl Animator {
 
     /// [`save`](Self::save) with data of your own under the same checksum, such as the bits of your handles.
     pub fn save_with(&self, assets: &AssetTable, data: &impl Serialize) -> Result<Vec<u8>> {
-        let (save, size) = self.describe(assets)?;
-        encode(&save, data, size)
+        encode(&self.describe(assets)?, data)
     }
 
     /// The animator that was [saved](Self::save), with the same handles. Within one release it goes on bit for bit.
@@ -62,15 +61,11 @@ impl Animator {
         Ok((Self::rebuild(&save, assets, options, &budget)?, data))
     }
 
-    /// Also gives a guess at the size of the save.
-    fn describe<'a>(&'a self, assets: &'a AssetTable) -> Result<(Save<'a>, usize)> {
+    fn describe<'a>(&'a self, assets: &'a AssetTable) -> Result<Save<'a>> {
         let Self { playback, characters, phases, ticks, applied, posed, motion: _ } = self;
         let mut saver = Saver::new(assets);
         let (stored, characters) = (playback.save(&mut saver)?, characters.save(playback, &mut saver)?);
-        let records =
-            stored.layers.len() + stored.targets.list.len() + characters.machines.len() + characters.roots.len();
-        let size = playback.stacks.instances.output_size() + 256 * (records + stored.instances.spawned.len() + 8);
-        let save = Save {
+        Ok(Save {
             release: env!("CARGO_PKG_VERSION"),
             tag: playback.layers.tag().to_bits(),
             tables: saver.tables,
@@ -80,8 +75,7 @@ impl Animator {
             dealt_phases: phases.save(),
             playback: stored,
             characters,
-        };
-        Ok((save, size))
+        })
     }
 
     fn rebuild(save: &Save<'_>, assets: &AssetTable, options: LoadOptions, budget: &Budget) -> Result<Self> {

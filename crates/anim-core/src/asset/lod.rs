@@ -8,7 +8,7 @@ use core::fmt;
 
 use super::mask::block_bit;
 use super::rig::Rig;
-use crate::error::{Error, Result, index_below};
+use crate::error::{MisfitKind, Result, index_below};
 use crate::simd::LANES;
 
 /// A level of detail: a set of joints that includes their ancestors. Immutable, and cheap to clone.
@@ -62,8 +62,7 @@ impl JointLod {
         self.0.lanes.get(joint / LANES).is_some_and(|lanes| lanes >> (joint % LANES) & 1 == 1)
     }
 
-    /// How many joints are animated at this level.
-    pub fn kept_count(&self) -> usize {
+    fn kept_count(&self) -> usize {
         self.0.lanes.iter().map(|lanes| lanes.count_ones() as usize).sum()
     }
 
@@ -71,7 +70,7 @@ impl JointLod {
         if self.0.fingerprint == rig.0.fingerprint {
             Ok(())
         } else {
-            Err(Error::Misfit { why: "the level of detail was made for another rig" })
+            Err(MisfitKind::OtherRig.error("the level of detail was made for another rig"))
         }
     }
 

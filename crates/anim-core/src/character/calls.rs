@@ -5,14 +5,14 @@ use alloc::boxed::Box;
 use super::inertia::Inertia;
 use super::runner::Runner;
 use super::store::{Characters, Machines};
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 use crate::layer::Owner;
 use crate::machine::{MachineLayer, Parameter, ParameterKind, StateMachine, Transition};
 use crate::motion::Blend;
 use crate::playback::{Playback, VoicesOptions};
 use crate::support::{Flicks, LayerId, no_such_name};
 
-const NO_MACHINE: Error = Error::Misfit { why: "the layer is no state machine of this character" };
+const NO_MACHINE: Error = MisfitKind::WrongKindOfLayer.error("the layer is no state machine of this character");
 
 impl Characters {
     /// With `cross_fade`, the other Mix layers fade out over that many seconds.
@@ -26,9 +26,9 @@ impl Characters {
         let blend = if cross_fade.is_some() { Blend::Mix } else { layer.chosen_blend() };
         let MachineLayer { machine, weight, mask, clock, fade_in, tag, .. } = layer;
         if machine.0.is_additive && cross_fade.is_some() {
-            return Err(Error::Misfit {
-                why: "a machine of additive clips cannot cross-fade: start it with a fade-in",
-            });
+            return Err(
+                MisfitKind::Blend.error("a machine of additive clips cannot cross-fade: start it with a fade-in")
+            );
         }
         machine.0.clips().try_for_each(|clip| playback.check_clip(owner, clip))?;
         let values = self.first_values(owner, &machine)?;
@@ -154,7 +154,7 @@ impl Characters {
 
     pub(crate) fn follow_root_motion(&mut self, playback: &mut Playback, owner: Owner, follows: bool) -> Result<()> {
         let why = "only a spawned rig has a placement: apply the root step to anything else yourself";
-        let index = playback.stacks.spawned(owner).ok_or(Error::Misfit { why })?;
+        let index = playback.stacks.spawned(owner).ok_or(MisfitKind::NeedsSpawnedRig.error(why))?;
         playback.watch.begin(owner);
         self.root_mut(playback, owner).follow(follows.then(|| *playback.stacks.instances.placement(index)));
         Ok(())

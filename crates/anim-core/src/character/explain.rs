@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::runner::{Arrival, Runner};
 use super::store::Characters;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 use crate::layer::Owner;
 use crate::playback::{MachineExplanation, Playback, PlayingClip};
 use crate::support::LayerId;
@@ -20,7 +20,7 @@ impl Characters {
         runners
             .iter()
             .find(|runner| runner.layer == layer)
-            .ok_or(Error::Misfit { why: "the layer is no state machine" })
+            .ok_or(MisfitKind::WrongKindOfLayer.error("the layer is no state machine"))
     }
 
     pub(crate) fn state(&self, playback: &Playback, layer: LayerId) -> Result<&str> {

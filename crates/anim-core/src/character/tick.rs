@@ -25,6 +25,8 @@ impl Characters {
 
     /// Runs once the clocks have moved, while the layers are as they were at the start of the tick.
     fn steer(&mut self, playback: &mut Playback) {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim::characters");
         let (start, dt) = (playback.clocks.real_before, playback.clocks.real - playback.clocks.real_before);
         let grid_step = GRID_STEP * (1 + (dt - Flicks(1)).0 / LONGEST_EXACT_TICK.0);
         if core::mem::replace(&mut self.clock_edits, playback.clocks.edits) != playback.clocks.edits {

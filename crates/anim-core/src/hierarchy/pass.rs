@@ -25,6 +25,8 @@ impl Hierarchy {
     /// The work is in proportion to the subtrees below the edits. It allocates only after an edit of
     /// the tree's shape.
     pub fn propagate(&mut self, executor: &dyn Executor) {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim::propagate");
         self.place_moved();
         self.mark_edited();
         self.marked_depths.sort_unstable();

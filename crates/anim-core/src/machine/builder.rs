@@ -11,7 +11,7 @@ use super::parameter::{Declared, ParameterKind};
 use super::state::State;
 use super::sync::markers_differ;
 use super::transition::{Start, Test, Transition};
-use crate::error::{Error, Result, in_range};
+use crate::error::{Error, MisfitKind, Result, in_range};
 use crate::motion::check_speed;
 use crate::support::no_such_name;
 
@@ -104,7 +104,7 @@ impl MachineData {
         let is_plain = |state: &&StateData| state.mixture.clips.iter().any(|clip| !clip.0.additive);
         if let Some(plain) = states.iter().find(is_plain).filter(|_| is_additive) {
             let why = "additive clips do not blend with others: give them a machine of their own";
-            return Err(Error::Misfit { why }.within("state", &plain.name));
+            return Err(MisfitKind::Blend.error(why).within("state", &plain.name));
         }
         Ok(Self { parameters, states, rules, is_additive, has_root_motion, original: None })
     }

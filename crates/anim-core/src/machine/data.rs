@@ -12,7 +12,7 @@ use super::parameter::{Declared, Parameter, ParameterKind};
 use super::sync::SyncTable;
 use super::transition::{Start, Test, Transition};
 use crate::asset::Clip;
-use crate::error::{Error, Result, in_range};
+use crate::error::{MisfitKind, Result, in_range};
 use crate::support::{Flicks, no_such_name};
 
 /// States, and the transitions between them. Immutable and cheap to clone, so any number of characters share one.
@@ -156,7 +156,7 @@ impl MachineData {
     /// What the host asks for when it forces a transition.
     pub(crate) fn forced(&self, transition: &Transition) -> Result<Move> {
         if !transition.from.is_empty() || !transition.conditions.is_empty() || transition.exit_time.is_some() {
-            return Err(Error::Misfit { why: "a transition that is forced has no source, condition or exit time" });
+            return Err(MisfitKind::Options.error("a transition that is forced has no source, condition or exit time"));
         }
         let names = || self.states.iter().map(|state| &*state.name);
         let to = names().position(|name| *name == *transition.to);

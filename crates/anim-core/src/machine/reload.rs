@@ -6,7 +6,7 @@ use alloc::sync::Arc;
 use super::blend_space::BlendSpace;
 use super::data::{MachineData, StateData, StateMachine};
 use crate::asset::Clip;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 use crate::motion::ClipReplacements;
 
 /// New versions of clips, state machines and blend spaces, for [`Animator::reload`](crate::Animator::reload).
@@ -54,7 +54,7 @@ impl Reload {
         let new = given.with_clips(&self.clips)?;
         if new.0.is_additive != old.0.is_additive {
             let why = "only one of the old and the new machine has additive clips, so they cannot blend the same way";
-            return Err(Error::Misfit { why });
+            return Err(MisfitKind::Blend.error(why));
         }
         Ok((new.address() != old.address()).then_some(new))
     }
@@ -71,7 +71,7 @@ impl StateMachine {
         self.0.original.as_ref().unwrap_or(self)
     }
 
-    fn with_clips(&self, clips: &ClipReplacements) -> Result<Self> {
+    pub(crate) fn with_clips(&self, clips: &ClipReplacements) -> Result<Self> {
         if self.0.clips().all(|clip| clips.get(clip).is_none()) {
             return Ok(self.clone());
         }

@@ -7,7 +7,7 @@ use super::ease::Ease;
 use super::options::{Blend, End};
 use super::part::{Part, PartKind};
 use crate::channel::{Channel, Raw, Value, pad};
-use crate::error::{Error, Result, finite, in_range};
+use crate::error::{Error, MisfitKind, Result, finite, in_range};
 use crate::math::quat;
 use crate::support::{FOREVER, Flicks};
 
@@ -55,7 +55,7 @@ impl Spin {
                 let kind = PartKind::Turn { vector: axis.map(|x| x * self.radians), ease: self.ease.checked()? };
                 Ok(Part::new(kind, Blend::Additive, duration, End::Release))
             }
-            None if self.ease != Ease::Linear => Err(Error::Misfit { why: "a spin without end cannot be eased" }),
+            None if self.ease != Ease::Linear => Err(MisfitKind::Endless.error("a spin without end cannot be eased")),
             None => {
                 let kind = PartKind::Spin { axis, radians_per_second: self.radians };
                 Ok(Part::new(kind, Blend::Additive, FOREVER, End::Release))
@@ -136,7 +136,7 @@ impl Wave {
         let part = move |(channel, crest): (Channel, Raw)| {
             in_range("a frequency", self.hertz.into(), (1e-6..=1e4).contains(&self.hertz), "from 1e-6 to 1e4 Hz")?;
             let reach = match channel {
-                Channel::Visibility => return Err(Error::Misfit { why: "visibility cannot wave or shake" }),
+                Channel::Visibility => return Err(MisfitKind::WrongChannel.error("visibility cannot wave or shake")),
                 Channel::Rotation => pad(quat::log(crest)),
                 _ => from_fn(|axis| crest[axis] - channel.algebra().identity()[axis]),
             };

@@ -9,7 +9,7 @@ use super::part::{NO_BUILD_UP, Part};
 use super::score::{Action, Score, Step};
 use crate::asset::{Clip, SignalMask};
 use crate::channel::{Axes, Channels};
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 use crate::support::{Flicks, SignalId};
 
 /// Something to play, with its options. Everything [`Playable`](super::Playable) converts to it.
@@ -85,13 +85,13 @@ impl Content {
         }
         if options.range.is_some() {
             let Self::Clip(excerpt) = self else {
-                return Err(Error::Misfit { why: "only a clip has a range to play" });
+                return Err(MisfitKind::Options.error("only a clip has a range to play"));
             };
             *excerpt = Excerpt::new(excerpt.clip.clone(), options.range.clone())?;
         }
         match self {
             _ if !options.builds_up => Ok(()),
-            _ if options.ping_pong => Err(Error::Misfit { why: "a ping-pong comes back, so it cannot build up" }),
+            _ if options.ping_pong => Err(MisfitKind::Options.error("a ping-pong comes back, so it cannot build up")),
             Self::Part(part) => part.build_up(),
             _ => Err(NO_BUILD_UP),
         }
@@ -129,7 +129,7 @@ impl Content {
                 let usual = if excerpt.clip.0.additive { Blend::Additive } else { Blend::Override };
                 Action::Clip(excerpt, options.blend.unwrap_or(usual))
             }
-            Self::Lamp(..) => return Err(Error::Misfit { why: "a lamp cannot be a step: play it as a layer" }),
+            Self::Lamp(..) => return Err(MisfitKind::Step.error("a lamp cannot be a step: play it as a layer")),
         };
         Step::new(action, duration, options.end.unwrap_or(end), options, at)
     }
@@ -137,12 +137,11 @@ impl Content {
 
 pub(super) fn check_step_clip(clip: &Clip) -> Result<()> {
     if clip.windows().next().is_some() {
-        return Err(Error::Misfit { why: "a clip that has windows cannot be a step: play it as a layer" });
+        return Err(MisfitKind::Step.error("a clip that has windows cannot be a step: play it as a layer"));
     }
     if clip.0.root.is_some() {
-        return Err(Error::Misfit {
-            why: "a clip that has root motion cannot be a step: play it as a layer or in a state machine",
-        });
+        return Err(MisfitKind::Step
+            .error("a clip that has root motion cannot be a step: play it as a layer or in a state machine"));
     }
     Ok(())
 }

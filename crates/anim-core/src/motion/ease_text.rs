@@ -5,11 +5,12 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::ease::Ease;
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 use crate::support::no_such_name;
 
 const BEZIER: &str = "Bezier";
-const BAD_BEZIER: Error = Error::Misfit { why: "a Bezier easing has four numbers, as in Bezier(0.25, 0.1, 0.25, 1)" };
+const BAD_BEZIER: Error =
+    MisfitKind::Syntax.error("a Bezier easing has four numbers, as in Bezier(0.25, 0.1, 0.25, 1)");
 
 /// Lists the easings that have no numbers. The match makes the compiler notice one that is left out.
 macro_rules! names {

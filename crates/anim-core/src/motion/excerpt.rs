@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::asset::{Clip, Mark, MarkKind};
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 use crate::support::Flicks;
 
 /// Its times count from the start of the range.
@@ -37,7 +37,7 @@ impl Excerpt {
             if cut.end <= clip.0.duration {
                 Ok(Arc::new(Cut::between(clip, cut.start, cut.end)))
             } else {
-                Err(Error::Misfit { why: "the new clip ends before the range that is being played of the old one" })
+                Err(MisfitKind::Options.error("the new clip ends before the range that is being played of the old one"))
             }
         });
         Ok(Self { clip: clip.clone(), range: range.transpose()? })

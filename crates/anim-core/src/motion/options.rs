@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::layer_state::LayerState;
 use super::timeline::Timeline;
 use crate::asset::JointMask;
-use crate::error::{Error, Result, in_range, not_negative};
+use crate::error::{Error, MisfitKind, Result, in_range, not_negative};
 use crate::support::{ClockId, FOREVER, Flicks};
 
 /// How a layer combines with those beneath it.
@@ -117,7 +117,7 @@ impl Options {
         let position = match self.phase {
             None => last_cycle.unwrap_or_default(),
             Some(_) if duration == FOREVER => {
-                return Err(Error::Misfit { why: "a motion without end has no phase: seek it instead" });
+                return Err(MisfitKind::Endless.error("a motion without end has no phase: seek it instead"));
             }
             Some(phase) => {
                 in_range("a phase", phase.into(), (0.0..=1.0).contains(&phase), "from 0 to 1")?;

@@ -3,7 +3,7 @@
 use super::ease::Ease;
 use super::options::{Blend, End};
 use crate::channel::{Axes, Channel, Raw};
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 use crate::support::Flicks;
 
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +87,7 @@ impl TweenEnds {
 }
 
 pub(super) const NO_BUILD_UP: Error =
-    Error::Misfit { why: "only an additive `Tween::by` or `Spin::by` can build up, and not a visibility" };
+    MisfitKind::Options.error("only an additive `Tween::by` or `Spin::by` can build up, and not a visibility");
 
 /// The end of a tween that is replaced by the target's current value when it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,13 +111,13 @@ impl Part {
     /// Makes it blend this way. Only a part that overrides takes its channels over.
     pub(crate) fn set_blend(&mut self, blend: Blend) -> Result<()> {
         if blend != Blend::Additive && matches!(self.kind, PartKind::Spin { .. } | PartKind::Turn { .. }) {
-            return Err(Error::Misfit { why: "a spin can only be additive" });
+            return Err(MisfitKind::Blend.error("a spin can only be additive"));
         }
         if blend == Blend::Additive && self.captures() {
-            return Err(Error::Misfit { why: "a motion that starts from the current value cannot be additive" });
+            return Err(MisfitKind::Blend.error("a motion that starts from the current value cannot be additive"));
         }
         if blend == Blend::Mix && self.axes != Axes::ALL {
-            return Err(Error::Misfit { why: "a motion of only some axes cannot be a Mix layer" });
+            return Err(MisfitKind::Blend.error("a motion of only some axes cannot be a Mix layer"));
         }
         self.blend = blend;
         self.takes_over &= blend == Blend::Override;
@@ -130,10 +130,10 @@ impl Part {
         let (Some(channel @ (Channel::Position | Channel::Scale | Channel::Color)), None) =
             (channels.next(), channels.next())
         else {
-            return Err(Error::Misfit { why: "only a position, a scale or a colour has axes to choose from" });
+            return Err(MisfitKind::WrongChannel.error("only a position, a scale or a colour has axes to choose from"));
         };
         if !axes.without(Axes::of(channel)).is_empty() {
-            return Err(Error::Misfit { why: "only a colour has an alpha" });
+            return Err(MisfitKind::WrongChannel.error("only a colour has an alpha"));
         }
         self.axes = if axes == Axes::of(channel) { Axes::ALL } else { axes };
         Ok(())

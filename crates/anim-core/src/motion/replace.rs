@@ -10,7 +10,7 @@ use super::options::check_speed;
 use super::score::{Action, Score, Step};
 use super::timeline::Timeline;
 use crate::asset::Clip;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 
 /// Pairs of an old and a new clip, by the address of the old one, which the pair keeps from being used again.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,7 @@ impl ClipReplacements {
         let Some(clip) = self.get(&old.clip) else { return Ok(None) };
         if clip.0.additive != old.clip.0.additive {
             let why = "only one of the old and the new clip is additive, so they cannot blend the same way";
-            return Err(Error::Misfit { why }.within("clip", clip.name()));
+            return Err(MisfitKind::Blend.error(why).within("clip", clip.name()));
         }
         old.with_clip(clip).map(Some).map_err(|error| error.within("clip", clip.name()))
     }

@@ -7,7 +7,7 @@ use super::description::{Content, Motion};
 use super::options::{Blend, End, Options};
 use super::part::{Part, PartKind};
 use super::score::{Score, Step};
-use crate::error::{Error, Result, at_most};
+use crate::error::{Error, MisfitKind, Result, at_most};
 use crate::support::{FOREVER, Flicks, Lock};
 
 pub(crate) const MAX_STEPS: usize = 1024;
@@ -81,7 +81,7 @@ impl Sequence {
         let Draft { steps, score } = Arc::make_mut(self.draft.as_mut().map_err(|error| error.clone())?);
         *score.get_mut() = None;
         if self.group == FOREVER {
-            return Err(Error::Misfit { why: "nothing can follow an endless step" });
+            return Err(MisfitKind::Endless.error("nothing can follow an endless step"));
         }
         let content = content?;
         self.count += match &content {

@@ -8,7 +8,7 @@ use super::description::Motion;
 use super::options::{Blend, End};
 use super::part::{Part, PartKind};
 use crate::channel::{Axes, Channel, Raw, Value};
-use crate::error::{Error, Result, in_range};
+use crate::error::{MisfitKind, Result, in_range};
 use crate::support::Flicks;
 
 /// A spring sleeps once it is sure to stay within this share of its first displacement.
@@ -58,7 +58,7 @@ impl Spring {
         in_range("the frequency of a spring", omega, (0.01..=1e4).contains(&self.omega), "from 0.01 to 1e4")?;
         in_range("the damping of a spring", ratio, (0.001..=100.0).contains(&self.damping), "from 0.001 to 100")?;
         if channel == Channel::Visibility {
-            return Err(Error::Misfit { why: "visibility cannot spring" });
+            return Err(MisfitKind::WrongChannel.error("visibility cannot spring"));
         }
         let decay = omega * ratio;
         // A critically damped spring is the limit of one that swings ever more slowly.

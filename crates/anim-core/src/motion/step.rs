@@ -5,19 +5,19 @@ use super::options::{Blend, End, Options};
 use super::part::Part;
 use super::score::{Action, Step};
 use crate::channel::Channels;
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 use crate::support::{FOREVER, Flicks};
 
 impl Step {
     pub(super) fn new(action: Action, duration: Flicks, at_end: End, options: &Options, at: Flicks) -> Result<Self> {
         let has_fade = options.fade_in.is_some() || options.fade_out.is_some() || options.unless_playing;
         if options.clock.is_some() || options.mask.is_some() || has_fade || options.tag != 0 {
-            return Err(Error::Misfit {
-                why: "a clock, a mask, a fade or a tag belongs on the whole sequence, not on a step",
-            });
+            return Err(
+                MisfitKind::Step.error("a clock, a mask, a fade or a tag belongs on the whole sequence, not on a step")
+            );
         }
         if options.restarts || options.resumed.is_some() {
-            return Err(Error::Misfit { why: "only a whole sequence can restart or resume, and not a step" });
+            return Err(MisfitKind::Step.error("only a whole sequence can restart or resume, and not a step"));
         }
         let pace = options.pace(duration)?;
         let (timeline, position, speed) = (pace.timeline, pace.position, pace.speed);

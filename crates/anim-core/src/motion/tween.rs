@@ -7,7 +7,7 @@ use super::ease::Ease;
 use super::options::{Blend, End};
 use super::part::{CapturedEnd, Part, PartKind, TweenEnds};
 use crate::channel::{Axes, Channel, Raw, Value};
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 use crate::support::Flicks;
 
 /// A change of one channel, or of a whole transform, over some seconds.
@@ -127,7 +127,7 @@ impl Tween {
     }
 }
 
-const UNLIKE_ENDS: Error = Error::Misfit { why: "the two ends of a tween are values of different channels" };
+const UNLIKE_ENDS: Error = MisfitKind::WrongChannel.error("the two ends of a tween are values of different channels");
 
 impl From<Tween> for Motion {
     fn from(tween: Tween) -> Self {

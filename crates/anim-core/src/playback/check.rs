@@ -6,7 +6,7 @@ use alloc::vec;
 use super::resuming::{check_resumed, place_resumed};
 use super::state::Playback;
 use crate::asset::{Clip, JointMask, Rig, SignalMask, joints_reached};
-use crate::error::{Error, Result, index_below};
+use crate::error::{MisfitKind, Result, index_below};
 use crate::layer::{Details, Layer, LayerEntry, Membership, Owner, SequenceState, Shape, Source, state};
 use crate::motion::{Blend, Content, Ease, End, LayerState, Motion, Part, Timeline};
 use crate::support::Flicks;
@@ -40,7 +40,7 @@ impl Playback {
         let (content, mut lamp, mut clock) = (content.as_mut().map_err(|error| error.clone())?, None, 0);
         if let Content::Lamp(_, signal, mask) = *content {
             if !options.is_untimed() {
-                return Err(Error::Misfit { why: "a lamp takes its time from its signal" });
+                return Err(MisfitKind::WrongKindOfLayer.error("a lamp takes its time from its signal"));
             }
             let signal = self.signals.slab.find(signal)?;
             (lamp, clock) = (Some((signal, mask)), self.signals.slab[signal].clock);
@@ -60,9 +60,8 @@ impl Playback {
         };
         let end = if group.is_some() { check_member(content, end, options.end)? } else { end };
         if options.unless_playing && !matches!(content, Content::Clip(_)) {
-            return Err(Error::Misfit {
-                why: "only a clip can be played unless it is playing: keep the layer of any other motion",
-            });
+            return Err(MisfitKind::Options
+                .error("only a clip can be played unless it is playing: keep the layer of any other motion"));
         }
         let clock = options.clock.map_or(Ok(clock), |clock| self.clocks.find(clock))?;
         let fade_in = options.fade_in.map(|seconds| Flicks::duration("the length of a fade", seconds)).transpose()?;
@@ -139,9 +138,11 @@ impl Playback {
 
     pub(super) fn check_mask(&self, owner: Owner, mask: Option<&JointMask>) -> Result<()> {
         match (mask, self.stacks.rig(owner)) {
-            (Some(_), None) => Err(Error::Misfit { why: "a joint mask needs a rig instance, not a single target" }),
+            (Some(_), None) => {
+                Err(MisfitKind::NeedsRig.error("a joint mask needs a rig instance, not a single target"))
+            }
             (Some(mask), Some(rig)) if mask.joint_count as usize != rig.joint_count() => {
-                Err(Error::Misfit { why: "the mask has another number of joints than the rig" })
+                Err(MisfitKind::OtherRig.error("the mask has another number of joints than the rig"))
             }
             _ => Ok(()),
         }
@@ -152,9 +153,9 @@ impl Playback {
 fn check_tail(seconds: f64, end: Option<End>, timeline: Timeline) -> Result<Flicks> {
     let length = Flicks::duration("the length of a fade", seconds)?;
     match (timeline.total(), end) {
-        (None, _) => Err(Error::Misfit { why: "a motion without end cannot fade out at its end" }),
+        (None, _) => Err(MisfitKind::Endless.error("a motion without end cannot fade out at its end")),
         (_, Some(End::Hold | End::Commit)) => {
-            Err(Error::Misfit { why: "a motion that fades out at its end cannot hold or commit" })
+            Err(MisfitKind::Options.error("a motion that fades out at its end cannot hold or commit"))
         }
         (Some(total), _) => Ok(length.min(total)),
     }
@@ -168,9 +169,8 @@ fn check_member(content: &Content, end: End, asked: Option<End>) -> Result<End> 
     };
     if asked.map_or(commits, |end| end == End::Commit) || content.parts().any(|part| part.captures() || part.takes_over)
     {
-        return Err(Error::Misfit {
-            why: "a motion that starts from the current value, takes over or commits cannot be in a layer group",
-        });
+        return Err(MisfitKind::Blend
+            .error("a motion that starts from the current value, takes over or commits cannot be in a layer group"));
     }
     // A sequence commits by default, even where none of its steps does.
     Ok(if end == End::Commit { End::Release } else { end })
@@ -178,7 +178,7 @@ fn check_member(content: &Content, end: End, asked: Option<End>) -> Result<End> 
 
 fn check_on_target(clip: &Clip) -> Result<()> {
     if clip.0.layout.joint_count > 1 {
-        return Err(Error::Misfit { why: "the clip animates several joints, and a target is one" });
+        return Err(MisfitKind::NeedsRig.error("the clip animates several joints, and a target is one"));
     }
     Ok(())
 }

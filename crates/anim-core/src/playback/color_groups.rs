@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 
 use super::stacks::StackRef;
 use super::state::Playback;
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 use crate::layer::{ACTIVE, CAPTURES, EntryRef, LayerEntry, MEMBER, state};
 use crate::support::{Handle, TargetId};
 
 const CIRCLE: Error =
-    Error::Misfit { why: "a colour group would reach itself through the groups that are nested in it" };
+    MisfitKind::GroupCycle.error("a colour group would reach itself through the groups that are nested in it");
 
 impl Playback {
     pub(crate) fn set_slots(&mut self, group: TargetId, slots: &[TargetId]) -> Result<()> {

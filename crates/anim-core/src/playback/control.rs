@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::stacks::Row;
 use super::state::Playback;
 use crate::channel::Channels;
-use crate::error::{Error, Result, not_negative};
+use crate::error::{Error, MisfitKind, Result, not_negative};
 use crate::layer::{Header, Layer, Owner, state};
 use crate::motion::check_speed;
 use crate::support::{Flicks, Handle, LayerId, Subject};
@@ -65,7 +65,8 @@ impl Playback {
         check_speed(speed)?;
         let layer = &mut self.layers[slot];
         if speed < 0.0 && layer.voices().is_some() {
-            return Err(Error::Misfit { why: "a state machine cannot run backward: give a state a negative speed" });
+            return Err(MisfitKind::WrongKindOfLayer
+                .error("a state machine cannot run backward: give a state a negative speed"));
         }
         if speed != if layer.is(state::HALTED) { 0.0 } else { layer.speed } {
             self.watch.edit(layer.owner);
@@ -93,7 +94,7 @@ impl Playback {
         let ((slot, now), position) = (self.find_timed(layer)?, Flicks::instant("the time to seek", seconds)?);
         let layer = &mut self.layers[slot];
         if layer.voices().is_some() {
-            return Err(Error::Misfit { why: "a state machine cannot seek: force a state at a phase" });
+            return Err(MisfitKind::WrongKindOfLayer.error("a state machine cannot seek: force a state at a phase"));
         }
         self.watch.edit(layer.owner);
         layer.restart(now, position, layer.speed);
@@ -159,7 +160,7 @@ impl Playback {
     pub(super) fn find_timed(&self, layer: LayerId) -> Result<(u32, Flicks)> {
         let slot = self.find_layer(layer)?;
         if self.layers[slot].is(state::LAMP) {
-            return Err(Error::Misfit { why: "a lamp takes its time from its signal" });
+            return Err(MisfitKind::WrongKindOfLayer.error("a lamp takes its time from its signal"));
         }
         Ok((slot, self.clocks.now(self.layers[slot].clock)))
     }

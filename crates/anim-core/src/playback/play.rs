@@ -2,7 +2,7 @@
 
 use super::check::{Checked, Destination};
 use super::state::Playback;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 use crate::layer::{CAPTURES, Header, INCOMING, Layer, MEMBER, OUTGOING, TAKES_OVER, blend_of, state};
 use crate::motion::{Blend, Excerpt, Motion};
 use crate::support::{Flicks, Handle, LayerId, Subject};
@@ -25,9 +25,9 @@ impl Playback {
     pub(crate) fn cross_fade(&mut self, to: Destination, mut motion: Motion, seconds: f64) -> Result<LayerId> {
         let adds = motion.is_additive() && !self.is_additive_group(to.group);
         if adds || motion.options.blend.is_some_and(|blend| blend != Blend::Mix) {
-            return Err(Error::Misfit {
-                why: "a cross-fade is between Mix layers: fade other layers in and out one by one, or use a layer group",
-            });
+            return Err(MisfitKind::Blend.error(
+                "a cross-fade is between Mix layers: fade other layers in and out one by one, or use a layer group",
+            ));
         }
         (motion.options.blend, motion.options.fade_in) = (Some(Blend::Mix), Some(seconds));
         let mut checked = self.check(to, &mut motion)?;

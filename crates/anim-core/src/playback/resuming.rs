@@ -2,7 +2,7 @@
 
 use super::state::Playback;
 use crate::channel::{Channel, Channels, Value};
-use crate::error::{Error, Result, finite, in_range};
+use crate::error::{MisfitKind, Result, finite, in_range};
 use crate::layer::{CAPTURES, FRESH, Kind, Layer, LayerEntry, state};
 use crate::math::Transform;
 use crate::motion::{Content, End, LayerState};
@@ -14,9 +14,8 @@ impl Playback {
         let (slot, now) = self.find_timed(id)?;
         let layer = &self.layers[slot];
         if layer.voices().is_some() {
-            return Err(Error::Misfit {
-                why: "a state machine has no layer state: clone the animator, or force a state",
-            });
+            return Err(MisfitKind::WrongKindOfLayer
+                .error("a state machine has no layer state: clone the animator, or force a state"));
         }
         let fade_left = layer.fade().map(|fade| fade.end - self.clocks.now(fade.clock).max(fade.start));
         let mut entries = self.stacks.entries_of(layer.owner, slot);
@@ -83,7 +82,7 @@ pub(super) fn check_resumed(resumed: &LayerState, content: &Content) -> Result<(
     if matches!(content, Content::Part(part) if part.captures() && part.channels().eq(channels)) {
         Ok(())
     } else {
-        Err(Error::Misfit { why: "the state has a current value that this motion does not take: it is another's" })
+        Err(MisfitKind::Options.error("the state has a current value that this motion does not take: it is another's"))
     }
 }
 

@@ -11,7 +11,7 @@ use super::instance::Instance;
 use super::outfits::Outfits;
 use super::slot::InstanceSlot;
 use crate::asset::Rig;
-use crate::error::{Error, Result, finite};
+use crate::error::{MisfitKind, Result, finite};
 use crate::layer::Header;
 use crate::math::GlobalTransform;
 use crate::report::Fault;
@@ -121,9 +121,8 @@ impl Instances {
         self.storages.find(id)?;
         match self.storages[id.slot()] {
             Storage::Spawned(index) => Ok(index),
-            Storage::Bound(_) => {
-                Err(Error::Misfit { why: "the joints of this instance are targets, so the host has their values" })
-            }
+            Storage::Bound(_) => Err(MisfitKind::NeedsSpawnedRig
+                .error("the joints of this instance are targets, so the host has their values")),
         }
     }
 

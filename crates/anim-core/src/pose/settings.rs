@@ -6,7 +6,7 @@ use super::history::History;
 use super::instances::Instances;
 use super::space::Space;
 use crate::asset::JointLod;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 use crate::math::GlobalTransform;
 
 impl Instances {
@@ -61,7 +61,8 @@ impl Instances {
     }
 
     fn history(&self, index: u32) -> Result<&History> {
-        let missing = Error::Misfit { why: "the instance keeps no previous frame: call `keep_previous` on it first" };
+        let missing =
+            MisfitKind::OutputNotKept.error("the instance keeps no previous frame: call `keep_previous` on it first");
         self.instance(index).history.as_deref().ok_or(missing)
     }
 }

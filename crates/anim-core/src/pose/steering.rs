@@ -7,7 +7,7 @@ use super::instances::Instances;
 use super::solvers::{ActiveSolver, Controls};
 use crate::asset::Rig;
 use crate::channel::{Channel, Value};
-use crate::error::{Error, Result, index_below};
+use crate::error::{Error, MisfitKind, Result, index_below};
 use crate::simd::LANES;
 use crate::solver::{Definition, JointOverride, SolverId, SpringSettings};
 use crate::support::Flicks;
@@ -132,7 +132,7 @@ impl Instances {
     fn unknown_solver(&self, id: SolverId) -> Error {
         let mut instances = self.slots.iter().filter_map(|slot| slot.instance.as_ref());
         if instances.any(|instance| instance.solver(id).is_some()) {
-            Error::Misfit { why: "the solver belongs to another instance" }
+            MisfitKind::Solver.error("the solver belongs to another instance")
         } else {
             self.solver_ids.refusal(id)
         }

@@ -48,11 +48,6 @@ impl Instances {
         Ok(schema::Instances { pool, spawned, bound, posed_on: self.posed_on, solvers_issued })
     }
 
-    /// The bytes of the matrices and palettes, which are most of a save.
-    pub(crate) fn output_size(&self) -> usize {
-        size_of_val(&self.world[..]) + size_of_val(&self.palettes[..])
-    }
-
     fn save_spawned<'a>(
         &'a self,
         instance: &'a Instance,
@@ -97,13 +92,13 @@ impl Instances {
             is_in_model_space: *space == Space::Model,
             stack: stack.0.iter().map(RigEntry::save).collect(),
             bases: base.as_ref().map(|base| save_bases(base, rig)),
-            attributes: attributes.as_deref().map(JointAttributes::save),
+            attributes: attributes.as_deref().map(JointAttributes::save).map(Box::new),
             overrides,
             solvers,
             matrices: Floats::of(cast_slice(&self.world[slot.world.clone()])),
             palettes: Floats::of(cast_slice(&self.palettes[slot.palette.clone()])),
             held_pose: (state.holds_pose && !held_pose.is_empty()).then(|| Floats::collect(held)),
-            history: history.as_deref().map(History::save),
+            history: history.as_deref().map(History::save).map(Box::new),
             is_new: *new,
             is_touched: state.touched,
             is_stale: state.dirty || *edited || state.clocks & self.clocks_moved != 0,

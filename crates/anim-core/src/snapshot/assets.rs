@@ -60,6 +60,18 @@ impl AssetTable {
         }
         Ok(())
     }
+
+    /// The listed machine that stands for a copy in which a reload has replaced clips. That is one which the host has
+    /// built again with the new clips, or else the one that was copied.
+    pub(super) fn stand_in<'a>(&'a self, copy: &'a StateMachine) -> Option<&'a StateMachine> {
+        let original = copy.0.original.as_ref()?;
+        let has_same_clips = |own: &StateMachine| {
+            own.0.clips().map(|clip| address(&clip.0)).eq(copy.0.clips().map(|clip| address(&clip.0)))
+        };
+        let mut listed = self.machines.by_name.values().map(|(own, _)| own);
+        let rebuilt = listed.find(|own| has_same_clips(own) && own.0.runs_like(&copy.0));
+        rebuilt.or(self.machines.describe(address(&original.0)).map(|_| original))
+    }
 }
 
 impl fmt::Debug for AssetTable {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::budget::Budget;
 use super::schema::Save;
 use super::values::require;
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 
 const SIGNATURE: &[u8; 8] = b"ANIMSAVE";
 const FORMAT: u32 = 1;
@@ -15,9 +15,8 @@ const FORMAT: u32 = 1;
 const HEADER: usize = 20;
 const CHECKSUM: usize = 4;
 
-/// `size` is a guess at the length.
-pub(crate) fn encode(save: &Save<'_>, hosts: &impl Serialize, size: usize) -> Result<Vec<u8>> {
-    let mut bytes = begin(save, size)?;
+pub(crate) fn encode(save: &Save<'_>, hosts: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = begin(save, size_in_bytes(hosts)?)?;
     bytes = postcard::to_extend(hosts, bytes).map_err(|_| UNWRITABLE)?;
     let length = (bytes.len() + CHECKSUM) as u64;
     bytes[HEADER - 8..HEADER].copy_from_slice(&length.to_le_bytes());
@@ -25,10 +24,15 @@ pub(crate) fn encode(save: &Save<'_>, hosts: &impl Serialize, size: usize) -> Re
     Ok(bytes)
 }
 
-const UNWRITABLE: Error = Error::Misfit { why: "postcard cannot write the data that goes with the save" };
+const UNWRITABLE: Error = MisfitKind::Unserializable.error("postcard cannot write the data that goes with the save");
 
-fn begin(save: &Save<'_>, size: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(size);
+fn size_in_bytes(value: &impl Serialize) -> Result<usize> {
+    postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).map_err(|_| UNWRITABLE)
+}
+
+/// Takes all the room at once, since a buffer that grows would copy the matrices again and again.
+fn begin(save: &Save<'_>, hosts_size: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(HEADER + size_in_bytes(save)? + hosts_size + CHECKSUM);
     bytes.extend(SIGNATURE.iter().chain(&FORMAT.to_le_bytes()).chain(&[0; 8]));
     postcard::to_extend(save, bytes).map_err(|_| UNWRITABLE)
 }

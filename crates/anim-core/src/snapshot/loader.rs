@@ -6,13 +6,13 @@ use alloc::vec::Vec;
 
 use super::assets::AssetTable;
 use super::budget::Budget;
-use super::schema::{self, ClipSource, Tables};
+use super::schema::{self, ClipSource, MachineSource, Tables};
 use super::values::{each, require};
 use crate::asset::{Clip, JointLod, JointMask, Rig, SignalClip, SignalMask, Skin};
 use crate::error::{Error, Result};
 use crate::machine::StateMachine;
 use crate::math::GlobalTransform;
-use crate::motion::{Action, Excerpt, MAX_DEPTH, MAX_STEPS, Score};
+use crate::motion::{Action, ClipReplacements, Excerpt, MAX_DEPTH, MAX_STEPS, Score};
 use crate::solver::Definition;
 use crate::support::{Flicks, Tag};
 
@@ -82,12 +82,20 @@ impl<'b> Loader<'b> {
         let Tables { clips, machines, rigs, masks, lods, signal_clips, scores, solvers } = &save.tables;
         // The last bits of what the builders make may differ between releases.
         let is_strict = !options.accepts_changed_values && save.release == env!("CARGO_PKG_VERSION");
-        let machines = each(machines, |asset| assets.machines.find("state machine", asset, is_strict))?;
+        let named = each(machines, |source| match source {
+            MachineSource::Named(asset) => assets.machines.find("state machine", asset, is_strict).map(Some),
+            MachineSource::Reloaded { .. } => Ok(None),
+        })?;
+        let named = |index: u32| at(&named, index)?.as_ref().ok_or(NO_ENTRY);
         let clips = each(clips, |source| match source {
             ClipSource::Named(asset) => assets.clips.find("clip", asset, is_strict),
             ClipSource::OfMachine { machine, clip } => {
-                at(&machines, *machine)?.0.clips().nth(*clip as usize).cloned().ok_or(NO_ENTRY)
+                named(*machine)?.0.clips().nth(*clip as usize).cloned().ok_or(NO_ENTRY)
             }
+        })?;
+        let machines = each(machines.iter().zip(0..), |(source, index)| match source {
+            MachineSource::Named(_) => named(index).cloned(),
+            MachineSource::Reloaded { machine, clips: own } => reloaded(named(*machine)?, own, &clips, budget),
         })?;
         let rigs = each(rigs, |rig| dress(assets.rigs.find("rig", &rig.asset, is_strict)?, rig, budget))?;
         let lods = each(lods, |lod| {
@@ -181,6 +189,19 @@ impl<'b> Loader<'b> {
     pub(crate) fn solver(&self, index: u32, rig: u32) -> Result<&Arc<Definition>> {
         at(&self.solvers, index).and_then(|(own, solver)| (*own == rig).then_some(solver).ok_or(NO_ENTRY))
     }
+}
+
+/// Replaces the clips of a machine, as the reload did.
+fn reloaded(machine: &StateMachine, stored: &[u32], clips: &[Clip], budget: &Budget) -> Result<StateMachine> {
+    require(stored.len() == machine.0.clips().count(), "a reloaded machine does not fit its clips")?;
+    budget.spend(machine.0.states.len() + machine.0.rules.len() + machine.0.parameters.len(), 1024)?;
+    let mut replacements = ClipReplacements::default();
+    for (old, &new) in machine.0.clips().zip(stored) {
+        let new = at(clips, new)?;
+        budget.spend(new.0.marks.len() + stored.len() + 16, 128)?;
+        replacements.insert(old, new);
+    }
+    machine.with_clips(&replacements)
 }
 
 /// Gives a rig its stored skins, if it has any.

@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 
 use super::assets::{AssetTable, address};
-use super::schema::{self, ClipSource, Floats, Tables, Time};
+use super::schema::{self, ClipSource, Floats, MachineSource, Tables, Time};
 use super::values::each;
 use crate::asset::{Clip, JointLod, JointMask, Rig, SignalClip, Skin};
 use crate::error::{Error, Result};
@@ -52,9 +52,17 @@ impl<'a> Saver<'a> {
     }
 
     pub(crate) fn machine(&mut self, machine: &StateMachine) -> Result<u32> {
-        let (key, first) = (address(&machine.0), machine.states().next().unwrap_or_default());
-        let unlisted = || Error::UnlistedAsset { what: "state machine", hint: first.into() };
-        intern!(self.machines, (key, 0), self.assets.machines.describe(key).ok_or_else(unlisted)?)
+        let (key, assets) = (address(&machine.0), self.assets);
+        intern!(self.machines, (key, 0), {
+            if let Some(asset) = assets.machines.describe(key) {
+                MachineSource::Named(asset)
+            } else {
+                let hint = machine.states().next().unwrap_or_default().into();
+                let named = assets.stand_in(machine).ok_or(Error::UnlistedAsset { what: "state machine", hint })?;
+                let clips = machine.0.clips().map(|clip| self.clip(clip)).collect::<Result<_>>()?;
+                MachineSource::Reloaded { machine: self.machine(named)?, clips }
+            }
+        })
     }
 
     pub(crate) fn rig(&mut self, rig: &'a Rig) -> Result<u32> {

@@ -10,7 +10,7 @@ use super::goal::Goal;
 use super::spring_bones::SpringBones;
 use super::two_bones::{STRAIGHT, TwoBones};
 use crate::asset::{JointLod, Rig};
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 
 /// What [`SolversMut::add`](crate::SolversMut::add) takes: a [`TwoBones`], an [`Aim`], a [`Chain`], [`Feet`] or
 /// [`SpringBones`]. Each converts to it.
@@ -84,6 +84,6 @@ impl Definition {
             }
             _ => return goal.checked(),
         };
-        Err(Error::Misfit { why })
+        Err(MisfitKind::Solver.error(why))
     }
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::checks::{distance, label, line_of_descent, share, vector};
 use super::collider::Collider;
 use crate::asset::Rig;
-use crate::error::{Error, Result, index_below};
+use crate::error::{Error, MisfitKind, Result, index_below};
 
 /// A strand of joints that swings behind the animation, by the model of VRM's spring bones.
 ///
@@ -74,7 +74,7 @@ impl SpringBones {
     pub(super) fn check(&mut self, rig: &Rig) -> Result<()> {
         line_of_descent(rig, &self.joints)?;
         if self.bone_count() == 0 {
-            return Err(Error::Misfit { why: "spring bones need two joints, or one joint and a tip" });
+            return Err(MisfitKind::Solver.error("spring bones need two joints, or one joint and a tip"));
         }
         self.center.map_or(Ok(()), |joint| index_below("joint", joint, rig.joint_count()))?;
         self.tip = self.tip.map(|tip| vector("the tip of spring bones", tip)).transpose()?;

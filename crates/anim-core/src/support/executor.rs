@@ -59,6 +59,12 @@ where
     let mut queue = Lock::new(jobs);
     let take =
         |index: usize| slots.get(index).map_or_else(|| queue.with(Iterator::next), |slot| slot.with(Option::take));
-    executor.for_each(count, &|index| take(index).into_iter().for_each(&work));
+    executor.for_each(count, &|index| {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim::job");
+        if let Some(job) = take(index) {
+            work(job);
+        }
+    });
     slots.iter_mut().filter_map(|slot| slot.get_mut().take()).chain(queue.get_mut()).for_each(work);
 }

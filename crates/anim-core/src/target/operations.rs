@@ -6,7 +6,7 @@ use super::column::Cell;
 use super::ownership::{Ownership, Policy};
 use super::store::Targets;
 use crate::channel::{Channel, Channels, Raw, Value, same_bits};
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 use crate::host::{Columns, Properties, Segment, read, write};
 use crate::support::{Handle, TargetId};
 
@@ -118,7 +118,7 @@ impl Targets {
         let (page, row) = self.place_mut(self.find(id)?);
         let parts = value.parts()?;
         if parts.clone().all(|(channel, _)| page.cell(row, channel).is_none()) {
-            return Err(Error::Misfit { why: "the target does not have that channel, or its policy is Off" });
+            return Err(MisfitKind::MissingChannel.error("the target does not have that channel, or its policy is Off"));
         }
         for (channel, base) in parts {
             let Some(mut cell) = page.cell(row, channel) else { continue };

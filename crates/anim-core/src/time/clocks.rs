@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::error::{Error, Result, at_most};
+use crate::error::{Error, MisfitKind, Result, at_most};
 use crate::support::{ClockId, FOREVER, Flicks, Handle, Slab, Tag, clone_in_place};
 
 pub(super) const MAX_CLOCKS: usize = 1 << 16;
@@ -86,9 +86,9 @@ impl Clocks {
     pub(crate) fn remove(&mut self, id: ClockId) -> Result<()> {
         let clock = self.find(id)?;
         if clock == 0 || self[clock].users != 0 {
-            return Err(Error::Misfit {
-                why: "the main clock, or one that layers or signals run on, cannot be removed",
-            });
+            return Err(
+                MisfitKind::ClockInUse.error("the main clock, or one that layers or signals run on, cannot be removed")
+            );
         }
         let place = self[clock].listed_at;
         self.live.swap_remove(place);

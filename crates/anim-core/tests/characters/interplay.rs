@@ -43,7 +43,7 @@ fn root_motion_is_the_same_under_ik_and_lod() -> Outcome {
                 let (arm, aim) = (solvers.add(TwoBones::new(1, 2, 3))?, solvers.add(Aim::new(0, Vec3::Z))?);
                 [arm, aim].into_iter().try_for_each(|solver| solvers.set_goal(solver, Goal::at([4.0, 2.0, -1.0])))?;
             }
-            2 => anim.instance(id)?.set_lod(Some(&JointLod::keeping(&rig, [0])?))?,
+            2 => anim.instance_mut(id)?.set_lod(Some(&JointLod::keeping(&rig, [0])?))?,
             3 => anim.set_update_rate(id, UpdateRate::Never)?,
             _ => {}
         }

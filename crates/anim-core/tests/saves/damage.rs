@@ -7,7 +7,8 @@ use anim_core::*;
 use anim_testkit::random::pick;
 use anim_testkit::{Fallible, Rng};
 
-use crate::scene::{Assets, Game, seal, slide};
+use crate::scene::{Assets, Game, slide};
+use crate::seal::seal;
 
 fn refusal(bytes: &[u8], table: &AssetTable) -> String {
     Game::load(bytes, table, LoadOptions::new()).err().expect("it is refused").to_string()
@@ -18,6 +19,7 @@ fn table_with(assets: &Assets, name: &str, clip: &Clip) -> Fallible<AssetTable> 
     let mut table = AssetTable::new();
     table.add_rig("hero", &assets.rig)?;
     table.add_machine("moves", &assets.machine)?;
+    table.add_machine("hatch", &assets.hatch.0)?;
     [("wave", &assets.wave), ("sway", &assets.sway), (name, clip)]
         .into_iter()
         .try_for_each(|(name, clip)| table.add_clip(name, clip))?;

@@ -32,13 +32,16 @@ fn first_format_still_opens() -> Fallible {
             .any(|event| event.kind() == EventKind::Finished && event.subject() == game.ids[4].into())
     );
     let output = game.anim.output(distant)?;
-    assert_eq!((output.lod().map(JointLod::kept_count), output.palette(1)?.len()), (Some(6), 1));
+    let dropped = output.lod().map(|lod| Vec::from_iter((0..9).filter(|&joint| !lod.keeps(joint))));
+    assert_eq!((dropped, output.palette(1)?.len()), (Some(vec![1, 2, 3]), 1));
     assert_eq!(output.joint_color(5)?.to_array(), [1.0, 0.0, 0.0, 1.0]);
 
     game.frame(0.5)?;
     let prop = |index: usize| game.props[index].0;
     // Half way to 4, the second step half way from 1 to 4, and a lamp that has been rising for 7/8 s.
     assert_near(&[prop(0)[1], prop(2)[0], prop(3)[15]], &[2.0, 2.5, 8.75]);
+    // The reloaded clip of the hatch is the square of the time.
+    assert_near(&prop(3)[..3], &[0.0, 1.0, 0.0]);
     // A critically damped spring has come 1 - (1 + wt) e^-wt of its way.
     assert_near(&prop(1)[..3], &[1.0, 2.0, 3.0].map(|goal| goal * (1.0 - 4.0 * (-3.0_f32).exp())));
     // The waiting commit, and the pending tint through a nested group whose alpha is half way to 0.

@@ -5,3 +5,4 @@ mod format;
 mod in_place;
 mod replay;
 mod scene;
+mod seal;

@@ -52,6 +52,8 @@ pub struct Assets {
     pub slide: Clip,
     pub sway: Clip,
     pub machine: StateMachine,
+    /// The game reloads its one clip.
+    pub hatch: (StateMachine, Clip),
     pub table: AssetTable,
 }
 
@@ -106,13 +108,16 @@ impl Assets {
             .transition(Transition::to("wave").on("greet").inertial(0.5))
             .transition(Transition::to("walk").from("wave").exit_time(1.0))
             .build()?;
+        let creak = Clip::builder().position(0, Curve::linear([(0.0, Vec3::ZERO), (1.0, Vec3::Z)])?).build()?;
+        let hatch = (StateMachine::builder().state("open", State::once(&creak)).build()?, creak);
         let mut table = AssetTable::new();
+        table.add_machine("hatch", &hatch.0)?;
         table.add_rig("hero", &rig)?;
         table.add_machine("moves", &machine)?;
         [("wave", &wave), ("slide", &slide), ("sway", &sway)]
             .into_iter()
             .try_for_each(|(name, clip)| table.add_clip(name, clip))?;
-        Ok(Self { rig, walk, wave, slide, sway, machine, table })
+        Ok(Self { rig, walk, wave, slide, sway, machine, hatch, table })
     }
 }
 
@@ -259,6 +264,8 @@ fn play_on_props(anim: &mut Animator, ids: &[TargetId], clock: ClockId, assets: 
     ];
     motions.into_iter().try_for_each(|motion| anim.play(ids[8], motion.clock(clock)).map(drop))?;
     anim.play(ids[9], &assets.slide)?;
+    anim.character(ids[3])?.start(&assets.hatch.0)?;
+    anim.reload(&Reload::new().clip(&assets.hatch.1, &assets.sway))?;
     anim.set_update_rate(ids[8], UpdateRate::Every(2))
 }
 
@@ -287,19 +294,11 @@ fn dress(anim: &mut Animator, id: InstanceId, assets: &Assets) -> Result<()> {
     anim.set_update_rate(id, UpdateRate::PoseEvery(3))?;
     anim.joints(id)?.set_base(8, Value::position([0.5, 0.0, 0.0]))?;
     anim.joints(id)?.set_color(5, [1.0, 0.0, 0.0, 1.0])?;
-    let mut instance = anim.instance(id)?;
+    let mut instance = anim.instance_mut(id)?;
     instance.set_lod(Some(&JointLod::without(&assets.rig, [1])?))?;
     instance.keep_previous(true);
     instance.add_skin(&Skin::new([8], [GlobalTransform::IDENTITY]))?;
     let model = anim.spawn(&assets.rig)?;
-    anim.instance(model)?.set_space(Space::Model);
+    anim.instance_mut(model)?.set_space(Space::Model);
     Ok(())
-}
-
-/// Gives altered bytes the length and the checksum that a save must have.
-pub fn seal(bytes: &mut [u8]) {
-    let length = bytes.len() as u64;
-    let Some((checked, checksum)) = bytes.split_last_chunk_mut().filter(|_| length >= 24) else { return };
-    checked[12..20].copy_from_slice(&length.to_le_bytes());
-    *checksum = crc32fast::hash(checked).to_le_bytes();
 }

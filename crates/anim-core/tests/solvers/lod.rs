@@ -8,7 +8,7 @@ use crate::support::*;
 
 fn drop_joint(figure: &mut Figure, joint: Option<usize>) -> Fallible {
     let lod = joint.map(|joint| JointLod::without(figure.anim.rig(figure.id)?, [joint])).transpose()?;
-    Ok(figure.anim.instance(figure.id)?.set_lod(lod.as_ref())?)
+    Ok(figure.anim.instance_mut(figure.id)?.set_lod(lod.as_ref())?)
 }
 
 fn hanging(joints: [usize; 2]) -> SpringBones {
@@ -101,10 +101,10 @@ fn override_of_a_dropped_joint_waits_for_its_return() -> Fallible {
 #[test]
 fn goals_stay_in_the_world_with_model_space_output_and_a_new_skin() -> Fallible {
     let (mut figure, leg) = Figure::with(&biped([0.1, 0.3]).0, TwoBones::new(1, 2, 3))?;
-    figure.anim.instance(figure.id)?.set_space(Space::Model);
+    figure.anim.instance_mut(figure.id)?.set_space(Space::Model);
     figure.solvers().set_goal(leg, Goal::at([5.0, 0.4, 0.0]))?;
     for x in [4.8, 5.1] {
-        figure.anim.instance(figure.id)?.add_skin(&Skin::new([3], [GlobalTransform::IDENTITY]))?;
+        figure.anim.instance_mut(figure.id)?.add_skin(&Skin::new([3], [GlobalTransform::IDENTITY]))?;
         figure.place(Transform::from_position([x, 0.0, 0.0]))?;
         figure.tick(0.1)?;
         assert_at(figure.anim.output(figure.id)?.joint_matrices()[3].translation(), [5.0 - x, 0.4, 0.0]);

@@ -58,7 +58,7 @@ fn teleport_keeps_the_swing() -> Fallible {
     run(&mut figure, 2, STEP)?;
     let mut twin = figure.clone();
     figure.place(Transform::new([100.0, 0.0, 0.0], ry(90.0), Vec3::ONE))?;
-    figure.anim.instance(figure.id)?.teleport();
+    figure.anim.instance_mut(figure.id)?.teleport();
     for _ in 0..4 {
         assert_near(run(&mut figure, 1, STEP)?, run(&mut twin, 1, STEP)?, 0.05);
     }
@@ -200,7 +200,7 @@ fn tail_rests_on_each_kind_of_collider_at_any_scale() -> Fallible {
 fn forces_scale_with_the_placement_and_a_tip_swings_a_leaf() -> Fallible {
     let (mut figure, _) = let_go(SpringBones::new([1]).tip([0.1, 0.0, 0.0]).joint_settings(1, settings()))?;
     figure.place(Transform::from_scale([30.0; 3]))?;
-    figure.anim.instance(figure.id)?.teleport();
+    figure.anim.instance_mut(figure.id)?.teleport();
     assert_near(run(&mut figure, 6, STEP)?, 2.662, 1e-3);
     Ok(())
 }

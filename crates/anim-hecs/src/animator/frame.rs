@@ -44,6 +44,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     ///
     /// A rig that rides on another is posed once more for each rig beneath it.
     pub fn pose(&mut self, world: &mut World, executor: &dyn Executor) -> Report {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim_hecs::pose");
         self.poser.pose(&mut self.core, &mut self.rigs, &mut self.scene, world, executor)
     }
 
@@ -79,6 +81,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
 
     /// Also returns whether the scene graph is in step with the world.
     fn apply_and_sync(&mut self, world: &mut World, executor: &dyn Executor) -> (Report, bool) {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim_hecs::apply");
         self.saved_scene = None;
         self.followers.follow(&self.core, world, &mut self.scene);
         let Parts { mut targets, groups, .. } = self.parts();

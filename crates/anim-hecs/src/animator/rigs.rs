@@ -49,10 +49,10 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     }
 
     /// The instance that an entity got from [`add_rig`](Self::add_rig), to set its level of detail, its skins and
-    /// what it gives the renderer. See [`Animator::instance`](anim_core::Animator::instance).
+    /// what it gives the renderer. See [`Animator::instance_mut`](anim_core::Animator::instance_mut).
     pub fn instance_mut(&mut self, world: &World, entity: Entity) -> Result<InstanceMut<'_>> {
         let id = self.rigs.required(&self.core, world, entity)?;
-        Ok(self.core.instance(id)?)
+        Ok(self.core.instance_mut(id)?)
     }
 
     /// What a renderer needs of the instance that an entity got from [`add_rig`](Self::add_rig).

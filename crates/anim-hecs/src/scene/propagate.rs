@@ -104,6 +104,8 @@ impl<L: Properties + Component> SceneGraph<L> {
     }
 
     fn read_and_write(&mut self, world: &mut World, executor: &dyn Executor) {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim_hecs::propagate");
         self.also_changed.clear();
         let has_edits = !self.marks.is_empty() || self.links.is_edited || self.has_new_offsets;
         // The first pass without edits is still needed, to empty the list of changes.

@@ -24,6 +24,8 @@ impl<L: Properties + Component> SceneGraph<L> {
 
     /// A sync that shares the comparison of large archetypes among threads.
     pub(crate) fn sync_on(&mut self, world: &mut World, executor: &dyn Executor) {
+        #[cfg(feature = "profiling")]
+        profiling::scope!("anim_hecs::sync");
         let demand_before = self.demand;
         let wants_transforms = self.demand.update::<L>(world);
         if self.demand != demand_before {

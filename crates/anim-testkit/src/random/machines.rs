@@ -161,15 +161,20 @@ impl Cast {
     /// Names for all that it plays.
     pub fn table(&self) -> Result<AssetTable, Error> {
         let mut table = AssetTable::new();
+        self.add_to(&mut table, "").map(|()| table)
+    }
+
+    /// Adds the same to a table, under names that start with `prefix`.
+    pub fn add_to(&self, table: &mut AssetTable, prefix: &str) -> Result<(), Error> {
         for (member, Member { subject, assets, .. }) in self.members.iter().enumerate() {
             if let Subject::Instance(id) = *subject {
-                table.add_rig(&member.to_string(), self.anim.rig(id)?)?;
+                table.add_rig(&format!("{prefix}{member}"), self.anim.rig(id)?)?;
             }
-            let name = |index: usize| format!("{member}/{index}");
+            let name = |index: usize| format!("{prefix}{member}/{index}");
             assets.clips.iter().enumerate().try_for_each(|(index, clip)| table.add_clip(&name(index), clip))?;
             assets.machines.iter().enumerate().try_for_each(|(index, own)| table.add_machine(&name(index), own))?;
         }
-        Ok(table)
+        Ok(())
     }
 
     /// Its subjects, in the order of their roles.

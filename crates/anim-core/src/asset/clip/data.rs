@@ -13,7 +13,7 @@ use super::root_path::RootPath;
 use crate::asset::pose::Pose;
 use crate::asset::rig::Rig;
 use crate::channel::{Channel, Channels, Value};
-use crate::error::{Error, Result, index_below};
+use crate::error::{MisfitKind, Result, index_below};
 use crate::support::{Flicks, shared_size};
 
 /// Curves for the channels of one prop or of a rig's joints, with markers. Immutable, and cheap to clone.
@@ -60,9 +60,9 @@ impl ClipData {
     pub(crate) fn check_fit(&self, rig: &Rig) -> Result<()> {
         match &self.rig {
             Some(own) if own.0.fingerprint == rig.0.fingerprint => Ok(()),
-            Some(_) => Err(Error::Misfit { why: "the clip was made for another rig: retarget it first" }),
+            Some(_) => Err(MisfitKind::OtherRig.error("the clip was made for another rig: retarget it first")),
             None if self.layout.joint_count > rig.joint_count() => {
-                Err(Error::Misfit { why: "the clip animates more joints than the rig has" })
+                Err(MisfitKind::OtherRig.error("the clip animates more joints than the rig has"))
             }
             None if self.layout.kinds.contains(Channels::FLOATS) => {
                 self.layout.curves().try_for_each(|(joint, channel)| check_channel(rig, joint, channel))

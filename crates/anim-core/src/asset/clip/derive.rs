@@ -10,7 +10,7 @@ use super::root_path::RootPath;
 use crate::asset::pose::Pose;
 use crate::asset::rig::Rig;
 use crate::channel::Algebra;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 use crate::math::quat;
 
 impl Clip {
@@ -21,8 +21,11 @@ impl Clip {
     /// proportions. The two clips share their keys. For a rig with other names, bone axes or
     /// proportions, use a [`Retarget`](crate::Retarget).
     pub fn retarget(&self, rig: &Rig) -> Result<Self> {
-        let own =
-            self.0.rig.as_ref().ok_or(Error::Misfit { why: "the clip was built without a rig, so it has no names" })?;
+        let own = self
+            .0
+            .rig
+            .as_ref()
+            .ok_or(MisfitKind::NeedsRig.error("the clip was built without a rig, so it has no names"))?;
         let mut builder = self.to_builder();
         builder.rig = Some(rig.clone());
         if own.0.fingerprint != rig.0.fingerprint {
@@ -39,7 +42,9 @@ impl Clip {
                 check_channel(rig, twin as usize, curve.channel).is_ok()
             });
             if curves.is_empty() && self.curves().next().is_some() {
-                return Err(Error::Misfit { why: "the rig has no joint with the name of one that the clip animates" });
+                return Err(
+                    MisfitKind::OtherRig.error("the rig has no joint with the name of one that the clip animates")
+                );
             }
         }
         builder.build()
@@ -68,7 +73,7 @@ impl Clip {
         builder.additive = true;
         for curve in builder.curves_mut() {
             let (joint, channel, track) = (curve.joint, curve.channel, curve.to_track()?);
-            let missing = Error::Misfit { why: "the reference pose lacks a channel that the clip animates" };
+            let missing = MisfitKind::MissingChannel.error("the reference pose lacks a channel that the clip animates");
             let from = channel.checked(reference.raw(joint, channel).ok_or(missing)?)?;
             curve.keys = CurveKeys::Unpacked(match channel.algebra() {
                 Algebra::Offset => track.transformed(channel, |value| value, from.map(|x| -x))?,

@@ -8,7 +8,7 @@ use super::packet::PacketKeys;
 use crate::asset::joint::Joint;
 use crate::asset::rig::Rig;
 use crate::channel::Channel;
-use crate::error::{Error, Result, index_below};
+use crate::error::{MisfitKind, Result, index_below};
 use crate::math::{GlobalTransform, Transform};
 use crate::support::{Flicks, SECOND};
 
@@ -32,7 +32,9 @@ impl Clip {
         match &self.0.rig {
             Some(rig) => Ok(rig.clone()),
             None if self.0.layout.joint_count <= 1 => Rig::builder().joint(Joint::new("")).build(),
-            None => Err(Error::Misfit { why: "the clip moves joints and has no rig: build it with `builder_for`" }),
+            None => {
+                Err(MisfitKind::NeedsRig.error("the clip moves joints and has no rig: build it with `builder_for`"))
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ use super::pack::{CurveKeys, JointCurve};
 use super::root_path::RootPath;
 use crate::channel::{Channel, Raw, pad};
 use crate::curve::{Interpolation, Track, interpolate};
-use crate::error::{Error, Result, finite};
+use crate::error::{Error, MisfitKind, Result, finite};
 use crate::math::{GlobalTransform, RootMotion, quat};
 use crate::support::Flicks;
 
@@ -69,7 +69,7 @@ impl Clip {
     /// [`root_step`](crate::Animator::root_step) on each tick.
     pub fn split_root_motion(&self, split: RootSplit) -> Result<Self> {
         if self.0.additive {
-            return Err(Error::Misfit { why: "an additive clip has no root motion" });
+            return Err(MisfitKind::Blend.error("an additive clip has no root motion"));
         } else if self.0.root.is_some() {
             return Err(Error::Duplicate { what: "the split of a clip's root motion" });
         }
@@ -118,7 +118,7 @@ struct Splitter<'a> {
     first_facing: f64,
 }
 
-const FLAT: Error = Error::Misfit { why: "the joint of the root motion, or one above it, has a zero scale" };
+const FLAT: Error = MisfitKind::ZeroScale.error("the joint of the root motion, or one above it, has a zero scale");
 
 impl<'a> Splitter<'a> {
     fn new(lineage: Lineage<'a>, split: RootSplit, up: [f32; 3]) -> Result<Self> {

@@ -8,7 +8,7 @@ use super::bone::Bone;
 use super::find::find_bones;
 use crate::asset::rig::Rig;
 use crate::asset::stance::Stance;
-use crate::error::{Error, Result, index_below};
+use crate::error::{MisfitKind, Result, index_below};
 use crate::support::no_such_name;
 
 /// The joints of a rig that are the bones of a human body. A bone goes by its name in VRM 1.0, such as `hips`,
@@ -63,7 +63,7 @@ impl Humanoid {
         if self.rig.0.fingerprint == rig.0.fingerprint {
             Ok(())
         } else {
-            Err(Error::Misfit { why: "the humanoid was found in another rig" })
+            Err(MisfitKind::OtherRig.error("the humanoid was found in another rig"))
         }
     }
 }

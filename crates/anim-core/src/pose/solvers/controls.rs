@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::spring_state::SpringState;
 use crate::asset::{JointLod, Rig};
-use crate::error::{Error, Result, index_below};
+use crate::error::{MisfitKind, Result, index_below};
 use crate::simd::Lanes;
 use crate::solver::{
     Definition, Goal, Ground, JointOverride, SharedDefinitions, SolverId, SolverIds, SpringSettings, depth,
@@ -195,7 +195,7 @@ impl ActiveSolver {
     #[inline]
     pub(crate) fn ankle(&self, leg: usize) -> Result<usize> {
         let Definition::Feet(feet) = &*self.definition else {
-            return Err(Error::Misfit { why: "only feet have ankles and ground" });
+            return Err(MisfitKind::Solver.error("only feet have ankles and ground"));
         };
         index_below("leg", leg, feet.legs.len())?;
         Ok(feet.legs[leg].end)
@@ -212,7 +212,7 @@ impl ActiveSolver {
     /// Sets the settings of one spring bone, or of all.
     pub(crate) fn set_spring(&mut self, rig: &Rig, joint: Option<usize>, settings: SpringSettings) -> Result<()> {
         let (Definition::SpringBones(strand), Some(spring)) = (&*self.definition, &mut self.spring) else {
-            return Err(Error::Misfit { why: "only spring bones have spring settings" });
+            return Err(MisfitKind::Solver.error("only spring bones have spring settings"));
         };
         strand.assign(rig, joint, settings, &mut spring.settings)?;
         spring.seal();

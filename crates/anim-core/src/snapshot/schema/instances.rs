@@ -1,5 +1,6 @@
 //! The copies of rigs.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
@@ -46,7 +47,7 @@ pub(crate) struct Spawned<'a> {
     #[serde(borrow)]
     pub(crate) bases: Option<Floats<'a>>,
     #[serde(borrow)]
-    pub(crate) attributes: Option<Attributes<'a>>,
+    pub(crate) attributes: Option<Box<Attributes<'a>>>,
     pub(crate) overrides: Vec<Override>,
     /// In the order in which they run.
     pub(crate) solvers: Vec<ActiveSolver>,
@@ -59,7 +60,7 @@ pub(crate) struct Spawned<'a> {
     #[serde(borrow)]
     pub(crate) held_pose: Option<Floats<'a>>,
     #[serde(borrow)]
-    pub(crate) history: Option<History<'a>>,
+    pub(crate) history: Option<Box<History<'a>>>,
     pub(crate) is_new: bool,
     /// The host has changed something since the latest pose.
     pub(crate) is_touched: bool,

@@ -37,7 +37,7 @@ pub(crate) struct Tables<'a> {
     #[serde(borrow)]
     pub(crate) clips: Vec<ClipSource<'a>>,
     #[serde(borrow)]
-    pub(crate) machines: Vec<Asset<'a>>,
+    pub(crate) machines: Vec<MachineSource<'a>>,
     #[serde(borrow)]
     pub(crate) rigs: Vec<Rig<'a>>,
     /// A weight for each joint.
@@ -62,10 +62,20 @@ pub(crate) struct Asset<'a> {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum ClipSource<'a> {
     Named(#[serde(borrow)] Asset<'a>),
-    /// The clips of a machine are counted through all its states.
+    /// The machine is a named one. Its clips are counted through all its states.
     OfMachine {
         machine: u32,
         clip: u32,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum MachineSource<'a> {
+    Named(#[serde(borrow)] Asset<'a>),
+    /// A named machine in which a reload has replaced clips, with the clip that now stands for each of its own.
+    Reloaded {
+        machine: u32,
+        clips: Vec<u32>,
     },
 }
 

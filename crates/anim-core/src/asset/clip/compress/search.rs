@@ -16,7 +16,7 @@ use crate::asset::joint::Joint;
 use crate::asset::rig::Rig;
 use crate::channel::Channel;
 use crate::curve::Track;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 
 /// The first rounds take small steps, so as to keep no more than is needed. The rest hurry.
 const GENTLE_ROUNDS: u32 = 12;
@@ -45,7 +45,9 @@ impl Clip {
             return self.compress_on(rig, settings);
         }
         if self.curves().any(|(joint, channel)| joint > 0 && Channel::TRANSFORM.contains(&channel)) {
-            return Err(Error::Misfit { why: "the clip moves joints and has no rig: name one with `compress_for`" });
+            return Err(
+                MisfitKind::NeedsRig.error("the clip moves joints and has no rig: name one with `compress_for`")
+            );
         }
         self.compress_on(&Rig::builder().joint(Joint::new("")).build()?, settings)
     }

@@ -11,7 +11,7 @@ use super::report::Unpaired;
 use super::tracks::Tracks;
 use super::transfer::Transfer;
 use crate::asset::clip::data::Clip;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 
 /// Makes the clips of one rig for another that has other names, rest pose, bone axes or proportions.
 ///
@@ -79,7 +79,7 @@ impl Retarget {
     fn make(&self, clip: &Clip, is_whole: bool) -> Result<Clip> {
         let RetargetData { transfer, pairs, floats, hips, followers, ground, .. } = &*self.0;
         if clip.0.check_fit(&transfer.source.rest.rig).is_err() {
-            return Err(Error::Misfit { why: "the clip was not made for the source rig of the retargeting" });
+            return Err(MisfitKind::OtherRig.error("the clip was not made for the source rig of the retargeting"));
         }
         let (tracks, target) = (Tracks::of(clip)?, &transfer.target.rest);
         let mut result = if clip.0.additive { transfer.apply_additive(&tracks)? } else { transfer.apply(&tracks)? };
@@ -96,7 +96,7 @@ impl Retarget {
         floats.copy_attributes(pairs, &tracks, &mut result);
         if result.0.is_empty() && !tracks.0.is_empty() {
             let why = "no curve of the clip carries over: it turns no paired joint, and does not move the hips";
-            return Err(Error::Misfit { why });
+            return Err(MisfitKind::Unpaired.error(why));
         }
         let mut builder = result.replace_in(clip, &target.rig);
         builder.root = builder.root.and_then(|root| {

@@ -18,7 +18,7 @@ use crate::asset::humanoid::{Bone, Humanoid, Part};
 use crate::asset::pose::Pose;
 use crate::asset::rig::Rig;
 use crate::asset::stance::Stance;
-use crate::error::{Error, Result};
+use crate::error::{Error, MisfitKind, Result};
 use crate::math::Rotation;
 use crate::support::no_such_name;
 
@@ -109,7 +109,7 @@ impl RetargetBuilder {
         let floats = self.pair_floats(&pairs)?;
         if pairs.iter().next().is_none() && floats.0.is_empty() {
             let why = "the two rigs have no joint name and no humanoid bone in common: pair their joints with `map`";
-            return Err(Error::Misfit { why });
+            return Err(MisfitKind::Unpaired.error(why));
         }
         let [source, target] = [self.stances(&self.source, 0)?, self.stances(&self.target, 1)?];
         let matching = Matching::new([&source.reference, &target.reference], &pairs, &bones);
@@ -156,8 +156,8 @@ impl RetargetBuilder {
         let mut bones = pairs.bones(&from, &to);
         if let Some(name) = &self.hips {
             let from = find_joint(source, IN_SOURCE, name)?;
-            let to =
-                pairs.targets[from].ok_or(Error::Misfit { why: "the hips are paired with no joint of the target" })?;
+            let to = pairs.targets[from]
+                .ok_or(MisfitKind::Unpaired.error("the hips are paired with no joint of the target"))?;
             bones.retain(|_, pair| *pair != (from, to));
             bones.insert(Part::Hips.central(), (from, to));
         }

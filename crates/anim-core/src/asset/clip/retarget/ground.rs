@@ -13,7 +13,7 @@ use crate::asset::humanoid::{Bone, Part};
 use crate::asset::stance::Stance;
 use crate::channel::{Channel, pad};
 use crate::curve::Track;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 use crate::support::Flicks;
 
 pub(super) struct Ground {
@@ -28,7 +28,7 @@ impl Ground {
         let feet = bones.iter().filter(|(bone, _)| matches!(bone.part, Part::Foot | Part::Toes));
         let (source, target): (Vec<_>, _) = feet.map(|(_, &pair)| pair).unzip();
         let hips = hips.filter(|_| !source.is_empty());
-        let missing = Error::Misfit { why: "no feet are paired, so they cannot be kept on the ground" };
+        let missing = MisfitKind::Unpaired.error("no feet are paired, so they cannot be kept on the ground");
         Ok(Self { feet: [source, target], hips: hips.ok_or(missing)? })
     }
 

@@ -14,7 +14,7 @@ use crate::asset::clip::data::Clip;
 use crate::asset::words::other_side;
 use crate::channel::{Channel, Raw, pad};
 use crate::curve::Track;
-use crate::error::{Error, Result};
+use crate::error::{MisfitKind, Result};
 
 /// Makes clips that do on the left what others do on the right, whatever the axes of the bones.
 ///
@@ -66,7 +66,7 @@ impl Mirror {
         let MirrorData { transfer, pairs, floats, passengers, names, .. } = &*self.0;
         let (rig, is_additive) = (&transfer.source.rest.rig, clip.0.additive);
         if clip.0.check_fit(rig).is_err() {
-            return Err(Error::Misfit { why: "the clip was not made for the rig of the mirror" });
+            return Err(MisfitKind::OtherRig.error("the clip was not made for the rig of the mirror"));
         }
         let tracks = Tracks::of(clip)?;
         let mut result = if is_additive { transfer.apply_additive(&tracks)? } else { transfer.apply(&tracks)? };
