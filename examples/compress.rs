@@ -1,10 +1,6 @@
 //! Compresses the clips of a glTF file, prints their size, and checks the error with a measurement of its own.
-//!
-//! `compress FILE [--tolerance METRES] [--unit METRES] [--max-bytes N] [--race]`
-//!
-//! It fails if the error is above the tolerance or the clips take more than `--max-bytes`. With `--race` it times
-//! 1,000 characters on the exact and the compressed clips, in place of the check.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -12,34 +8,64 @@ use anim_core::{Animator, Clip, Compression, Playable, Serial};
 use anim_gltf::{Loader, Model};
 use anim_testkit::stray::Shell;
 use anim_testkit::{Fallible, Rng, exit_code};
+use anim_workspace::arguments;
+use lexopt::Arg::{Long, Short, Value};
 
-const USAGE: &str = "usage: compress FILE [--tolerance METRES] [--unit METRES] [--max-bytes N] [--race]";
+const HELP: &str = "\
+compress FILE [--tolerance METRES] [--unit METRES] [--max-bytes N] [--race]
+
+Compresses the clips of a .glb or .gltf model, prints their size, and fails if the error is above the tolerance.
+
+  --tolerance METRES  the largest error (default: 0.0001)
+  --unit METRES       the length of one unit of the model (default: 1)
+  --max-bytes N       fails if the clips take more than this
+  --race              times 1,000 characters on the exact and the compressed clips, in place of the check
+  --help              prints this";
+
+struct Options {
+    path: PathBuf,
+    tolerance: f32,
+    unit: f32,
+    max_bytes: usize,
+    races: bool,
+}
+
+/// Reads the command line, or gives `None` if it asks for help.
+fn options() -> Fallible<Option<Options>> {
+    let (mut files, mut tolerance, mut unit, mut max_bytes, mut races) = (Vec::new(), 1e-4, 1.0, usize::MAX, false);
+    let mut parser = lexopt::Parser::from_env();
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Short('h') | Long("help") => return Ok(None),
+            // `Compression` checks the range of these two.
+            Long("tolerance") => tolerance = arguments::value(&mut parser, "--tolerance", "metres", |_| true)?,
+            Long("unit") => unit = arguments::value(&mut parser, "--unit", "metres", |_| true)?,
+            Long("max-bytes") => max_bytes = arguments::value(&mut parser, "--max-bytes", "a whole number", |_| true)?,
+            Long("race") => races = true,
+            Value(file) => files.push(file),
+            _ => return Err(arguments::unexpected(argument)),
+        }
+    }
+    let [file] = arguments::exactly(files, ["FILE"])?;
+    Ok(Some(Options { path: file.into(), tolerance, unit, max_bytes, races }))
+}
 
 fn main() -> ExitCode {
     exit_code(run())
 }
 
 fn run() -> Fallible {
-    let mut args = std::env::args().skip(1);
-    let path = args.next().ok_or(USAGE)?;
-    let (mut tolerance, mut unit, mut max_bytes, mut races) = (1e-4, 1.0, usize::MAX, false);
-    while let Some(option) = args.next() {
-        match option.as_str() {
-            "--tolerance" => tolerance = args.next().ok_or(USAGE)?.parse()?,
-            "--unit" => unit = args.next().ok_or(USAGE)?.parse()?,
-            "--max-bytes" => max_bytes = args.next().ok_or(USAGE)?.parse()?,
-            "--race" => races = true,
-            _ => return Err(USAGE.into()),
-        }
-    }
-
+    let Some(Options { path, tolerance, unit, max_bytes, races }) = options()? else {
+        println!("{HELP}");
+        return Ok(());
+    };
     let (exact, start) = (anim_gltf::load(&path)?, Instant::now());
     let small = Loader::new().compress(Compression::new().tolerance(tolerance)?.unit(unit)?).load(&path)?;
     let (seconds, reports) = (start.elapsed().as_secs_f64(), small.compression_reports());
     let before: usize = reports.iter().map(|report| report.original_size).sum();
     let after: usize = reports.iter().map(|report| report.size).sum();
     let error = reports.iter().map(|report| report.error).fold(0.0, f32::max);
-    println!("{path}: {} clips, {before} bytes to {after} in {seconds:.2} s", reports.len());
+    println!("{}: {} clips, {before} bytes to {after} in {seconds:.2} s", path.display(), reports.len());
     println!("  reported error: {:.4} mm", error * 1e3);
 
     if after > max_bytes {

@@ -9,6 +9,8 @@ use anim_batch::rayon::ThreadPoolBuilder;
 use anim_core::{Animator, Clip, Playable, Rig, Transform};
 use anim_testkit::scenes::CrowdScene;
 use anim_testkit::{Fallible, exit_code, ours, race};
+use anim_workspace::arguments;
+use lexopt::Arg::{Long, Short, Value};
 
 const HELP: &str = "\
 crowd [FILE] [--count N] [--ticks N] [--threads N]
@@ -38,22 +40,15 @@ struct Options {
 /// Reads the command line, or gives `None` if it asks for help.
 fn options() -> Fallible<Option<Options>> {
     let mut options = Options { file: None, count: 1000, ticks: 300, threads: None };
-    let mut arguments = std::env::args_os().skip(1);
-    while let Some(argument) = arguments.next() {
-        let name = argument.to_string_lossy();
-        let mut number = |most: usize| {
-            let number = arguments.next().and_then(|text| text.to_str()?.parse().ok());
-            number.filter(|number| (1..=most).contains(number)).ok_or(format!("{name} needs a number from 1 to {most}"))
-        };
-        match &*name {
-            "--help" | "-h" => return Ok(None),
-            "--count" => options.count = number(MOST_TARGETS)?,
-            "--ticks" => options.ticks = number(MOST_TICKS)?,
-            "--threads" => options.threads = Some(number(MOST_THREADS)?),
-            _ if name.starts_with('-') || options.file.is_some() => {
-                return Err(format!("unexpected argument {name}; try --help").into());
-            }
-            _ => options.file = Some(argument.into()),
+    let mut parser = lexopt::Parser::from_env();
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Short('h') | Long("help") => return Ok(None),
+            Long("count") => options.count = arguments::count(&mut parser, "--count", MOST_TARGETS)?,
+            Long("ticks") => options.ticks = arguments::count(&mut parser, "--ticks", MOST_TICKS)?,
+            Long("threads") => options.threads = Some(arguments::count(&mut parser, "--threads", MOST_THREADS)?),
+            Value(file) if options.file.is_none() => options.file = Some(file.into()),
+            _ => return Err(arguments::unexpected(argument)),
         }
     }
     Ok(Some(options))

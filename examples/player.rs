@@ -1,8 +1,4 @@
 //! A player on a glTF character: idle, walk and run by speed, a jump, and an attack on the upper body.
-//!
-//! `player FILE IDLE WALK RUN TAKE_OFF FALL LAND ATTACK`
-//!
-//! The other arguments name the clips. It plays a script of six seconds, and prints what happens.
 
 use std::process::ExitCode;
 
@@ -10,15 +6,26 @@ use anim_core::{
     Animator, BlendSpace, EventKind, Humanoid, JointMask, MachineLayer, Serial, State, StateMachine, Transition,
 };
 use anim_testkit::{Fallible, exit_code};
+use anim_workspace::arguments;
+
+const HELP: &str = "\
+player FILE IDLE WALK RUN TAKE_OFF FALL LAND ATTACK
+
+Plays a script of six seconds on a character, and prints what happens.
+FILE is a .glb or .gltf model, and the other arguments are the names of its clips.";
 
 fn main() -> ExitCode {
     exit_code(run())
 }
 
 fn run() -> Fallible {
-    let [file, idle, walk, run, take_off, fall, land, attack] = &Vec::from_iter(std::env::args().skip(1))[..] else {
-        return Err("usage: player FILE IDLE WALK RUN TAKE_OFF FALL LAND ATTACK".into());
+    let Some(values) = arguments::values()? else {
+        println!("{HELP}");
+        return Ok(());
     };
+    let names = ["FILE", "IDLE", "WALK", "RUN", "TAKE_OFF", "FALL", "LAND", "ATTACK"];
+    let [file, clips @ ..] = arguments::exactly(values, names)?;
+    let [idle, walk, run, take_off, fall, land, attack] = &clips.map(|name| name.to_string_lossy().into_owned());
     let model = anim_gltf::load(file)?;
     let body = Humanoid::find(model.rig());
 

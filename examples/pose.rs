@@ -1,13 +1,14 @@
 //! Prints poses of a glTF model as lines of JSON.
 
 use std::error::Error;
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anim_core::{Animator, End, GlobalTransform, InstanceId, Playable, Serial};
 use anim_gltf::{Loader, Model};
+use anim_workspace::arguments;
+use lexopt::Arg::{Long, Short, Value};
 
 const HELP: &str = r#"Prints poses of a .glb or .gltf model, one line of JSON each.
 
@@ -39,10 +40,10 @@ struct Options {
 }
 
 fn main() -> ExitCode {
-    let done = match parse(std::env::args_os().skip(1)) {
+    let done = match options() {
         Ok(Some(options)) => run(&options),
         Ok(None) => writeln!(io::stdout(), "{HELP}").map_err(Into::into),
-        Err(error) => Err(format!("{error} (see --help)").into()),
+        Err(error) => Err(error),
     };
     match done {
         // A reader such as `head` may stop early.
@@ -55,36 +56,30 @@ fn main() -> ExitCode {
 }
 
 /// The options, or none if help is asked for.
-fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Option<Options>> {
-    let (mut file, mut animation, mut times, mut allow_outside_paths) = (None, None, Vec::new(), false);
-    while let Some(argument) = arguments.next() {
-        let text = argument.to_string_lossy();
-        let (flag, attached) = text.split_once('=').map_or((&*text, None), |(flag, value)| (flag, Some(value)));
-        let mut value = || {
-            let next = || arguments.next().map(|value| value.to_string_lossy().into_owned());
-            attached.map(String::from).or_else(next).ok_or_else(|| format!("{flag} needs a value"))
-        };
-        match flag {
-            "-h" | "--help" => return Ok(None),
-            "--animation" => animation = Some(value()?),
-            "--time" => {
-                let time = value()?;
-                let seconds = time.parse().ok().filter(|seconds: &f32| seconds.is_finite() && *seconds >= 0.0);
-                times.push(seconds.ok_or_else(|| format!("--time needs seconds, 0 or more, not {time:?}"))?);
+fn options() -> Result<Option<Options>> {
+    let (mut files, mut animation, mut times, mut allow_outside_paths) = (Vec::new(), None, Vec::new(), false);
+    let mut parser = lexopt::Parser::from_env();
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Short('h') | Long("help") => return Ok(None),
+            Long("animation") => animation = Some(parser.value()?.to_string_lossy().into_owned()),
+            Long("time") => {
+                let is_good = |seconds: &f32| seconds.is_finite() && *seconds >= 0.0;
+                times.push(arguments::value(&mut parser, "--time", "seconds, 0 or more", is_good)?);
             }
-            "--allow-outside-paths" if attached.is_none() => allow_outside_paths = true,
-            _ if flag.starts_with('-') => return Err(format!("unknown option {text}").into()),
-            _ if file.is_some() => return Err(format!("one FILE is expected, and {text} is a second").into()),
-            _ => file = Some(PathBuf::from(&argument)),
+            Long("allow-outside-paths") => allow_outside_paths = true,
+            Value(file) => files.push(file),
+            _ => return Err(arguments::unexpected(argument)),
         }
     }
+    let [file] = arguments::exactly(files, ["FILE"])?;
     if animation.is_none() && !times.is_empty() {
         return Err("--time needs --animation".into());
     }
     if times.is_empty() {
         times.push(0.0);
     }
-    Ok(Some(Options { file: file.ok_or("FILE is missing")?, animation, times, allow_outside_paths }))
+    Ok(Some(Options { file: file.into(), animation, times, allow_outside_paths }))
 }
 
 fn run(options: &Options) -> Result<()> {

@@ -1,13 +1,20 @@
 //! Sums the root motion of a glTF clip tick by tick, and holds it against the path of the file's own joint.
-//!
-//! `root_motion FILE CLIP JOINT`
-//!
-//! `CLIP` is a name or an index. It fails if the two are ever more than 1 cm apart.
 
 use std::process::ExitCode;
 
 use anim_core::{Animator, RootSplit, Serial};
 use anim_testkit::{Fallible, exit_code};
+use anim_workspace::arguments;
+
+const HELP: &str = "\
+root_motion FILE CLIP JOINT
+
+Sums the root motion of a clip tick by tick. Fails if that is ever more than 1 cm from the file's own joint.
+
+  FILE    a .glb or .gltf model
+  CLIP    the name or the index of a clip
+  JOINT   the name of the joint that travels
+  --help  prints this";
 
 const MOST_APART: f32 = 0.01;
 
@@ -16,12 +23,15 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Fallible {
-    let [file, clip, joint] = &Vec::from_iter(std::env::args().skip(1))[..] else {
-        return Err("usage: root_motion FILE CLIP JOINT".into());
+    let Some(values) = arguments::values()? else {
+        println!("{HELP}");
+        return Ok(());
     };
+    let [file, clip, joint] = arguments::exactly(values, ["FILE", "CLIP", "JOINT"])?;
+    let (clip, joint) = (clip.to_string_lossy(), joint.to_string_lossy());
     let model = anim_gltf::load(file)?;
-    let clip = clip.parse().map_or_else(|_| model.clip(clip), |index| model.clip_at(index))?;
-    let joint = model.rig().find_joint(joint)?;
+    let clip = clip.parse().map_or_else(|_| model.clip(&clip), |index| model.clip_at(index))?;
+    let joint = model.rig().find_joint(&joint)?;
     let split = clip.split_root_motion(RootSplit::joint(joint))?;
 
     let mut anim = Animator::new();

@@ -1,5 +1,7 @@
 //! The unpublished home of the examples, the benchmarks and the tests that span crates.
 
+pub mod arguments;
+
 /// Makes the code in each page of the manual a doctest.
 macro_rules! manual {
     ($($module:ident $page:literal)*) => {$(

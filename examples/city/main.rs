@@ -13,6 +13,8 @@ use std::process::ExitCode;
 
 use anim_batch::Batch;
 use anim_testkit::{Fallible, exit_code};
+use anim_workspace::arguments;
+use lexopt::Arg::{Long, Short};
 use picture::{Camera, Film};
 use scene::{City, with_commas};
 use stages::Tick;
@@ -28,7 +30,7 @@ Prints the time of each stage and the writes made and skipped, and draws a GIF.
   --out FILE  where the GIF goes (default: target/city.gif)
   --help      prints this";
 
-const LARGEST_SIZE: u16 = 64;
+const LARGEST_SIZE: usize = 64;
 /// A tick in hundredths of a second, the unit of a GIF's delays.
 const TICK: u16 = 2;
 const DT: f32 = TICK as f32 / 100.0;
@@ -46,18 +48,14 @@ struct Options {
 /// Reads the command line, or gives `None` if it asks for help.
 fn options() -> Fallible<Option<Options>> {
     let mut options = Options { size: 13, small: false, out: "target/city.gif".into() };
-    let mut arguments = std::env::args_os().skip(1);
-    while let Some(argument) = arguments.next() {
-        match &*argument.to_string_lossy() {
-            "--help" | "-h" => return Ok(None),
-            "--small" => options.small = true,
-            "--out" => options.out = arguments.next().ok_or("--out needs a file")?.into(),
-            "--size" => {
-                let size = arguments.next().and_then(|text| text.to_str()?.parse().ok());
-                let size = size.filter(|size| (1..=LARGEST_SIZE).contains(size));
-                options.size = size.ok_or(format!("--size needs a number from 1 to {LARGEST_SIZE}"))?;
-            }
-            other => return Err(format!("unexpected argument {other}; try --help").into()),
+    let mut parser = lexopt::Parser::from_env();
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Short('h') | Long("help") => return Ok(None),
+            Long("size") => options.size = arguments::count(&mut parser, "--size", LARGEST_SIZE)?.try_into()?,
+            Long("small") => options.small = true,
+            Long("out") => options.out = parser.value()?.into(),
+            _ => return Err(arguments::unexpected(argument)),
         }
     }
     Ok(Some(options))

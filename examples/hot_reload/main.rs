@@ -1,7 +1,5 @@
 //! Plays the first machine of a data file on a glTF model, and its first motion on a prop, while it watches both
 //! files. A good edit takes effect in mid-motion. A bad one prints its error, and the old version plays on.
-//!
-//! `hot_reload DATA MODEL` runs until it is stopped. Without arguments it edits copies of its own two files.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -13,10 +11,21 @@ use std::{env, fs, process, thread};
 use anim_core::{LayerId, Rig, Serial, Transform};
 use anim_data::{Library, Loader};
 use anim_hecs::WorldAnimator;
+use anim_workspace::arguments;
 use hecs::{Entity, World};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const HELP: &str = "\
+hot_reload [DATA MODEL]
+
+Plays a data file on a model until it is stopped, and reloads either file when it is saved.
+Without arguments it edits copies of its own two files, and then ends.
+
+  DATA    a RON or JSON file with a machine and a motion
+  MODEL   a .glb or .gltf model with the clips that it names
+  --help  prints this";
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -133,19 +142,19 @@ fn edit_unattended(folder: &Path) -> Result<()> {
 }
 
 fn run() -> Result<()> {
-    match &env::args_os().skip(1).map(PathBuf::from).collect::<Vec<_>>()[..] {
-        [] => {
-            let folder = env::temp_dir().join(format!("anim-hot-reload-{}", process::id()));
-            fs::create_dir(&folder)?;
-            edit_unattended(&folder).and(fs::remove_dir_all(&folder).map_err(Into::into))
-        }
-        [data, model] => {
-            let mut game = Game::new(Files::watch(data, model)?)?;
-            loop {
-                game.frame()?;
-            }
-        }
-        _ => Err("usage: hot_reload [DATA MODEL]".into()),
+    let Some(values) = arguments::values()? else {
+        println!("{HELP}");
+        return Ok(());
+    };
+    if values.is_empty() {
+        let folder = env::temp_dir().join(format!("anim-hot-reload-{}", process::id()));
+        fs::create_dir(&folder)?;
+        return edit_unattended(&folder).and(fs::remove_dir_all(&folder).map_err(Into::into));
+    }
+    let [data, model] = arguments::exactly(values, ["DATA", "MODEL"])?.map(PathBuf::from);
+    let mut game = Game::new(Files::watch(&data, &model)?)?;
+    loop {
+        game.frame()?;
     }
 }
 

@@ -1,18 +1,28 @@
 //! Plays one clip of a glTF file on the characters of other files, checks the result, and draws them side by side.
-//!
-//! `retarget SOURCE CLIP TARGET... [--out FILE]`
-//!
-//! It fails if a limb points more than 2 degrees from the source's, or if the feet leave the ground.
 
 mod picture;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anim_core::glam::Vec3;
 use anim_core::{Animator, Clip, Humanoid, Retarget, Rig, Serial};
 use anim_testkit::{Fallible, exit_code};
+use anim_workspace::arguments;
+use lexopt::Arg::{Long, Short, Value};
 
-const USAGE: &str = "usage: retarget SOURCE CLIP TARGET... [--out FILE]";
+const HELP: &str = "\
+retarget SOURCE CLIP TARGET... [--out FILE]
+
+Plays a clip of one glTF model on others, and draws them side by side.
+Fails if a limb points more than 2 degrees from the source's, or if the feet leave the ground.
+
+  SOURCE      the .glb or .gltf model that has the clip
+  CLIP        the name of the clip
+  TARGET      a model to play it on
+  --out FILE  where the GIF goes (default: target/retarget.gif)
+  --help      prints this";
+
 const FRAMES: usize = 60;
 const MOST_DEGREES: f32 = 2.0;
 /// How much higher or lower than the source's the lower foot may be, as a share of the height of the hips.
@@ -29,21 +39,43 @@ struct Take {
     frames: Vec<Vec<Vec3>>,
 }
 
+struct Options {
+    source: PathBuf,
+    clip: String,
+    targets: Vec<PathBuf>,
+    out: PathBuf,
+}
+
+/// Reads the command line, or gives `None` if it asks for help.
+fn options() -> Fallible<Option<Options>> {
+    let (mut values, mut targets, mut out) = (Vec::new(), Vec::new(), "target/retarget.gif".into());
+    let mut parser = lexopt::Parser::from_env();
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Short('h') | Long("help") => return Ok(None),
+            Long("out") => out = parser.value()?.into(),
+            Value(value) if values.len() < 2 => values.push(value),
+            Value(target) => targets.push(target.into()),
+            _ => return Err(arguments::unexpected(argument)),
+        }
+    }
+    let [source, clip] = arguments::exactly(values, ["SOURCE", "CLIP"])?;
+    Ok(Some(Options { source: source.into(), clip: clip.to_string_lossy().into_owned(), targets, out }))
+}
+
 fn main() -> ExitCode {
     exit_code(run())
 }
 
 fn run() -> Fallible {
-    let mut args: Vec<_> = std::env::args().skip(1).collect();
-    let out = match args.iter().position(|arg| arg == "--out") {
-        Some(at) => args.drain(at..).nth(1).ok_or(USAGE)?,
-        None => "target/retarget.gif".into(),
+    let Some(Options { source, clip, targets, out }) = options()? else {
+        println!("{HELP}");
+        return Ok(());
     };
-    let [source, name, targets @ ..] = &args[..] else { return Err(USAGE.into()) };
     let source = anim_gltf::load(source)?;
-    let clip = source.clip(name)?;
+    let clip = source.clip(&clip)?;
     let (mut takes, mut fits) = (vec![Take::new(source.rig(), clip)?], true);
-    for path in targets {
+    for path in &targets {
         let target = anim_gltf::load(path)?;
         let retarget = Retarget::builder(source.rig(), target.rig()).keep_feet_on_ground().build()?;
         let take = Take::new(target.rig(), &retarget.clip(clip)?)?;
@@ -51,7 +83,7 @@ fn run() -> Fallible {
         let (degrees, gap) = (worst_limb(&takes[0], &take)?, worst_gap(&takes[0], &take)?);
         let plain = Retarget::builder(source.rig(), target.rig()).build()?.clip(clip)?;
         let plain_gap = worst_gap(&takes[0], &Take::new(target.rig(), &plain)?)?;
-        println!("{path}: {:.2} times the source's size", retarget.ratio());
+        println!("{}: {:.2} times the source's size", path.display(), retarget.ratio());
         println!("  limbs within {degrees:.3} degrees, feet within {:.1}% of the hip height", gap * 100.0);
         println!("  without `keep_feet_on_ground`, feet within {:.1}%", plain_gap * 100.0);
         retarget.unpaired().to_string().lines().for_each(|line| println!("  {line}"));
@@ -59,7 +91,7 @@ fn run() -> Fallible {
         takes.push(take);
     }
     std::fs::write(&out, picture::draw(&takes, clip.duration())?)?;
-    println!("drew {out}");
+    println!("drew {}", out.display());
     if fits { Ok(()) } else { Err("a limb points another way than the source's, or the feet leave the ground".into()) }
 }
 
