@@ -78,7 +78,7 @@ impl Camera {
         }
         for (walker, &instance) in &mut city.world.query::<(&Walker, &InstanceId)>() {
             let joints = city.anim.core().world_matrices(instance)?;
-            for piece in &city.crowd.figure.pieces {
+            for piece in &city.figure.pieces {
                 let solid = Solid { form: Form::Cube, size: piece.size.into(), glows: false };
                 let place = joints[piece.joint] * Transform::from_position(piece.centre);
                 self.add(&place, &solid, walker.color(piece.cover));

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use anim_core::{Lamp, SignalId, SignalMask, Value};
+use anim_core::{Clip, Lamp, SignalId};
 use anim_testkit::Fallible;
 use hecs::Entity;
 
@@ -24,7 +24,7 @@ pub struct Lighting {
 }
 
 /// Builds the block at a column and a row, and gives the entity at the middle of its pavement.
-pub fn block(site: &mut Site<'_>, [column, row]: [i32; 2], lighting: Lighting) -> Fallible<Entity> {
+pub fn block(site: &mut Site<'_>, [column, row]: [i32; 2], lighting: Lighting, spray: &Clip) -> Fallible<Entity> {
     let root = site.root(at((column as f32 + 0.5) * PITCH, KERB, (row as f32 + 0.5) * PITCH));
     site.solid(root, Cube, at(0.0, -0.5 * KERB, 0.0), [19.0, KERB, 19.0], PAVEMENT);
     let kind = [column.rem_euclid(4), row.rem_euclid(4)];
@@ -32,7 +32,7 @@ pub fn block(site: &mut Site<'_>, [column, row]: [i32; 2], lighting: Lighting) -
     match kind {
         [3, 3] => rides::big_wheel(site, root, lighting.bulbs)?,
         [0, 0] => rides::carousel(site, root, lighting.bulbs)?,
-        [0, 1] | [1, 0] => rides::fountain(site, root)?,
+        [0, 1] | [1, 0] => rides::fountain(site, root, spray)?,
         _ => return houses(site, root, lighting.windows).map(|()| root),
     }
     for (x, z) in CORNERS.into_iter().filter(|&(x, z)| x != z || kind[0] != kind[1]) {
@@ -77,12 +77,11 @@ fn houses(site: &mut Site<'_>, block: Entity, windows: SignalId) -> Fallible {
     }
     tree(site, block, 4.6, 2.2);
 
-    let (rubber, phase) = (site.pick(&ACCENTS), site.rng.range(0.0, 1.0));
+    let (rubber, seconds) = (site.pick(&ACCENTS), site.rng.range(0.0, 2.5));
     let balloon = site.pivot(block, at(2.4, 0.0, 5.0));
     site.solid(balloon, Cube, at(0.0, 1.2, 0.0), [0.07, 2.4, 0.07], CREAM);
     site.solid(balloon, Ball, at(0.0, 2.9, 0.0), [1.1, 1.3, 1.1], rubber);
-    site.sway(balloon, Value::rotation_about([1.0, 0.0, 1.0], 0.22), 0.4, phase)?;
-    Ok(())
+    site.start_at(balloon, "balloon sway", seconds)
 }
 
 /// A door and rows of windows, on the side that faces +z.
@@ -96,7 +95,7 @@ fn facade(site: &mut Site<'_>, wall: Entity, floors: usize, windows: SignalId) -
         }
         let place = at(1.65 * bay as f32, 1.35 + 1.9 * floor as f32, 2.7);
         let pane = site.light(wall, Cube, place, [0.9, 1.05, 0.1], GLASS);
-        let group = SignalMask::from_bits(1 << site.rng.below(8));
+        let group = site.library.signal_group(&format!("window {}", site.rng.below(8)))?;
         site.play(pane, Lamp::tint(windows, group, switched_on))?;
     }
     Ok(())

@@ -2,10 +2,7 @@
 //!
 //! Its units are those of a screen of 960 by 540, with y down. A higher z is drawn later.
 
-use std::f32::consts::TAU;
-
-use anim_core::glam::Vec3;
-use anim_core::{ClockId, Ease, GlobalTransform, Playable, Sequence, Spin, Transform, Tween, Value, Wave};
+use anim_core::{ClockId, GlobalTransform, Playable, Transform};
 use anim_hecs::Parent;
 use anim_testkit::Fallible;
 use hecs::{Entity, World};
@@ -14,8 +11,6 @@ use super::palette::{CORAL, CREAM, GO, GOLD, INK, color};
 use super::site::{Site, at};
 
 pub const SCREEN: [f32; 2] = [960.0, 540.0];
-const BANNER_HIDDEN: [f32; 3] = [480.0, 600.0, 1.0];
-const BANNER_SHOWN: [f32; 3] = [480.0, 270.0, 1.0];
 const MUTED: u32 = 0xb4b8dc;
 
 /// Drawn around the entity's `GlobalTransform`, in its `Color`.
@@ -41,6 +36,11 @@ fn add(site: &mut Site<'_>, parent: Entity, [x, y]: [f32; 2], widget: Widget, rg
     site.world.spawn((at(x, y, 1.0), GlobalTransform::IDENTITY, Parent(parent), widget, color(rgb)))
 }
 
+/// Plays a motion of the data file on a clock.
+fn start(site: &mut Site<'_>, entity: Entity, motion: &str, clock: ClockId) -> Fallible {
+    site.play(entity, site.library.motion(motion)?.clock(clock)).map(drop)
+}
+
 fn disc(diameter: f32) -> Widget {
     Widget::Plate(diameter, diameter, 0.5 * diameter)
 }
@@ -60,11 +60,8 @@ impl Hud {
         let card = add(site, front, [152.0, 54.0], Widget::Plate(276.0, 80.0, 14.0), INK);
         let beacon = add(site, card, [-108.0, 0.0], disc(22.0), CORAL);
         let halo = add(site, card, [-108.0, 0.0], disc(22.0), CORAL);
-        site.play(beacon, Wave::new(Value::uniform_scale(1.18), 1.0).clock(clock))?;
-        let ripple = Sequence::new()
-            .then(Tween::by(Value::uniform_scale(2.3), 1.0).ease(Ease::OutCubic))
-            .with(Tween::by(Value::color([1.0, 1.0, 1.0, 0.0]), 1.0).ease(Ease::OutQuad));
-        site.play(halo, ripple.looping().clock(clock))?;
+        start(site, beacon, "beacon pulse", clock)?;
+        start(site, halo, "beacon ripple", clock)?;
         let targets = add(site, card, [-76.0, -14.0], text("", 29.0), CREAM);
         let writes = add(site, card, [-76.0, 16.0], text("", 22.0), GOLD);
 
@@ -75,29 +72,26 @@ impl Hud {
             let spindle = add(site, face, [0.0, 0.0], disc(8.0), CREAM);
             add(site, spindle, [0.0, -8.0], Widget::Plate(4.0, 17.0, 2.0), CREAM);
             add(site, dial, [-5.0 * name.len() as f32, 39.0], text(name, 22.0), MUTED);
-            site.play(spindle, Spin::new(Vec3::Z, TAU / 3.6).clock(clock))?;
+            start(site, spindle, "clock hand", clock)?;
         }
 
         let chart = add(site, front, [876.0, 456.0], Widget::Plate(140.0, 140.0, 14.0), INK);
         add(site, chart, [0.0, 0.0], Widget::Map(122.0), 0x7f86b8);
 
-        let banner = add(site, front, [BANNER_HIDDEN[0], BANNER_HIDDEN[1]], Widget::Plate(380.0, 96.0, 20.0), CREAM);
+        let banner = add(site, front, [480.0, 600.0], Widget::Plate(380.0, 96.0, 20.0), CREAM);
         let icon = add(site, banner, [-136.0, 0.0], disc(58.0), CORAL);
         for x in [-8.0, 8.0] {
             add(site, icon, [x, 0.0], Widget::Plate(9.0, 28.0, 3.0), CREAM);
         }
         add(site, banner, [-88.0, -14.0], text("CITY PAUSED", 40.0), INK);
         add(site, banner, [-88.0, 21.0], text("the HUD has its own clock", 22.0), 0x565a86);
-        site.play(icon, Wave::new(Value::uniform_scale(1.15), 1.5).clock(clock))?;
+        start(site, icon, "pause icon pulse", clock)?;
         Ok(Self { clock, veil, banner, targets, writes })
     }
 
     pub fn show_pause(&self, site: &mut Site<'_>, paused: bool) -> Fallible {
-        let (place, ease, alpha) =
-            if paused { (BANNER_SHOWN, Ease::OutBack, 0.5) } else { (BANNER_HIDDEN, Ease::OutQuad, 0.0) };
-        site.play(self.banner, Tween::to(Value::position(place), 0.35).ease(ease).clock(self.clock))?;
-        site.play(self.veil, Tween::to(color(INK).with_alpha(alpha), 0.05).clock(self.clock))?;
-        Ok(())
+        start(site, self.banner, if paused { "banner in" } else { "banner out" }, self.clock)?;
+        start(site, self.veil, if paused { "veil in" } else { "veil out" }, self.clock)
     }
 
     pub fn show_counts(&self, world: &mut World, targets: usize, writes: usize) -> Fallible {

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use anim_core::glam::{Quat, Vec3};
-use anim_core::{Clip, Curve, Lamp, Playable, SignalId, SignalMask, Spin, Transform, Value, Wave};
+use anim_core::{Clip, Curve, Lamp, Playable, SignalId, Transform};
 use anim_testkit::Fallible;
 use hecs::Entity;
 
@@ -22,14 +22,13 @@ fn circle(count: usize) -> impl Iterator<Item = (usize, f32)> {
 
 fn bulb(site: &mut Site<'_>, parent: Entity, place: Transform, signal: SignalId, index: usize) -> Fallible {
     let bulb = site.light(parent, Ball, place, [0.42; 3], LAMPLIGHT);
-    site.play(bulb, Lamp::tint(signal, SignalMask::from_bits(1 << (index % 3)), [0.9, 0.2, 0.15, 1.0]))?;
+    let group = site.library.signal_group(&format!("bulb {}", index % 3))?;
+    site.play(bulb, Lamp::tint(signal, group, [0.9, 0.2, 0.15, 1.0]))?;
     Ok(())
 }
 
-/// Each gondola turns back by as much as the wheel turns on, so it stays upright.
 pub fn big_wheel(site: &mut Site<'_>, block: Entity, bulbs: SignalId) -> Fallible {
     const RADIUS: f32 = 4.9;
-    const RATE: f32 = TAU / 21.0;
     let axle = site.pivot(block, at(0.0, 7.0, 0.0) * turned(0.42));
     site.solid(axle, Cube, at(0.0, -6.8, 0.0), [7.4, 0.4, 3.6], CREAM);
     for (lean, z) in [(-0.4, -1.2), (0.4, -1.2), (-0.4, 1.2), (0.4, 1.2)] {
@@ -39,7 +38,7 @@ pub fn big_wheel(site: &mut Site<'_>, block: Entity, bulbs: SignalId) -> Fallibl
     site.solid(axle, Cylinder, lying, [1.1, 2.9, 1.1], GOLD);
 
     let wheel = site.pivot(axle, Transform::IDENTITY);
-    site.play(wheel, Spin::new(Vec3::Z, RATE))?;
+    site.start(wheel, "wheel turn")?;
     for (index, angle) in circle(12) {
         let (spoke, between) = (rolled(angle), rolled(angle + TAU / 24.0));
         site.solid(wheel, Cube, spoke * at(0.0, 0.5 * RADIUS, -0.7), [0.15, RADIUS, 0.15], CREAM);
@@ -51,8 +50,8 @@ pub fn big_wheel(site: &mut Site<'_>, block: Entity, bulbs: SignalId) -> Fallibl
         site.solid(gondola, Pyramid, at(0.0, -0.1, 0.1), [1.4, 0.45, 1.3], CREAM);
         site.solid(gondola, Cube, at(0.0, -0.6, 0.1), [0.12, 0.7, 0.12], INK);
         site.solid(gondola, Cube, at(0.0, -1.15, 0.1), [1.25, 0.62, 1.15], paint);
-        site.play(gondola, Spin::new(Vec3::Z, -RATE))?;
-        site.sway(gondola, Value::rotation_about(Vec3::Z, 0.08), 0.6, angle / TAU)?;
+        site.start(gondola, "gondola turn")?;
+        site.start_at(gondola, "gondola sway", 0.14 * index as f32)?;
     }
     Ok(())
 }
@@ -64,7 +63,7 @@ pub fn carousel(site: &mut Site<'_>, block: Entity, bulbs: SignalId) -> Fallible
     site.solid(block, Cone, at(0.0, 4.9, 0.0), [4.6, 1.6, 4.6], CORAL);
     site.solid(block, Ball, at(0.0, 5.8, 0.0), [0.6; 3], GOLD);
     let rotor = site.pivot(block, Transform::IDENTITY);
-    site.play(rotor, Spin::new(Vec3::Y, TAU / 7.0))?;
+    site.start(rotor, "carousel turn")?;
     for (index, angle) in circle(6) {
         let (arm, paint) = (site.pivot(rotor, turned(angle)), [CORAL, GOLD, CREAM][index % 3]);
         site.solid(arm, Cube, at(1.8, 4.0, 0.0), [3.6, 0.16, 0.16], CREAM);
@@ -77,17 +76,21 @@ pub fn carousel(site: &mut Site<'_>, block: Entity, bulbs: SignalId) -> Fallible
         for z in [-0.55, 0.55] {
             site.solid(horse, Cube, at(0.0, -0.55, z), [0.45, 0.6, 0.22], paint);
         }
-        site.sway(horse, Value::position([0.0, 0.38, 0.0]), 4.0 / 7.0, 0.5 * (index % 2) as f32)?;
+        site.start_at(horse, "horse bob", 0.88 * (index % 2) as f32)?;
     }
     Ok(())
 }
 
-pub fn fountain(site: &mut Site<'_>, block: Entity) -> Fallible {
+/// The flight of a drop from a fountain.
+pub fn spray() -> Fallible<Clip> {
+    let arc = Curve::from_fn(0.0..=1.4, |t| [1.7 * t, 2.0 + 4.0 * t - 3.7 * t * t, 0.0])?.bake(0.02)?;
+    Ok(Clip::builder().name("Spray").position(0, arc).build()?)
+}
+
+pub fn fountain(site: &mut Site<'_>, block: Entity, spray: &Clip) -> Fallible {
     site.solid(block, Cylinder, at(0.0, 0.3, 0.0), [7.0, 0.6, 7.0], PAVEMENT);
     site.solid(block, Cylinder, at(0.0, 0.35, 0.0), [6.1, 0.6, 6.1], WATER);
     site.solid(block, Cone, at(0.0, 1.3, 0.0), [1.2, 1.8, 1.2], CREAM);
-    let arc = Curve::from_fn(0.0..=1.4, |t| [1.7 * t, 2.0 + 4.0 * t - 3.7 * t * t, 0.0])?.bake(0.02)?;
-    let spray = Clip::builder().position(0, arc).build()?;
     for (index, angle) in circle(15) {
         let jet = site.pivot(block, turned(angle));
         let drop = site.light(jet, Ball, Transform::IDENTITY, [0.3; 3], 0xd8f6ff);
@@ -105,9 +108,9 @@ pub fn turbine(site: &mut Site<'_>, roof: Entity) -> Fallible {
         site.solid(hub, Cube, rolled(angle) * at(0.0, 1.0, 0.0), [0.36, 1.6, 0.08], CREAM);
         site.solid(hub, Cube, rolled(angle) * at(0.0, 2.05, 0.0), [0.36, 0.5, 0.08], CORAL);
     }
-    let (phase, rate) = (site.rng.range(0.0, 1.0), site.rng.range(2.2, 3.2));
-    site.sway(head, Value::rotation_about(Vec3::Y, 0.35), 1.0 / 7.0, phase)?;
-    site.play(hub, Spin::new(Vec3::Z, rate))?;
+    let (seconds, speed) = (site.rng.range(0.0, 7.0), site.rng.range(0.8, 1.2));
+    site.start_at(head, "turbine hunt", seconds)?;
+    site.play(hub, site.library.motion("turbine turn")?.speed(speed))?;
     Ok(())
 }
 
@@ -118,7 +121,7 @@ pub fn sign(site: &mut Site<'_>, roof: Entity) -> Fallible {
     let sign = site.pivot(roof, at(0.0, 2.0, 0.0));
     site.solid(sign, Cube, rolled(TAU / 8.0), [1.7, 1.7, 0.3], paint);
     site.light(sign, Cube, rolled(TAU / 8.0), [0.8, 0.8, 0.4], CREAM);
-    site.play(sign, Spin::new(Vec3::Y, TAU / 3.5))?;
-    site.play(sign, Wave::new(Value::position([0.0, 0.15, 0.0]), 4.0 / 7.0))?;
+    site.start(sign, "sign turn")?;
+    site.start(sign, "sign bob")?;
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! The component that makes an entity visible, and shorthands for building with it.
 
 use anim_core::glam::{Quat, Vec3};
-use anim_core::{GlobalTransform, LayerId, Motion, Transform, Value, Wave};
+use anim_core::{GlobalTransform, LayerId, Motion, Transform};
+use anim_data::Library;
 use anim_hecs::{Parent, WorldAnimator};
 use anim_testkit::{Fallible, Rng};
 use hecs::{Entity, World};
@@ -41,6 +42,7 @@ pub fn turned(radians: f32) -> Transform {
 pub struct Site<'a> {
     pub world: &'a mut World,
     pub anim: &'a mut WorldAnimator,
+    pub library: &'a Library,
     pub rng: &'a mut Rng,
 }
 
@@ -66,10 +68,15 @@ impl Site<'_> {
         Ok(self.anim.play(self.world, entity, motion)?)
     }
 
-    /// Plays a wave from part of the way through its first period.
-    pub fn sway(&mut self, entity: Entity, crest: Value, hertz: f32, phase: f32) -> Fallible {
-        let layer = self.play(entity, Wave::new(crest, hertz))?;
-        Ok(self.anim.core_mut().seek(layer, phase / hertz)?)
+    /// Plays a motion of the data file.
+    pub fn start(&mut self, entity: Entity, motion: &str) -> Fallible<LayerId> {
+        self.play(entity, self.library.motion(motion)?)
+    }
+
+    /// Plays a motion of the data file from some seconds in, so that neighbours are out of step.
+    pub fn start_at(&mut self, entity: Entity, motion: &str, seconds: f32) -> Fallible {
+        let layer = self.start(entity, motion)?;
+        Ok(self.anim.core_mut().seek(layer, seconds)?)
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {

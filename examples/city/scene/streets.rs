@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use anim_core::glam::{Quat, Vec3};
-use anim_core::{Ease, End, Lamp, Playable, Signal, SignalClip, SignalId, SignalMask, Transform, Tween, Value};
+use anim_core::{Ease, End, Lamp, Playable, Signal, SignalId, SignalMask, Transform, Tween, Value};
 use anim_hecs::WorldAnimator;
 use anim_testkit::Fallible;
 use hecs::{Entity, World};
@@ -13,18 +13,9 @@ use super::palette::{ACCENTS, ASPHALT, CREAM, GLASS, GO, GOLD, INK, LAMPLIGHT, S
 use super::site::Form::{Ball, Cube, Cylinder};
 use super::site::{Site, at, turned};
 
-const RED: usize = 0;
-const AMBER: usize = 1;
-const GREEN: usize = 2;
-
 /// The signal group of one aspect, for the traffic along one of the two axes.
-fn group(axis: usize, aspect: usize) -> SignalMask {
-    SignalMask::from_bits(1 << (3 * axis + aspect))
-}
-
-pub fn light_cycle() -> Fallible<SignalClip> {
-    let frames = [(GREEN, RED, 2.8), (AMBER, RED, 0.7), (RED, GREEN, 2.8), (RED, AMBER, 0.7)];
-    Ok(SignalClip::timed(frames.map(|(z, x, seconds)| (group(0, z) | group(1, x), seconds)))?)
+fn group(site: &Site<'_>, axis: &str, aspect: &str) -> Fallible<SignalMask> {
+    Ok(site.library.signal_group(&format!("{axis} {aspect}"))?)
 }
 
 /// Drives on to the next junction each time that its light turns green.
@@ -41,12 +32,12 @@ pub fn ground(site: &mut Site<'_>, width: f32) {
     site.solid(root, Cube, at(0.0, -0.5, 0.0), [width + 4.0 * PITCH, 1.0, width + 4.0 * PITCH], ASPHALT);
 }
 
-pub fn junction(site: &mut Site<'_>, centre: Transform, cycle: &SignalClip) -> Fallible {
-    let signal = site.anim.core_mut().add_signal(Signal::new(cycle))?;
+pub fn junction(site: &mut Site<'_>, centre: Transform) -> Fallible {
+    let signal = site.anim.core_mut().add_signal(Signal::new(site.library.signal_clip("traffic")?))?;
     let root = site.root(centre);
     for side in 0..4 {
         // In the space of an approach, traffic comes from +z and keeps to the right.
-        let (axis, turn) = (side % 2, turned(side as f32 * FRAC_PI_2));
+        let (axis, turn) = (["z", "x"][side % 2], turned(side as f32 * FRAC_PI_2));
         let approach = site.pivot(root, turn);
         for stripe in -2..=2 {
             site.solid(approach, Cube, at(stripe as f32 * 1.25, 0.0, 4.6), [0.65, 0.04, 1.9], CREAM);
@@ -59,26 +50,26 @@ pub fn junction(site: &mut Site<'_>, centre: Transform, cycle: &SignalClip) -> F
         if site.rng.chance(0.7) {
             let place = centre * turn * at(1.7, 0.0, 8.6);
             let (heading, reaction) = (turn.rotation * Vec3::NEG_Z, site.rng.range(0.0, 0.3));
-            let body = car(site, place);
-            site.world
-                .insert_one(body, Car { signal, green: group(axis, GREEN), had_green: false, reaction, heading })?;
+            let (body, green) = (car(site, place), group(site, axis, "green")?);
+            site.world.insert_one(body, Car { signal, green, had_green: false, reaction, heading })?;
         }
     }
     Ok(())
 }
 
-fn traffic_light(site: &mut Site<'_>, approach: Entity, signal: SignalId, axis: usize) -> Fallible {
+fn traffic_light(site: &mut Site<'_>, approach: Entity, signal: SignalId, axis: &str) -> Fallible {
     let stop_line = site.light(approach, Cube, at(1.75, 0.0, 6.2), [3.1, 0.06, 0.5], 0xffffff);
     let post = site.pivot(approach, at(3.75, 0.0, 4.3));
     site.solid(post, Cylinder, at(0.0, 1.5, 0.0), [0.2, 3.0, 0.2], INK);
     site.solid(post, Cube, at(0.0, 3.9, 0.0), [0.44, 2.3, 0.44], INK);
-    for (aspect, rgb) in [(RED, STOP), (AMBER, GOLD), (GREEN, GO)] {
-        let lamp = Lamp::tint(signal, group(axis, aspect), color(rgb)).rate(10.0);
+    for (aspect, rgb, height) in [("red", STOP, 4.62), ("amber", GOLD, 3.9), ("green", GO, 3.18)] {
+        let group = group(site, axis, aspect)?;
+        let lamp = Lamp::tint(signal, group, color(rgb)).rate(10.0);
         site.play(stop_line, lamp)?;
         // The lens is wider than its housing, so that it shows from every side.
-        let lens = site.light(post, Ball, at(0.0, 4.62 - 0.72 * aspect as f32, 0.0), [0.9, 0.8, 0.9], 0x383838);
+        let lens = site.light(post, Ball, at(0.0, height, 0.0), [0.9, 0.8, 0.9], 0x383838);
         let lit = color(rgb).to_array().map(|part| part / color(0x383838).r);
-        site.play(lens, Lamp::tint(signal, group(axis, aspect), [lit[0], lit[1], lit[2], 1.0]).rate(10.0))?;
+        site.play(lens, Lamp::tint(signal, group, [lit[0], lit[1], lit[2], 1.0]).rate(10.0))?;
     }
     Ok(())
 }
