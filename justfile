@@ -38,6 +38,14 @@ cross:
 api:
     python3 scripts/public_api.py
 
+# Rewrites the C header.
+c-header:
+    bash scripts/c-header
+
+# Checks the C library, its example and its page of the manual. It needs CMake, pkg-config and valgrind.
+check-c:
+    bash scripts/check-c
+
 # Runs all that CI does.
 ci:
     bash .ci/run
