@@ -28,6 +28,8 @@ pub enum Object {
     Channel(usize, usize),
     /// An animation, and an entry of its `samplers`.
     Sampler(usize, usize),
+    /// An entry of `images`.
+    Image(usize),
 }
 
 impl Object {
@@ -78,6 +80,7 @@ impl fmt::Display for Object {
             Self::Animation(index) => write!(f, "animation {index}"),
             Self::Channel(animation, index) => write!(f, "animation {animation}, channel {index}"),
             Self::Sampler(animation, index) => write!(f, "animation {animation}, sampler {index}"),
+            Self::Image(index) => write!(f, "image {index}"),
         }
     }
 }

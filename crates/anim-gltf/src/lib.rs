@@ -2,8 +2,8 @@
 //!
 //! [`load`] reads a `.glb` or `.gltf` file and [`from_bytes`] reads one from memory. Both give a [`Model`]:
 //! one rig whose joint `i` is node `i` of the file, and one clip for each animation. A [`Loader`] sets which
-//! clips are loaded, whether they are compressed, where buffers come from and how large a file may be. Geometry is not
-//! decoded, and images are never opened.
+//! clips are loaded, whether they are compressed, where buffers come from and how large a file may be. Loading decodes
+//! no geometry and opens no image. An engine that wants those can read them from the file's [`Contents`].
 //!
 //! ```
 //! use anim_core::{Animator, Playable, Serial};
@@ -25,6 +25,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod contents;
 mod data;
 mod error;
 mod limits;
@@ -37,6 +38,7 @@ mod selection;
 mod text;
 mod warning;
 
+pub use contents::Contents;
 pub use error::{Error, ErrorKind, Object};
 pub use limits::Limits;
 pub use loader::{Loader, from_bytes, load};

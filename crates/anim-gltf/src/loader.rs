@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 use anim_core::Compression;
 
+use crate::contents::Contents;
 use crate::data::{Files, Resolver, Store, read_file};
 use crate::error::{Object, Result};
 use crate::limits::{Budget, Limits};
@@ -143,7 +144,8 @@ impl<'a> Loader<'a> {
     /// Takes external buffers from `resolver` and not from the file system.
     ///
     /// It is given the buffer's path relative to the model, with percent escapes decoded and `/` between the
-    /// parts. It is called once for each buffer that animation needs, and never for a data URI or an image.
+    /// parts. It is called once for each buffer that animation needs, and never for a data URI. It is called for an
+    /// image only by [`Contents::image`].
     #[must_use]
     pub fn resolver(self, resolver: impl Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'a) -> Self {
         Self { resolver: Some(Arc::new(resolver)), ..self }
@@ -165,22 +167,50 @@ impl<'a> Loader<'a> {
 
     /// Loads a `.glb` or `.gltf` file.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model> {
-        let path = path.as_ref();
-        let mut budget = Budget::for_files(&self.limits);
-        let bytes = read_file(Object::File, path, &format!("\"{}\"", path.display()), &mut budget)?;
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        self.import(&bytes, Some(folder), budget)
+        self.parse_file(path.as_ref(), |parsed| self.model(parsed))
     }
 
     /// Loads a `.glb` or `.gltf` file from memory.
     pub fn load_bytes(&self, bytes: impl AsRef<[u8]>) -> Result<Model> {
-        let bytes = bytes.as_ref();
-        let mut budget = Budget::for_files(&self.limits);
-        budget.spend(Object::File, bytes.len(), 1)?;
-        self.import(bytes, None, budget)
+        self.parse_bytes(bytes.as_ref(), |parsed| self.model(parsed))
     }
 
-    fn import(&self, bytes: &[u8], folder: Option<&Path>, budget: Budget) -> Result<Model> {
+    /// Opens a `.glb` or `.gltf` file, lends its [`Contents`] to `read`, and returns what `read` returns.
+    ///
+    /// It builds no rig and no clips, and gives no warnings: [`load`](Self::load) does that, with the same indices.
+    pub fn open<T>(&self, path: impl AsRef<Path>, read: impl FnOnce(&mut Contents<'_>) -> T) -> Result<T> {
+        self.parse_file(path.as_ref(), |parsed| Ok(read(&mut parsed.contents()?)))
+    }
+
+    /// Does what [`open`](Self::open) does, for a file in memory.
+    pub fn open_bytes<T>(&self, bytes: impl AsRef<[u8]>, read: impl FnOnce(&mut Contents<'_>) -> T) -> Result<T> {
+        self.parse_bytes(bytes.as_ref(), |parsed| Ok(read(&mut parsed.contents()?)))
+    }
+
+    fn model(&self, Parsed { document, mut store, warnings, .. }: Parsed<'_>) -> Result<Model> {
+        Model::read(document, &self.selection, self.pointer_floats, self.compression, &mut store, warnings)
+    }
+
+    fn parse_file<T>(&self, path: &Path, read: impl FnOnce(Parsed<'_>) -> Result<T>) -> Result<T> {
+        let mut budget = Budget::for_files(&self.limits);
+        let bytes = read_file(Object::File, path, &format!("\"{}\"", path.display()), &mut budget)?;
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        self.parse(&bytes, Some(folder), budget, read)
+    }
+
+    fn parse_bytes<T>(&self, bytes: &[u8], read: impl FnOnce(Parsed<'_>) -> Result<T>) -> Result<T> {
+        let mut budget = Budget::for_files(&self.limits);
+        budget.spend(Object::File, bytes.len(), 1)?;
+        self.parse(bytes, None, budget, read)
+    }
+
+    fn parse<T>(
+        &self,
+        bytes: &[u8],
+        folder: Option<&Path>,
+        budget: Budget,
+        read: impl FnOnce(Parsed<'_>) -> Result<T>,
+    ) -> Result<T> {
         let mut warnings = Warnings::default();
         let (json, binary_chunk) = text::split(bytes, &mut warnings)?;
         let json = text::decode(json, &mut warnings);
@@ -188,8 +218,22 @@ impl<'a> Loader<'a> {
         let document = Document::parse(&json, &self.limits, &mut warnings)?;
         let resolver = self.resolver.as_deref().map(|resolver| resolver as _);
         let files = Files { folder, resolver, allow_outside: self.allow_outside_paths, budget };
-        let mut store = Store::new(&document, binary_chunk, files, Budget::for_decoding(&self.limits));
-        Model::read(&document, &self.selection, self.pointer_floats, self.compression, &mut store, warnings)
+        let store = Store::new(&document, binary_chunk, files, Budget::for_decoding(&self.limits));
+        read(Parsed { json: &json, document: &document, store, warnings })
+    }
+}
+
+/// A file whose top level has been read, and none of its buffers.
+struct Parsed<'a> {
+    json: &'a str,
+    document: &'a Document<'a>,
+    store: Store<'a>,
+    warnings: Warnings,
+}
+
+impl<'a> Parsed<'a> {
+    fn contents(self) -> Result<Contents<'a>> {
+        Ok(Contents { json: self.json, images: self.document.root.fields()?.list("images")?, store: self.store })
     }
 }
 

@@ -22,6 +22,19 @@ impl Shape {
     pub const VEC4: Self = Self { name: "VEC4", width: 4 };
     pub const MAT4: Self = Self { name: "MAT4", width: 16 };
 
+    pub const fn of_width<const N: usize>() -> Self {
+        const {
+            match N {
+                1 => Self::SCALAR,
+                2 => Self::VEC2,
+                3 => Self::VEC3,
+                4 => Self::VEC4,
+                16 => Self::MAT4,
+                _ => panic!("an element has 1, 2, 3, 4 or 16 components"),
+            }
+        }
+    }
+
     pub fn width(self) -> usize {
         self.width
     }
@@ -32,6 +45,7 @@ impl Shape {
 pub(crate) enum Numbers {
     Float,
     FloatOrNormalized,
+    Unsigned,
     Any,
 }
 
@@ -65,7 +79,7 @@ impl Sparse {
         }
         let (indices, values) = (sparse.need("indices")?.fields()?, sparse.need("values")?.fields()?);
         let index_type = Component::parse(indices.need("componentType")?)?;
-        if !matches!(index_type, Component::U8 | Component::U16 | Component::U32) {
+        if !index_type.is_unsigned() {
             return Err(sparse.owner().invalid("the component type of sparse indices must be an unsigned integer"));
         }
         Ok(Self { count, index_type, indices: Place::parse(&indices, views)?, values: Place::parse(&values, views)? })
@@ -119,6 +133,8 @@ impl Accessor {
             return Err(self.object.invalid(cause));
         }
         let allowed = match numbers {
+            Numbers::Unsigned if self.component.is_unsigned() && self.unit.is_none() => return Ok(self),
+            Numbers::Unsigned => "an unsigned integer that is not normalized",
             _ if self.component == Component::F32 => return Ok(self),
             Numbers::Any => return Ok(self),
             Numbers::FloatOrNormalized if self.unit.is_some() => return Ok(self),
@@ -136,13 +152,34 @@ impl Accessor {
 
     /// All components in order. They are finite.
     pub fn read(&self, store: &mut Store<'_>) -> Result<Vec<f32>> {
+        let values = self.read_with(store, |bytes| {
+            let raw = self.component.value(bytes);
+            self.unit.map_or(raw, |unit| (raw / unit).max(-1.0))
+        })?;
+        match values.iter().position(|value| !value.is_finite()) {
+            Some(at) => Err(self.object.invalid(format_args!("element {} is not finite", at / self.shape.width))),
+            None => Ok(values),
+        }
+    }
+
+    /// All components in order, of an accessor that holds [`Numbers::Unsigned`].
+    pub fn read_integers(&self, store: &mut Store<'_>) -> Result<Vec<u32>> {
+        self.read_with(store, |bytes| self.component.bits(bytes))
+    }
+
+    fn read_with<T: Clone + Default>(&self, store: &mut Store<'_>, number: impl Fn(&[u8]) -> T) -> Result<Vec<T>> {
         let width = self.shape.width;
+        let convert = |bytes: &[u8], element: &mut [T]| {
+            for (value, bytes) in element.iter_mut().zip(bytes.chunks_exact(self.component.size())) {
+                *value = number(bytes);
+            }
+        };
         self.check_bounds(store)?;
-        store.budget.spend(self.object, self.count, width * size_of::<f32>())?;
-        let mut values = vec![0.0; self.count * width];
+        store.budget.spend(self.object, self.count, width * size_of::<T>())?;
+        let mut values = vec![T::default(); self.count * width];
         if let Some(place) = self.dense {
             for (element, bytes) in values.chunks_exact_mut(width).zip(self.dense_elements(place, store)?) {
-                self.convert(bytes, element);
+                convert(bytes, element);
             }
         }
         if let Some(sparse) = self.sparse {
@@ -151,24 +188,14 @@ impl Accessor {
             let size = self.element_size();
             let replacements = self.elements("sparse values", bytes, sparse.values, sparse.count, size, size)?;
             for (index, bytes) in indices.into_iter().zip(replacements) {
-                self.convert(bytes, &mut values[index * width..][..width]);
+                convert(bytes, &mut values[index * width..][..width]);
             }
         }
-        match values.iter().position(|value| !value.is_finite()) {
-            Some(at) => Err(self.object.invalid(format_args!("element {} is not finite", at / width))),
-            None => Ok(values),
-        }
+        Ok(values)
     }
 
     fn element_size(&self) -> usize {
         self.shape.width * self.component.size()
-    }
-
-    fn convert(&self, bytes: &[u8], element: &mut [f32]) {
-        for (value, bytes) in element.iter_mut().zip(bytes.chunks_exact(self.component.size())) {
-            let raw = self.component.value(bytes);
-            *value = self.unit.map_or(raw, |unit| (raw / unit).max(-1.0));
-        }
     }
 
     fn dense_elements<'s>(&self, place: Place, store: &'s mut Store<'_>) -> Result<StepBy<Windows<'s, u8>>> {

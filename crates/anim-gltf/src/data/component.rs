@@ -34,6 +34,10 @@ impl Component {
         }
     }
 
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::U8 | Self::U16 | Self::U32)
+    }
+
     /// The integer that stands for 1.0, in the formats that can be normalised.
     pub fn unit(self) -> Option<f32> {
         match self {

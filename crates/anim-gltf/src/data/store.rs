@@ -37,13 +37,28 @@ impl<'a> Store<'a> {
 
     /// The layout of the accessor that `reference` names. Its data is not touched yet.
     pub fn accessor(&mut self, reference: Json<'_>) -> Result<Accessor> {
-        let index = reference.index("accessor", self.document.accessors.len())?;
+        self.accessor_at(reference.index("accessor", self.document.accessors.len())?)
+    }
+
+    pub fn accessor_at(&mut self, index: usize) -> Result<Accessor> {
+        Object::File.refers("accessor", index, self.document.accessors.len())?;
         if let Some(&accessor) = self.accessors.get(&index) {
             return Ok(accessor);
         }
         let accessor = Accessor::parse(&self.document.accessors[index].fields()?, self.document.views.len())?;
         self.accessors.insert(index, accessor);
         Ok(accessor)
+    }
+
+    /// The bytes of an entry of `images`.
+    pub fn image(&mut self, image: &Fields<'_>) -> Result<Vec<u8>> {
+        if let Some(uri) = image.read("uri", Json::string)?.filter(|uri| !uri.is_empty()) {
+            return self.fetch(image.owner(), &uri);
+        }
+        let view = image.need("bufferView")?.index("buffer view", self.document.views.len())?;
+        let length = self.view(view)?.0.len();
+        self.budget.spend(image.owner(), length, 1)?;
+        Ok(self.view(view)?.0.to_vec())
     }
 
     /// The bytes of a view whose index has been checked, and its stride if it has one.
@@ -93,15 +108,19 @@ impl<'a> Store<'a> {
         Ok((buffer, offset..end))
     }
 
+    fn fetch(&mut self, object: Object, uri: &str) -> Result<Vec<u8>> {
+        match uri::after("data:", uri) {
+            Some(content) => uri::embedded(object, content, &mut self.budget),
+            None => self.files.fetch(object, uri),
+        }
+    }
+
     fn load_buffer(&mut self, index: usize) -> Result<Cow<'a, [u8]>> {
         let object = Object::Buffer(index);
         let buffer = self.document.buffers[index].fields()?;
         let stated = buffer.read("byteLength", Json::integer)?.unwrap_or(0);
         let bytes: Cow<'a, [u8]> = match buffer.read("uri", Json::string)?.filter(|uri| !uri.is_empty()) {
-            Some(uri) => match uri::after("data:", &uri) {
-                Some(content) => uri::embedded(object, content, &mut self.budget)?.into(),
-                None => self.files.fetch(object, &uri)?.into(),
-            },
+            Some(uri) => self.fetch(object, &uri)?.into(),
             None => {
                 let chunk = self.binary_chunk.filter(|_| index == 0);
                 chunk.ok_or_else(|| object.invalid("it has no uri and no binary chunk of a GLB"))?.into()

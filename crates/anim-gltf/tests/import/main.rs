@@ -3,6 +3,7 @@
 mod accessors;
 mod buffers;
 mod compression;
+mod contents;
 mod differential;
 mod exports;
 mod fixture;
