@@ -1,41 +1,55 @@
-//! The model that is shown when no file is given.
+//! The city's figure, which is shown when no file is given.
 
 use anim_core::Color;
-use anim_core::glam::Vec3;
 
 use crate::Fallible;
-use crate::figure::{Cover, Figure};
-use crate::model::{Mesh, Model, Part, Vertex};
+use crate::figure::{Cover, Figure, Piece, skeleton};
+use crate::hero::{Leg, Moves};
+use crate::mesh::{Mesh, Part};
+use crate::model::Model;
 
-/// The corners of each face of a box. The bits of a corner choose its side along x, y and z.
-const FACES: [[u32; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+/// The model of the crowd. Its first clip is the cheer.
+pub fn spectator(figure: &Figure) -> Fallible<Model> {
+    let mut clips = figure.clips().map(Clone::clone);
+    clips.sort_by_key(|clip| clip.name() != figure.cheer.name());
+    Model::new(&figure.rig, clips.into(), mesh(&figure.pieces, [86, 150, 204]))
+}
 
-pub fn model() -> Fallible<Model> {
-    let figure = Figure::new()?;
+/// The playable figure, which has a sword and another shirt.
+pub fn hero(figure: &Figure) -> Fallible<(Model, Moves)> {
+    let mesh = mesh(figure.pieces.iter().chain(&figure.sword), [238, 96, 80]);
+    let sole = [skeleton::HEEL, skeleton::BALL];
+    let moves = Moves {
+        gaits: figure.locomotion()?,
+        walk_speed: Moves::speed_of(&figure.walk)?,
+        run_speed: Moves::speed_of(&figure.run)?,
+        take_off: figure.jump_start.clone(),
+        fall: figure.jump_air.clone(),
+        land: figure.jump_land.clone(),
+        attack: figure.attack.clone(),
+        pelvis: skeleton::HIPS,
+        spine: skeleton::SPINE,
+        legs: skeleton::SIDES.map(|side| Leg { hip: side.hip, knee: side.knee, ankle: side.ankle, sole }),
+        leg_length: skeleton::THIGH + skeleton::SHIN,
+        look: skeleton::look(),
+    };
+    Ok((Model::new(&figure.rig, vec![figure.idle.clone()], mesh)?, moves))
+}
+
+fn mesh<'a>(pieces: impl IntoIterator<Item = &'a Piece>, shirt: [u8; 3]) -> Mesh {
     let mut mesh = Mesh::default();
-    for piece in &figure.pieces {
-        let Color { r, g, b, .. } = Color::from_srgb8(match piece.cover {
-            Cover::Skin => [226, 170, 128, 255],
-            Cover::Hair => [74, 48, 44, 255],
-            Cover::Shirt => [238, 96, 80, 255],
-            Cover::Trousers => [52, 72, 122, 255],
-            Cover::Shoes => [245, 240, 230, 255],
-            Cover::Steel => [214, 224, 236, 255],
-            Cover::Brass => [222, 172, 62, 255],
-        });
-        let (first, joint) = (mesh.vertices.len() as u32, mesh.bind_rigidly(piece.joint));
-        mesh.vertices.extend((0..8).map(|corner| {
-            let side = Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -0.5 } else { 0.5 }));
-            Vertex {
-                position: (Vec3::from(piece.centre) + side * Vec3::from(piece.size)).into(),
-                color: [r, g, b],
-                joints: [joint; 4],
-                weights: [1.0, 0.0, 0.0, 0.0],
-                ..Vertex::default()
-            }
-        }));
-        mesh.indices.extend(FACES.iter().flat_map(|&[a, b, c, d]| [a, b, c, a, c, d]).map(|corner| first + corner));
+    for piece in pieces {
+        let [r, g, b] = match piece.cover {
+            Cover::Skin => [226, 170, 128],
+            Cover::Hair => [74, 48, 44],
+            Cover::Shirt => shirt,
+            Cover::Trousers => [52, 72, 122],
+            Cover::Shoes => [245, 240, 230],
+            Cover::Steel => [214, 224, 236],
+            Cover::Brass => [222, 172, 62],
+        };
+        mesh.add_box(piece.joint, piece.centre.into(), piece.size.into(), Color::from_srgb8([r, g, b, 255]));
     }
-    mesh.parts.push(Part { indices: 0..mesh.indices.len() as u32, image: None });
-    Model::new(&figure.rig, figure.clips().map(Clone::clone).into(), mesh)
+    mesh.end_part(Part::default());
+    mesh
 }

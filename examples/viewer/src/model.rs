@@ -1,62 +1,12 @@
 //! A model as the viewer wants it: one mesh on one skin.
 
-use std::ops::Range;
-
-use anim_core::glam::{Vec3, Vec4};
-use anim_core::{Animator, Clip, GlobalTransform, Playable, Rig, Serial, Skin};
-use bytemuck::{Pod, Zeroable};
+use anim_core::glam::Vec3;
+use anim_core::{Animator, Clip, InstanceOutput, Joint, Playable, Rig, Serial, Skin};
 
 use crate::Fallible;
+use crate::mesh::Mesh;
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Vertex {
-    pub position: [f32; 3],
-    /// Zero for flat shading.
-    pub normal: [f32; 3],
-    pub uv: [f32; 2],
-    pub color: [f32; 3],
-    /// Entries of the palette.
-    pub joints: [u32; 4],
-    pub weights: [f32; 4],
-}
-
-/// Rows of sRGB pixels, four bytes each.
-pub struct Image {
-    pub size: [u32; 2],
-    pub pixels: Vec<u8>,
-}
-
-impl Image {
-    pub fn white() -> Self {
-        Self { size: [1, 1], pixels: vec![255; 4] }
-    }
-}
-
-/// A run of indices that share a texture.
-pub struct Part {
-    pub indices: Range<u32>,
-    pub image: Option<usize>,
-}
-
-#[derive(Default)]
-pub struct Mesh {
-    pub vertices: Vec<Vertex>,
-    pub indices: Vec<u32>,
-    pub parts: Vec<Part>,
-    pub images: Vec<Image>,
-    /// The joint and the inverse bind matrix of each palette entry.
-    pub bindings: Vec<(usize, GlobalTransform)>,
-}
-
-impl Mesh {
-    /// Adds a palette entry for vertices that follow one joint rigidly, and gives its index.
-    pub fn bind_rigidly(&mut self, joint: usize) -> u32 {
-        self.bindings.push((joint, GlobalTransform::IDENTITY));
-        self.bindings.len() as u32 - 1
-    }
-}
-
+#[derive(Clone)]
 pub struct Model {
     /// Its only skin is that of the mesh.
     pub rig: Rig,
@@ -64,15 +14,25 @@ pub struct Model {
     pub mesh: Mesh,
 }
 
+/// How to scale and move a model so that its longest side is 1 and it stands on the origin.
+#[derive(Clone, Copy, Debug)]
+pub struct Fit {
+    pub scale: f32,
+    /// The middle of its underside, before scaling.
+    pub base: Vec3,
+}
+
 impl Model {
     /// Gives the joints of `rig` the skin of `mesh`. Clips fit any rig that has the same joints.
     pub fn new(rig: &Rig, clips: Vec<Clip>, mesh: Mesh) -> Fallible<Self> {
-        if mesh.indices.is_empty() {
-            return Err("the model has no triangles to draw".into());
-        }
         let (joints, inverse_binds): (Vec<_>, Vec<_>) = mesh.bindings.iter().copied().unzip();
         let builder = rig.joints().iter().cloned().fold(Rig::builder(), |builder, joint| builder.joint(joint));
         Ok(Self { rig: builder.skin(Skin::new(joints, inverse_binds)).build()?, clips, mesh })
+    }
+
+    /// A model with one joint and no clips.
+    pub fn prop(mesh: Mesh) -> Fallible<Self> {
+        Self::new(&Rig::builder().joint(Joint::new("prop")).build()?, Vec::new(), mesh)
     }
 
     pub fn find_clip(&self, name: &str) -> Fallible<usize> {
@@ -81,20 +41,46 @@ impl Model {
         Ok(index.ok_or(format!("there is no clip named {name:?}: there are {names:?}"))?)
     }
 
-    /// The lowest and the highest corner of the skinned mesh at the start of a clip, or at rest.
-    pub fn bounds(&self, clip: usize) -> Fallible<(Vec3, Vec3)> {
-        let mut animator = Animator::new();
-        let id = animator.spawn(&self.rig)?;
-        if let Some(clip) = self.clips.get(clip) {
-            animator.play(id, clip.looping())?;
+    /// Where the vertex shader puts each visible vertex of a copy.
+    pub fn points(&self, copy: &InstanceOutput<'_>) -> Fallible<Vec<Vec3>> {
+        let (mesh, palette, mut attributes, mut points) = (&self.mesh, copy.palette(0)?, Vec::new(), Vec::new());
+        mesh.read_attributes(copy, &mut attributes)?;
+        for part in mesh.parts.iter().filter(|part| part.visibility.is_none_or(|at| attributes[at as usize] > 0.0)) {
+            for (nth, index) in (0..).zip(part.vertices.clone()) {
+                let vertex = &mesh.vertices[index as usize];
+                let mut position = Vec3::from(vertex.position);
+                if let Some(morph) = part.morph {
+                    let deltas = &mesh.deltas[(morph.first_delta + nth * morph.targets) as usize..];
+                    let weights = &attributes[morph.weights as usize..][..morph.targets as usize];
+                    for (delta, weight) in deltas.iter().zip(weights) {
+                        position += Vec3::from(delta.position) * weight;
+                    }
+                }
+                let pulls = vertex.joints.into_iter().zip(vertex.weights).filter(|&(_, weight)| weight > 0.0);
+                points.push(pulls.map(|(entry, weight)| palette[entry as usize].mul_vec3(position) * weight).sum());
+            }
         }
-        animator.pose(&Serial);
-        let palette = animator.palette(id, 0)?;
-        let points = self.mesh.vertices.iter().map(|vertex| {
-            let moved = vertex.joints.map(|joint| palette[joint as usize].mul_vec3(vertex.position));
-            let weights = Vec4::from(vertex.weights);
-            moved[0] * weights.x + moved[1] * weights.y + moved[2] * weights.z + moved[3] * weights.w
-        });
-        Ok(points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point))))
+        Ok(points)
+    }
+
+    /// Measures the model at the start of a clip. If it has no size there, as when it grows from nothing, the middle
+    /// of the clip counts, and then the rest pose.
+    pub fn fit(&self, clip: Option<&Clip>) -> Fallible<Fit> {
+        for phase in [Some(0.0), Some(0.5), None] {
+            let mut animator = Animator::new();
+            let id = animator.spawn(&self.rig)?;
+            if let (Some(clip), Some(phase)) = (clip, phase) {
+                animator.play(id, clip.looping().phase(phase))?;
+            }
+            animator.pose(&Serial);
+            let points = self.points(&animator.output(id)?)?;
+            let low = points.iter().copied().reduce(Vec3::min).unwrap_or_default();
+            let high = points.iter().copied().reduce(Vec3::max).unwrap_or_default();
+            let scale = (high - low).max_element().recip();
+            if scale.is_normal() {
+                return Ok(Fit { scale, base: low.midpoint(high).with_y(low.y) });
+            }
+        }
+        Err("the model has no finite size".into())
     }
 }

@@ -3,31 +3,58 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use anim_viewer::Fallible;
+use anim_viewer::keys::Key;
+use anim_viewer::scene::Scene;
 use wgpu::CurrentSurfaceTexture;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::keyboard::{Key, NamedKey};
+use winit::keyboard::{self, KeyCode, NamedKey, PhysicalKey};
 use winit::window::{Window, WindowId};
 
-use crate::Fallible;
-use crate::crowd::Crowd;
-use crate::model::Model;
-use crate::renderer::{Gpu, Renderer};
+use crate::gpu::{Gpu, Renderer};
 
 const TITLE_PERIOD: Duration = Duration::from_millis(250);
 
-pub fn show(model: Model, crowd: Crowd) -> Fallible {
-    let mut app = App { model, crowd, screen: None, outcome: Ok(()) };
+pub fn show(scene: Scene, size: [u16; 2]) -> Fallible {
+    let mut app = App { scene, size, screen: None, outcome: Ok(()) };
     let events = EventLoop::new().map_err(|error| format!("cannot open a window; try --screenshot ({error})"))?;
     events.run_app(&mut app)?;
     app.outcome
 }
 
+/// Letters count by their place on a US keyboard, so that W, A, S and D lie together in any layout.
+fn key_of(event: &KeyEvent) -> Option<Key> {
+    Some(match (&event.logical_key, event.physical_key) {
+        (keyboard::Key::Named(NamedKey::Space), _) => Key::Pause,
+        (keyboard::Key::Named(NamedKey::ArrowRight), _) => Key::NextClip,
+        (keyboard::Key::Named(NamedKey::ArrowLeft), _) => Key::PreviousClip,
+        (keyboard::Key::Named(NamedKey::ArrowUp), _) => Key::Closer,
+        (keyboard::Key::Named(NamedKey::ArrowDown), _) => Key::Away,
+        (_, PhysicalKey::Code(KeyCode::ShiftLeft | KeyCode::ShiftRight)) => Key::Run,
+        (_, PhysicalKey::Code(KeyCode::KeyW)) => Key::Forward,
+        (_, PhysicalKey::Code(KeyCode::KeyA)) => Key::Left,
+        (_, PhysicalKey::Code(KeyCode::KeyS)) => Key::Back,
+        (_, PhysicalKey::Code(KeyCode::KeyD)) => Key::Right,
+        (_, PhysicalKey::Code(KeyCode::KeyJ)) => Key::Jump,
+        (_, PhysicalKey::Code(KeyCode::KeyF)) => Key::Attack,
+        (_, PhysicalKey::Code(KeyCode::KeyK)) => Key::Skeleton,
+        (_, PhysicalKey::Code(KeyCode::KeyI)) => Key::Info,
+        (_, PhysicalKey::Code(KeyCode::KeyC)) => Key::Camera,
+        _ => return None,
+    })
+}
+
+/// Whether a key acts again and again while it is held.
+fn repeats(key: Key) -> bool {
+    matches!(key, Key::NextClip | Key::PreviousClip | Key::Closer | Key::Away)
+}
+
 struct App {
-    model: Model,
-    crowd: Crowd,
+    scene: Scene,
+    size: [u16; 2],
     screen: Option<Screen>,
     outcome: Fallible,
 }
@@ -38,14 +65,11 @@ impl App {
         match event {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Resized(_) => screen.configure(),
-            WindowEvent::RedrawRequested => screen.frame(&mut self.crowd)?,
-            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => match event.logical_key {
-                Key::Named(NamedKey::Escape) => events.exit(),
-                Key::Named(NamedKey::Space) if !event.repeat => self.crowd.toggle_pause()?,
-                Key::Named(NamedKey::ArrowRight) => self.crowd.change_clip(1)?,
-                Key::Named(NamedKey::ArrowLeft) => self.crowd.change_clip(-1)?,
-                Key::Named(NamedKey::ArrowUp) => screen.distance = (screen.distance / 1.15).max(1.5),
-                Key::Named(NamedKey::ArrowDown) => screen.distance = (screen.distance * 1.15).min(2000.0),
+            WindowEvent::RedrawRequested => screen.frame(&mut self.scene)?,
+            WindowEvent::Focused(false) => self.scene.release_keys(),
+            WindowEvent::KeyboardInput { event, .. } => match key_of(&event) {
+                Some(key) if !event.repeat || repeats(key) => self.scene.set_key(key, event.state.is_pressed())?,
+                None if event.logical_key == NamedKey::Escape && event.state.is_pressed() => events.exit(),
                 _ => {}
             },
             _ => {}
@@ -63,7 +87,7 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let opened = Screen::open(events, &self.model, &self.crowd).map(|screen| self.screen = Some(screen));
+        let opened = Screen::open(events, &self.scene, self.size).map(|screen| self.screen = Some(screen));
         self.exit_on_error(events, opened);
     }
 
@@ -84,16 +108,16 @@ struct Screen {
     config: wgpu::SurfaceConfiguration,
     gpu: Gpu,
     renderer: Renderer,
-    distance: f32,
     ticked: Instant,
     titled: Instant,
 }
 
 impl Screen {
-    fn open(events: &ActiveEventLoop, model: &Model, crowd: &Crowd) -> Fallible<Self> {
-        let attributes = Window::default_attributes().with_title("anim").with_inner_size(LogicalSize::new(1280, 720));
+    fn open(events: &ActiveEventLoop, scene: &Scene, [width, height]: [u16; 2]) -> Fallible<Self> {
+        let attributes =
+            Window::default_attributes().with_title("anim").with_inner_size(LogicalSize::new(width, height));
         let window = Arc::new(events.create_window(attributes)?);
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let instance = Gpu::instance();
         let surface = instance.create_surface(window.clone())?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
 
@@ -101,9 +125,9 @@ impl Screen {
         let srgb = surface.get_capabilities(&gpu.adapter).formats.into_iter().find(|format| format.has_srgb_suffix());
         config.format = srgb.unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        let renderer = Renderer::new(&gpu, config.format, &model.mesh, crowd)?;
-        let (distance, now) = (crowd.viewing_distance(), Instant::now());
-        let mut screen = Self { window, surface, config, gpu, renderer, distance, ticked: now, titled: now };
+        let renderer = Renderer::new(&gpu, config.format, scene)?;
+        let now = Instant::now();
+        let mut screen = Self { window, surface, config, gpu, renderer, ticked: now, titled: now };
         screen.configure();
         Ok(screen)
     }
@@ -115,7 +139,7 @@ impl Screen {
         self.window.request_redraw();
     }
 
-    fn frame(&mut self, crowd: &mut Crowd) -> Fallible {
+    fn frame(&mut self, scene: &mut Scene) -> Fallible {
         self.window.request_redraw();
         let frame = match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => frame,
@@ -129,14 +153,14 @@ impl Screen {
             }
         };
         let now = Instant::now();
-        crowd.tick((now - std::mem::replace(&mut self.ticked, now)).as_secs_f64())?;
-        let uploaded = self.renderer.upload(&self.gpu, crowd.animator());
-        self.renderer.draw(&self.gpu, &frame.texture, self.distance);
+        scene.tick((now - std::mem::replace(&mut self.ticked, now)).as_secs_f64())?;
+        let uploaded = self.renderer.upload(&self.gpu, scene)?;
+        self.renderer.draw(&self.gpu, scene, &frame.texture)?;
         self.gpu.queue.present(frame);
 
         if now - self.titled >= TITLE_PERIOD {
             self.titled = now;
-            self.window.set_title(&format!("anim: {}, {} kB uploaded", crowd.status(), uploaded / 1000));
+            self.window.set_title(&format!("anim: {}, {} kB uploaded", scene.status(), uploaded / 1000));
         }
         Ok(())
     }
