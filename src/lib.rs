@@ -4,11 +4,15 @@ pub mod arguments;
 
 /// Makes the code in each page of the manual a doctest.
 macro_rules! manual {
-    ($($module:ident $page:literal)*) => {$(
-        #[cfg(doctest)]
-        #[doc = include_str!(concat!("../docs/", $page, ".md"))]
-        mod $module {}
-    )*};
+    ($($module:ident $page:literal)*) => {
+        #[cfg(test)]
+        const TESTED_PAGES: &[&str] = &[$($page),*];
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../docs/", $page, ".md"))]
+            mod $module {}
+        )*
+    };
 }
 
 manual! {
@@ -40,12 +44,4 @@ manual! {
 }
 
 #[cfg(test)]
-mod tests {
-    #[test]
-    fn readme_shows_the_quickstart_as_it_is() {
-        let [readme, quickstart] = [include_str!("../README.md"), include_str!("../examples/quickstart.rs")]
-            .map(|text| text.replace('\r', ""));
-        assert!(readme.contains(&format!("```rust\n{quickstart}```")));
-        assert!(quickstart.lines().count() < 40);
-    }
-}
+mod tests;
