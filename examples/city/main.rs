@@ -93,7 +93,7 @@ fn run() -> Fallible {
         Tick::run(&mut city, 10.0 * DT, &batch)?;
     }
 
-    let (pixels, ticks_per_picture, filmed) = if small { ([640, 360], 4, 112..352) } else { ([960, 540], 3, 0..TICKS) };
+    let (pixels, ticks_per_picture, filmed) = if small { ([640, 360], 4, 120..352) } else { ([960, 540], 3, 0..TICKS) };
     let (mut camera, mut film) = (Camera::new(pixels)?, Film::new(pixels, TICK * ticks_per_picture)?);
     let mut ticks = [Vec::new(), Vec::new()];
     for number in 0..TICKS {

@@ -8,7 +8,7 @@ use crate::scene::{self, DATA};
 /// Pairs of the text in the file and what replaces it. The first takes away a state that walkers may be in.
 const GOOD_EDITS: [(&str, &str); 5] = [
     ("cheering", "rejoicing"),
-    ("smoothing: 0.7", "smoothing: 0.05"),
+    ("by_velocity: true", "smoothing: 0.05"),
     (r#"(at: 2.5, clip: "Jog"),"#, ""),
     (r#"[On("cheer")], fade: 0.3"#, r#"[On("cheer")], inertial: 0.2"#),
     (r#"(looping: "Cheer")"#, r#"(once: "Jump land", speed: 0.5)"#),

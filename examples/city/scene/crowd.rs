@@ -15,6 +15,8 @@ use super::site::Site;
 const WALKERS_PER_LANE: usize = 10;
 /// People are drawn larger than life, so that their limbs show. The scale also lengthens their root motion.
 const STATURE: f32 = 1.2;
+/// A stride that changes faster drags the foot that is on the ground. In metres a second, each second.
+const ACCELERATION: f32 = 1.4;
 /// A smaller turn is not made, so that a walker on a straight is left alone.
 const LEAST_TURN: f32 = 1e-4;
 /// Toes that are this many metres above the ground carry no weight.
@@ -38,6 +40,8 @@ pub struct Walker {
     lane: Lane,
     activity: Activity,
     activity_left: f32,
+    speed: f32,
+    wanted_speed: f32,
     /// The point in the world that it looks at.
     sight: Option<Vec3>,
     look_left: f32,
@@ -53,9 +57,10 @@ pub fn populate(site: &mut Site<'_>, figure: &Figure, block: Entity) -> Fallible
         site.anim.follow_root_motion(site.world, body, true)?;
         let look = site.anim.solvers(site.world, body)?.add(skeleton::look())?;
 
+        let speed = walking_speed(site.rng);
         let mut character = site.anim.character(site.world, body)?;
         let machine = character.start(site.library.machine("walker")?)?;
-        character.set("speed", walking_speed(site.rng))?;
+        character.set("speed", speed)?;
         // Each starts at its own point of a stride, so that the crowd does not march in step.
         character.force(machine, Transition::to("move").cut().phase(site.rng.range(0.0, 1.0)))?;
 
@@ -66,6 +71,8 @@ pub fn populate(site: &mut Site<'_>, figure: &Figure, block: Entity) -> Fallible
             lane,
             activity: Activity::Walking,
             activity_left: site.rng.range(0.0, 10.0),
+            speed,
+            wanted_speed: speed,
             sight: None,
             look_left: site.rng.range(0.5, 4.0),
             attention: 0.0,
@@ -78,7 +85,10 @@ pub fn populate(site: &mut Site<'_>, figure: &Figure, block: Entity) -> Fallible
 pub fn think(site: &mut Site<'_>, dt: f32) -> Fallible {
     for (entity, walker, place, &id) in site.world.query_mut::<(Entity, &mut Walker, &mut Transform, &InstanceId)>() {
         let core = site.anim.core_mut();
-        walker.choose_activity(core, id, site.rng, dt)?;
+        if core.is_playing(walker.machine) {
+            walker.choose_activity(core, id, site.rng, dt)?;
+            walker.accelerate(core, id, dt)?;
+        }
         walker.look_around(core, id, site.rng, dt)?;
         if walker.steer(core, id, place)? {
             site.anim.scene_mut().mark_moved(entity);
@@ -99,13 +109,13 @@ impl Walker {
     /// Now and then a walker runs for a while, or stops and cheers.
     fn choose_activity(&mut self, core: &mut Animator, id: InstanceId, rng: &mut Rng, dt: f32) -> Fallible {
         self.activity_left -= dt;
-        if self.activity_left >= 0.0 || !core.is_playing(self.machine) {
+        if self.activity_left >= 0.0 {
             return Ok(());
         }
         let mut character = core.character(id)?;
         let (activity, speed, seconds) = match self.activity {
-            Activity::Walking if rng.chance(0.55) => (Activity::Running, rng.range(2.8, 4.0), rng.range(2.5, 4.5)),
-            Activity::Walking => (Activity::Stopping, 0.0, rng.range(1.8, 2.2)),
+            Activity::Walking if rng.chance(0.55) => (Activity::Running, rng.range(2.8, 4.0), rng.range(3.0, 4.5)),
+            Activity::Walking => (Activity::Stopping, 0.0, rng.range(1.3, 1.8)),
             Activity::Stopping => {
                 character.trigger("cheer")?;
                 (Activity::Cheering, 0.0, rng.range(1.5, 2.5))
@@ -116,8 +126,17 @@ impl Walker {
             }
             Activity::Running | Activity::Standing => (Activity::Walking, walking_speed(rng), rng.range(5.0, 12.0)),
         };
-        (self.activity, self.activity_left) = (activity, seconds);
-        Ok(character.set("speed", speed)?)
+        (self.activity, self.wanted_speed, self.activity_left) = (activity, speed, seconds);
+        Ok(())
+    }
+
+    /// Sets the parameter only while it changes, because a machine whose parameters are still costs less.
+    fn accelerate(&mut self, core: &mut Animator, id: InstanceId, dt: f32) -> Fallible {
+        if self.speed != self.wanted_speed {
+            self.speed = self.wanted_speed.clamp(self.speed - ACCELERATION * dt, self.speed + ACCELERATION * dt);
+            core.character(id)?.set("speed", self.speed)?;
+        }
+        Ok(())
     }
 
     /// Picks a point beside the way, and keeps the head on it for a while.
