@@ -5,13 +5,14 @@
 //! its bar. A third crowd plays clips without root motion by hand, and its host moves the placements.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anim_core::glam::{Quat, Vec3};
 use anim_core::{
     Animator, BlendSpace, Clip, Curve, InstanceId, LayerId, Parameter, Playable, Rig, RootSplit, Serial, State,
     StateMachine, Transform, Transition,
 };
+use anim_testkit::race::Turns;
 use anim_testkit::scenes::{DT, LayeredScene};
 use anim_testkit::{Fallible, Rng, ours};
 use criterion::Criterion;
@@ -143,22 +144,12 @@ fn steer_by_hand(anim: &mut Animator, layers: &[LayerId; 3], speed: f32) -> Fall
     Ok(())
 }
 
-/// The crowds take turns, so that a noisy machine slows them alike.
 fn check_ratios(crowds: &mut [Crowd]) -> Fallible {
-    let mut turn = |index: usize| -> Fallible<f64> {
-        (0..2).try_for_each(|_| crowds[index].frame())?;
-        let start = Instant::now();
-        (0..8).try_for_each(|_| crowds[index].frame())?;
-        Ok(start.elapsed().as_secs_f64())
-    };
-    let mut medians = Vec::new();
+    let turns = Turns::take(crowds, Crowd::frame)?;
     for (index, other) in [(2, 1), (2, 0), (5, 4), (5, 3)] {
-        let mut ratios = (0..61).map(|_| Ok(turn(index)? / turn(other)?)).collect::<Fallible<Vec<_>>>()?;
-        ratios.sort_by(f64::total_cmp);
-        println!("{:18} {:.2} times {}", SETUPS[index].0, ratios[30], SETUPS[other].0);
-        medians.push(ratios[30]);
+        println!("{:18} {:.2} times {}", SETUPS[index].0, turns.ratio(index, other), SETUPS[other].0);
     }
-    if medians[0] <= BAR { Ok(()) } else { Err(format!("the machine is over its bar of {BAR}").into()) }
+    if turns.ratio(2, 1) <= BAR { Ok(()) } else { Err(format!("the machine is over its bar of {BAR}").into()) }
 }
 
 fn main() -> Fallible {

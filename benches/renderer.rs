@@ -4,19 +4,18 @@
 //! their shares of the full rate, from turns that alternate, so that a noisy machine slows all of them alike.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anim_core::{
     Animator, Clip, GlobalTransform, InstanceId, JointLod, Playable, Rig, Serial, Skin, Space, Transform, UpdateRate,
 };
+use anim_testkit::race::Turns;
 use anim_testkit::scenes::{CrowdScene, DT};
 use anim_testkit::{Fallible, ours};
 use criterion::Criterion;
 
 const CHARACTERS: usize = 1_000;
 /// A whole number of turns at every rate below.
-const FRAMES_PER_TURN: u32 = 16;
-const TURNS: usize = 101;
 
 #[derive(Clone, Copy)]
 struct Setup {
@@ -86,21 +85,9 @@ impl Crowd {
 }
 
 fn print_shares(crowds: &mut [Crowd]) -> Fallible {
-    let mut shares = vec![Vec::new(); crowds.len()];
-    for _ in 0..TURNS {
-        let mut full = None;
-        for (crowd, shares) in crowds.iter_mut().zip(&mut shares) {
-            // The others have pushed it out of the cache.
-            (0..4).try_for_each(|_| crowd.frame())?;
-            let start = Instant::now();
-            (0..FRAMES_PER_TURN).try_for_each(|_| crowd.frame())?;
-            let seconds = start.elapsed().as_secs_f64();
-            shares.push(seconds / *full.get_or_insert(seconds));
-        }
-    }
-    for (setup, shares) in SETUPS.iter().zip(&mut shares) {
-        shares.sort_by(f64::total_cmp);
-        println!("{:28} {:.2} of the full rate", setup.name, shares[TURNS / 2]);
+    let turns = Turns::take(crowds, Crowd::frame)?;
+    for (index, setup) in SETUPS.iter().enumerate() {
+        println!("{:28} {:.2} of the full rate", setup.name, turns.ratio(index, 0));
     }
     Ok(())
 }

@@ -5,20 +5,19 @@
 //! a noisy machine slows all crowds alike, and fails if the one that has a bar misses it.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anim_core::glam::Vec3;
 use anim_core::{
     Aim, Animator, Chain, Collider, Feet, Goal, Ground, InstanceId, LayerId, Playable, Rig, Serial, Solver, SolverId,
     SpringBones, SpringSettings, TwoBones,
 };
+use anim_testkit::race::{FRAMES_PER_TURN, Turns};
 use anim_testkit::scenes::{Controls, DT, LayeredScene};
 use anim_testkit::{Fallible, ours};
 use criterion::Criterion;
 
 const CHARACTERS: usize = 1_000;
-const FRAMES_PER_TURN: usize = 8;
-const TURNS: usize = 61;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Solvers {
@@ -144,25 +143,13 @@ impl<'a> Crowd<'a> {
 }
 
 fn check_ratios(crowds: &mut [Crowd<'_>]) -> Fallible {
-    let mut ratios = vec![Vec::new(); crowds.len()];
-    for _ in 0..TURNS {
-        let mut without = 0.0;
-        for ((setup, crowd), ratios) in SETUPS.iter().zip(&mut *crowds).zip(&mut ratios) {
-            // The others have pushed it out of the cache.
-            (0..2).try_for_each(|_| crowd.frame())?;
-            let start = Instant::now();
-            (0..FRAMES_PER_TURN).try_for_each(|_| crowd.frame())?;
-            let seconds = start.elapsed().as_secs_f64();
-            if setup.solvers == Solvers::None {
-                without = seconds;
-            }
-            ratios.push(seconds / without);
+    let (turns, mut without, mut missed) = (Turns::take(crowds, Crowd::frame)?, 0, None);
+    for (index, setup) in SETUPS.iter().enumerate() {
+        if setup.solvers == Solvers::None {
+            without = index;
+            continue;
         }
-    }
-    let mut missed = None;
-    for (setup, ratios) in SETUPS.iter().zip(&mut ratios).filter(|entry| entry.0.solvers != Solvers::None) {
-        ratios.sort_by(f64::total_cmp);
-        let ratio = ratios[TURNS / 2];
+        let ratio = turns.ratio(index, without);
         println!("{:28} {ratio:.2} times the same without solvers", setup.name);
         if let Some(bar) = setup.bar.filter(|&bar| ratio > bar) {
             missed = Some(format!("{} is over its bar of {bar}", setup.name));

@@ -94,7 +94,9 @@ impl Runner {
             tell(EventKind::Exited, from);
             tell(EventKind::Entered, action.to);
             scratch.entered.push(action.to);
-            rule.into_iter().for_each(|rule| self.use_triggers(rule));
+            if let Some(rule) = rule {
+                self.use_triggers(rule);
+            }
             self.arrival = Arrival { time, from: Some(from), rule };
 
             let mut track = self.new_track(action.to, time, &mut scratch.weights);

@@ -101,7 +101,7 @@ impl Playback {
         }
     }
 
-    /// Whether a slot holds a layer that the host can still see.
+    /// Whether a slot holds a layer that plays, and does not just wait for its commit.
     #[inline]
     pub(super) fn is_live(&self, slot: u32) -> bool {
         self.layers.get(slot).is_some_and(|layer| !layer.is(state::COMMITTING))

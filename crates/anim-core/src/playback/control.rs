@@ -153,7 +153,7 @@ impl Playback {
     #[inline]
     pub(crate) fn find_layer(&self, layer: LayerId) -> Result<u32> {
         let slot = self.layers.find(layer)?;
-        if self.is_hosts(slot) { Ok(slot) } else { Err(Error::StaleHandle { what: LayerId::WHAT }) }
+        if self.is_listed(slot) { Ok(slot) } else { Err(Error::StaleHandle { what: LayerId::WHAT }) }
     }
 
     /// A layer whose time the host may set, and the time of its clock.
@@ -165,17 +165,17 @@ impl Playback {
         Ok((slot, self.clocks.now(self.layers[slot].clock)))
     }
 
-    /// Whether a slot holds a layer that the host can see.
+    /// Whether a slot holds a live layer that the host has a handle for.
     #[inline]
-    fn is_hosts(&self, slot: u32) -> bool {
-        self.layers.get(slot).is_some_and(|layer| !layer.is(state::COMMITTING) && !layer.is_hidden())
+    fn is_listed(&self, slot: u32) -> bool {
+        self.is_live(slot) && !self.layers[slot].is_hidden()
     }
 
     /// The headers in an owner's stack that are of its own layers, as the host sees those.
     pub(super) fn own_headers(&self, owner: Owner) -> impl Iterator<Item = Header> {
         self.stacks
             .stack_of(owner)
-            .filter(move |header| self.is_hosts(header.layer) && self.layers[header.layer].owner == owner)
+            .filter(move |header| self.is_listed(header.layer) && self.layers[header.layer].owner == owner)
     }
 
     /// Lists the layers of an owner that have an entry that is `wanted`, each once and from the bottom up.

@@ -11,7 +11,7 @@ use crate::components::{Animatable, Floats, Visible};
 use crate::error::EntityFault;
 use crate::rigs::{Followers, Poser, RigEntities};
 use crate::scene::{SceneGraph, SceneSnapshot};
-use crate::targets::{Extra, Lender, TargetEntities, Targets, TargetsScratch};
+use crate::targets::{ExtraComponents, Lender, TargetEntities, Targets, TargetsScratch};
 
 /// Animates the entities of one world.
 ///
@@ -50,7 +50,7 @@ pub struct WorldAnimator<L = Transform, C = Color, V = Visible, F = Floats> {
     pub(super) poser: Poser,
     pub(super) followers: Followers,
     pub(super) default_ownership: Ownership,
-    pub(super) extra: Option<&'static Extra>,
+    pub(super) extra: Option<&'static ExtraComponents>,
     /// What has been found since the latest apply began.
     pub(super) faults: Vec<(Entity, EntityFault)>,
     pub(super) scratch: TargetsScratch,

@@ -21,7 +21,7 @@ pub(crate) type WholeRow<'a, 'b, L, C, V, F> = (Row<'a, L, C, V, F>, Option<&'b 
 
 /// The code for the extra types. It is compiled where they are named, so an animator without any does not pay for it.
 #[derive(Debug)]
-pub(crate) struct Extra {
+pub(crate) struct ExtraComponents {
     types: fn() -> [TypeId; 4],
     on_entity: fn(EntityRef<'_>) -> [bool; 4],
     on_archetype: fn(&Archetype) -> [bool; 4],
@@ -33,19 +33,19 @@ pub(crate) struct Extra {
 type VisitRow<'a> = dyn FnMut(&mut dyn Properties) + 'a;
 
 pub(crate) struct Lender<L, C, V, F> {
-    extra: Option<&'static Extra>,
+    extra: Option<&'static ExtraComponents>,
     own: PhantomData<(L, C, V, F)>,
 }
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Lender<L, C, V, F> {
     #[inline]
-    pub(crate) fn new(extra: Option<&'static Extra>) -> Self {
+    pub(crate) fn new(extra: Option<&'static ExtraComponents>) -> Self {
         Self { extra, own: PhantomData }
     }
 
-    pub(crate) fn extra<W: Animatable, X: Animatable, Y: Animatable, Z: Animatable>() -> &'static Extra {
+    pub(crate) fn extra<W: Animatable, X: Animatable, Y: Animatable, Z: Animatable>() -> &'static ExtraComponents {
         &const {
-            Extra {
+            ExtraComponents {
                 types: Components::<W, X, Y, Z>::types,
                 on_entity: Components::<W, X, Y, Z>::on_entity,
                 on_archetype: Components::<W, X, Y, Z>::on_archetype,

@@ -15,6 +15,6 @@ mod validate;
 mod view;
 
 pub(crate) use entities::TargetEntities;
-pub(crate) use lender::{Extra, Lender};
+pub(crate) use lender::{ExtraComponents, Lender};
 pub(crate) use sweep::Sweep;
 pub(crate) use view::{Targets, TargetsScratch};

@@ -5,6 +5,7 @@
 
 mod bandwidth;
 mod report;
+mod turns;
 
 use std::hint::black_box;
 use std::process::Command;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 
 pub use bandwidth::copy_bandwidth;
 pub use report::{Figure, table};
+pub use turns::{FRAMES_PER_TURN, Turns};
 
 use crate::scenes::Scene;
 use crate::{Engine, Fallible, Scenario, agree, ours, plain};

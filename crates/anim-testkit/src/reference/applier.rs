@@ -163,13 +163,17 @@ pub struct Target {
 impl Target {
     fn each(&mut self, host: &impl Properties, channels: Channels, visit: impl Fn(&mut Gate, Numbers)) {
         for gate in self.gates.iter_mut().filter(|gate| channels.contains(gate.channel)) {
-            read(host, gate.channel).into_iter().for_each(|live| visit(gate, live));
+            if let Some(live) = read(host, gate.channel) {
+                visit(gate, live);
+            }
         }
     }
 
     fn restore_where(&mut self, host: &mut impl Properties, wanted: impl Fn(&Gate) -> bool) {
         for gate in self.gates.iter_mut().filter(|gate| wanted(gate)) {
-            read(host, gate.channel).into_iter().for_each(|live| gate.restore(host, live));
+            if let Some(live) = read(host, gate.channel) {
+                gate.restore(host, live);
+            }
         }
     }
 
@@ -273,7 +277,9 @@ impl Applier {
             if belongs != (target.group == Some(group)) {
                 target.deltas.retain(|&(_, from_group)| !from_group);
                 target.group = belongs.then_some(group);
-                tint.filter(|_| belongs).into_iter().for_each(|tint| target.hand(tint, true));
+                if let Some(tint) = tint.filter(|_| belongs) {
+                    target.hand(tint, true);
+                }
             }
         }
     }
