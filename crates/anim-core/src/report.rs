@@ -14,7 +14,7 @@ pub struct Report {
     pub written: usize,
     /// Channels or joints that were evaluated and needed no write.
     pub skipped: usize,
-    /// Registered targets that were not lent. See [`absent`](crate::Animator::absent).
+    /// Registered targets that were not passed to the apply. See [`absent`](crate::Animator::absent).
     pub absent: usize,
     /// How many [faults](crate::Animator::faults) were found.
     pub faults: usize,
@@ -33,9 +33,9 @@ impl AddAssign for Report {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FaultKind {
-    /// An id was lent twice. Its first row was used.
+    /// An id was passed twice. Its first row was used.
     DuplicateId,
-    /// An id that was lent is stale, or another animator's. Its row was passed over.
+    /// An id is stale, or another animator's. Its row was skipped.
     UnknownId,
     /// The host's value is not finite, or is a zero quaternion. It was neither adopted nor written.
     BadHostValue,
@@ -59,8 +59,8 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (subject, what) = (self.subject, self.channel.map_or("a matrix", Channel::noun));
         match self.kind {
-            FaultKind::DuplicateId => write!(f, "{subject:?} was lent twice"),
-            FaultKind::UnknownId => write!(f, "{subject:?} was lent, but is not registered"),
+            FaultKind::DuplicateId => write!(f, "{subject:?} was passed twice"),
+            FaultKind::UnknownId => write!(f, "{subject:?} was passed to apply, but is not registered"),
             FaultKind::BadHostValue => {
                 write!(f, "the host holds {what} for {subject:?} that is not finite or has no length")
             }

@@ -27,11 +27,11 @@ impl Animator {
         Ok(())
     }
 
-    /// Samples and blends the stacks of the targets that are lent, and writes what has changed.
+    /// Samples and blends the stacks of the targets that you pass, and writes what has changed.
     ///
-    /// Lend all rows of a type in one call, in the same order each time. The order may change at any
-    /// time, at a cost for each row that has moved. A target that is not lent is left as it is, with
-    /// whatever it is owed. The call fails only if a segment's lengths disagree: a bad id or value
+    /// Pass all rows of a type in one call, in the same order each time. The order may change at any
+    /// time, at a cost for each row that has moved. A target that you leave out stays as it is, and
+    /// gets any pending restore later. The call fails only if a segment's lengths disagree: a bad id or value
     /// spoils its own row alone, and is listed in [`faults`](Self::faults).
     pub fn apply<'a, C: SplitColumns>(
         &mut self,

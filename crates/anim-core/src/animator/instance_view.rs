@@ -40,7 +40,7 @@ impl Animator {
 }
 
 impl InstanceMut<'_> {
-    /// Animates only the joints of a level from its next turn on, or with `None` all joints again.
+    /// Animates only the joints of a level from its next update on, or with `None` all joints again.
     ///
     /// A solver that needs a dropped joint is skipped, and so is an override of one. Spring bones come back at rest.
     ///

@@ -64,9 +64,9 @@ impl Animator {
         instances.set_placement(instances.spawned(id)?, &placement.into())
     }
 
-    /// Gives an instance one extra turn at any [update rate](Self::set_update_rate), as after a teleport.
+    /// Gives an instance one extra update at any [update rate](Self::set_update_rate), as after a teleport.
     ///
-    /// The turn starts with the next [`pose`](Self::pose), and lasts until the advance after that. A new instance
+    /// It is updated by each [`pose`](Self::pose) from the next one until the advance after that. A new instance
     /// has one.
     pub fn force_update(&mut self, id: InstanceId) -> Result<()> {
         let instances = &mut self.playback.stacks.instances;

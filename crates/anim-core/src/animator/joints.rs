@@ -18,7 +18,7 @@ use crate::support::InstanceId;
 /// instance, so keep the view for more reads. For the world matrices of a whole crowd, use
 /// [`Animator::world_matrices`].
 ///
-/// A write shows in the output at the instance's next turn, and stays until it is released.
+/// A write shows in the output at the instance's next update, and stays until it is released.
 pub struct JointsMut<'a> {
     playback: &'a mut Playback,
     motion: &'a mut PoseReading,

@@ -132,7 +132,7 @@ impl Animator {
         self.playback.layer_count()
     }
 
-    /// The channels that a layer carries in vain, because they are Off or a target lacks them.
+    /// The channels that a layer animates but that are not written, because they are Off or a target lacks them.
     /// A colour gets through if any slot of the target's group takes it.
     pub fn masked_channels(&self, layer: LayerId) -> Result<Channels> {
         self.playback.masked_channels(layer)

@@ -5,6 +5,7 @@ use core::fmt;
 use glam::Vec3;
 
 use super::facade::Animator;
+use crate::asset::Rig;
 use crate::error::Result;
 use crate::playback::Playback;
 use crate::pose::ActiveSolver;
@@ -14,7 +15,7 @@ use crate::support::InstanceId;
 /// The solvers of one spawned instance, borrowed from its animator by [`Animator::solvers`].
 ///
 /// They edit the pose after the layers and the [overrides](crate::JointsMut::set): first feet, then IK in the order
-/// in which it was added, and last spring bones. What you set shows at the instance's next turn, and stays.
+/// in which it was added, and last spring bones. What you set shows at the instance's next update, and stays.
 pub struct SolversMut<'a> {
     playback: &'a mut Playback,
     index: u32,
@@ -57,7 +58,7 @@ impl SolversMut<'_> {
     /// Sets the goal of two bones, an aim or a chain. With `None` the solver rests.
     #[inline]
     pub fn set_goal(&mut self, solver: SolverId, goal: impl Into<Option<Goal>>) -> Result<()> {
-        self.edit(solver)?.set_goal(goal.into())
+        self.edit(solver, |solver, _| solver.set_goal(goal.into()))
     }
 
     /// Sets how much a solver counts, from 0 to 1. For IK it moves the goal from the animated end toward the target.
@@ -74,7 +75,7 @@ impl SolversMut<'_> {
         Ok(self.get(solver)?.weight)
     }
 
-    /// How far from its target a solver left its end at the instance's latest turn: a distance in the world, or
+    /// How far from its target a solver left its end at the instance's latest update: a distance in the world, or
     /// radians for an aim. For feet it is that of the worst leg.
     ///
     /// It is `None` for spring bones, and for a solver that did not run, as without a goal or under a zero scale.
@@ -96,7 +97,7 @@ impl SolversMut<'_> {
     /// Says what lies under one leg of some feet. With `None` that foot stays where the layers put it.
     #[inline]
     pub fn set_ground(&mut self, feet: SolverId, leg: usize, ground: impl Into<Option<Ground>>) -> Result<()> {
-        self.edit(feet)?.set_ground(leg, ground.into())
+        self.edit(feet, |feet, _| feet.set_ground(leg, ground.into()))
     }
 
     /// Changes the settings of one joint of some spring bones, or with `None` of all. They swing on from where they are.
@@ -106,7 +107,7 @@ impl SolversMut<'_> {
         joint: impl Into<Option<usize>>,
         settings: SpringSettings,
     ) -> Result<()> {
-        self.playback.stacks.instances.set_spring(self.index, bones, joint.into(), settings)
+        self.edit(bones, |bones, rig| bones.set_spring(rig, joint.into(), settings))
     }
 
     /// Puts all spring bones at rest on the animated pose, as after a cut. To keep their swing across a jump of the
@@ -122,8 +123,8 @@ impl SolversMut<'_> {
     }
 
     #[inline]
-    fn edit(&mut self, solver: SolverId) -> Result<&mut ActiveSolver> {
-        self.playback.stacks.instances.solver_mut(self.index, solver)
+    fn edit(&mut self, solver: SolverId, edit: impl FnOnce(&mut ActiveSolver, &Rig) -> Result<()>) -> Result<()> {
+        self.playback.stacks.instances.edit_solver(self.index, solver, edit)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::host::{Columns, Properties, Segment};
 impl Animator {
     /// [`resync`](Self::resync) for a game that rolls its own values back. It leaves the `restored` channels alone.
     ///
-    /// Save those channels of every row that you lend when you clone the animator, and put them back before this call.
+    /// Save those channels of every target when you clone the animator, and put them back before this call.
     /// What you had written to them and no apply had seen yet, as at a reduced
     /// [update rate](Self::set_update_rate), then still counts. `resync` would write over it.
     pub fn resync_except<'a, C: Columns>(
@@ -22,7 +22,7 @@ impl Animator {
         self.resync(Segment::none())
     }
 
-    /// Gives these channels of the rows that are lent their bases back now, where they are driven.
+    /// Restores these channels of the given rows now, where they are driven.
     ///
     /// Layers and deltas stay, and drive again at the next apply. Use it on the slots of a colour group that has
     /// gone, if they cannot wait for that apply.

@@ -11,7 +11,7 @@ use crate::target::{Delta, Ownership};
 
 impl Animator {
     /// Makes a value of the host's a target. Every channel that it has, and that is not Off, is read
-    /// and becomes a base. Keep the id beside the value, and lend both to [`apply`](Self::apply).
+    /// and becomes a base. Keep the id beside the value, and pass both to [`apply`](Self::apply).
     pub fn register(&mut self, host: &impl Properties, ownership: Ownership) -> Result<TargetId> {
         self.playback.stacks.targets.register(host, ownership)
     }
@@ -87,14 +87,14 @@ impl Animator {
         refused
     }
 
-    /// Restores what is driven in the rows that are lent, and then forgets every target.
+    /// Restores what is driven in the given rows, and then forgets every target.
     pub fn clear<'a, C: Columns>(&mut self, mut segments: impl AsMut<[Segment<'a, C>]>) -> Result<()> {
         self.playback
             .each_lent(segments.as_mut(), Channels::NONE, |playback, slot, host| playback.restore(slot, host, false))?;
         self.playback.stacks.targets.ids().collect::<Vec<_>>().into_iter().try_for_each(|id| self.forget(id))
     }
 
-    /// For teardown: restores the driven channels of the rows that are lent, and their idle Hold and
+    /// For teardown: restores the driven channels of the given rows, and their idle Hold and
     /// Exclusive ones, and drops their deltas. Layers stay, and drive again if there is another apply.
     pub fn reset<'a, C: Columns>(&mut self, mut segments: impl AsMut<[Segment<'a, C>]>) -> Result<()> {
         self.playback
@@ -142,7 +142,7 @@ impl Animator {
         Ok(())
     }
 
-    /// Hands in a target's changes for the next apply that lends it. A part that is handed in twice
+    /// Hands in a target's changes for the next apply that is given its row. A part that is handed in twice
     /// takes the later value, and parts for channels that are Off are ignored.
     #[inline(always)]
     pub fn set_delta(&mut self, id: TargetId, delta: &Delta<'_>) -> Result<()> {
@@ -196,7 +196,7 @@ impl Animator {
         self.playback.stacks.targets.ids()
     }
 
-    /// What the latest apply wrote, in the order in which the rows were lent.
+    /// What the latest apply wrote, in the order of the rows that it was given.
     pub fn changes(&self) -> impl Iterator<Item = (TargetId, Channels)> {
         self.playback.stacks.targets.changes()
     }
@@ -212,7 +212,7 @@ impl Animator {
         self.playback.stacks.targets.mark_changes_read();
     }
 
-    /// The targets that the latest apply was not lent. An ECS without a despawn hook finds its
+    /// The targets that were not passed to the latest apply. An ECS without a despawn hook finds its
     /// despawned entities here.
     pub fn absent(&self) -> impl Iterator<Item = TargetId> {
         self.playback.stacks.targets.absent()

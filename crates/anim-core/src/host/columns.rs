@@ -173,7 +173,7 @@ impl<A: SplitColumns, B: SplitColumns> SplitColumns for (A, B) {
 
 /// Rows of the host's with the target that each one is: an array, or one archetype of an ECS.
 ///
-/// A row whose id is [`TargetId::default`] is passed over. A call that is lent a segment uses it
+/// A row whose id is [`TargetId::default`] is passed over. A call that is given a segment uses it
 /// up, and leaves it empty.
 pub struct Segment<'a, C> {
     pub(crate) ids: &'a [TargetId],
@@ -204,7 +204,7 @@ impl<'a, T: Properties> Segment<'a, &'a mut [T]> {
 }
 
 impl Segment<'static, &'static mut [()]> {
-    /// No segments, for a host that has no targets to lend.
+    /// No segments, for a host that has no targets.
     pub fn none() -> [Self; 0] {
         []
     }

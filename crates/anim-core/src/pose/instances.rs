@@ -128,13 +128,13 @@ impl Instances {
 
     #[inline]
     pub(crate) fn instance(&self, index: u32) -> &Instance {
-        self.slots[index as usize].instance.as_ref().expect("a home names a taken index")
+        self.slots[index as usize].instance.as_ref().expect("the storage of an instance names a taken slot")
     }
 
     #[inline]
     pub(crate) fn instance_mut(&mut self, index: u32) -> &mut Instance {
         self.states[index as usize].touched = true;
-        self.slots[index as usize].instance.as_mut().expect("a home names a taken index")
+        self.slots[index as usize].instance.as_mut().expect("the storage of an instance names a taken slot")
     }
 
     #[inline]

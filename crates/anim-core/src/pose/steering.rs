@@ -9,7 +9,7 @@ use crate::asset::Rig;
 use crate::channel::{Channel, Value};
 use crate::error::{Error, MisfitKind, Result, index_below};
 use crate::simd::LANES;
-use crate::solver::{Definition, JointOverride, SolverId, SpringSettings};
+use crate::solver::{Definition, JointOverride, SolverId};
 use crate::support::Flicks;
 
 impl Instances {
@@ -84,35 +84,32 @@ impl Instances {
         self.instance(index).solver(id).ok_or_else(|| self.unknown_solver(id))
     }
 
-    /// A solver, to change. The instance is posed again at its next turn.
+    /// Changes a solver. Unless that is refused, the instance is posed again at its next turn.
     #[inline]
-    pub(crate) fn solver_mut(&mut self, index: u32, id: SolverId) -> Result<&mut ActiveSolver> {
+    pub(crate) fn edit_solver<T>(
+        &mut self,
+        index: u32,
+        id: SolverId,
+        edit: impl FnOnce(&mut ActiveSolver, &Rig) -> Result<T>,
+    ) -> Result<T> {
         self.solver(index, id)?;
-        let controls = self.instance_mut(index).controls.as_mut();
-        Ok(controls.and_then(|controls| controls.solver_mut(id)).expect("it was found above"))
+        let Instance { controls, rig, .. } = self.slots[index as usize].instance.as_mut().expect("it was found above");
+        let solver = controls.as_mut().and_then(|controls| controls.solver_mut(id)).expect("it was found above");
+        edit(solver, rig).inspect(|_| self.states[index as usize].touched = true)
     }
 
     #[inline]
     pub(crate) fn set_solver_weight(&mut self, index: u32, id: SolverId, weight: f32) -> Result<()> {
-        let solver = self.solver_mut(index, id)?;
-        let swung = solver.swings();
-        solver.weight = weight;
-        if solver.swings() != swung {
+        let starts_or_stops = self.edit_solver(index, id, |solver, _| {
+            let swung = solver.swings();
+            solver.weight = weight;
+            Ok(solver.swings() != swung)
+        })?;
+        if starts_or_stops {
             // That changes which clocks move the instance.
             self.instance_mut(index).edited = true;
         }
         Ok(())
-    }
-
-    pub(crate) fn set_spring(
-        &mut self,
-        index: u32,
-        id: SolverId,
-        joint: Option<usize>,
-        settings: SpringSettings,
-    ) -> Result<()> {
-        let rig = self.instance(index).rig.clone();
-        self.solver_mut(index, id)?.set_spring(&rig, joint, settings)
     }
 
     /// Has the tails of all spring bones go along with the next change of placement.

@@ -109,8 +109,8 @@ macro_rules! handle {
         pub struct $name(u64);
 
         impl $name {
-            /// The handle as a number that is never zero, for scripts and foreign code. It is good
-            /// for this run of the program only.
+            /// The handle as a number that is never zero, for scripts and foreign code. It is good for its
+            /// owner, and for a clone or a loaded save of that.
             #[inline]
             pub const fn to_bits(self) -> u64 {
                 self.0

@@ -59,11 +59,11 @@ impl Targets {
         let segments = (0..count).filter(|&segment| !ids_of(segment).is_empty());
         self.lending_order.clear();
         for segment in segments.clone() {
-            let home = self.home_of(ids_of(segment));
-            if let Some(span) = home {
+            let known = self.known_span(ids_of(segment));
+            if let Some(span) = known {
                 self.spans[span].segment = Some(segment);
             }
-            self.lending_order.push(home.unwrap_or(UNASSIGNED));
+            self.lending_order.push(known.unwrap_or(UNASSIGNED));
         }
         let mut searched = 0;
         for (order, segment) in segments.enumerate() {
@@ -85,7 +85,7 @@ impl Targets {
     ///
     /// Rows beyond those that it mirrored say nothing. Two lists that each found some of their ids in
     /// one span would otherwise push each other out of it on every frame.
-    fn home_of(&self, ids: &[TargetId]) -> Option<usize> {
+    fn known_span(&self, ids: &[TargetId]) -> Option<usize> {
         let votes = [0, 1, 2, 3, 4].map(|quarter| {
             let row = self.row_of(ids[(ids.len() - 1) * quarter / 4]).ok()?;
             let index = self.spans.partition_point(|span| span.first + span.pages <= row / ROWS);

@@ -48,8 +48,9 @@ impl Ownership {
     /// Exclusive everywhere, for values that nothing else writes.
     pub const EXCLUSIVE: Self = Self([Policy::Exclusive; 6]);
 
-    /// For elements that a layout places: position Off, rotation Exclusive, scale and visibility
-    /// Hold, colour and floats Adopt.
+    /// Position Off, rotation Exclusive, scale and visibility Hold, colour and floats Adopt.
+    ///
+    /// Nothing can move such an element. To shake one that a layout places, use [`LAYOUT`](Self::LAYOUT).
     pub const HUD: Self =
         Self([Policy::Off, Policy::Exclusive, Policy::Hold, Policy::Adopt, Policy::Hold, Policy::Adopt]);
 

@@ -263,12 +263,12 @@ impl Page {
         self.phases.set(row, UpdatePhase::ALWAYS);
         self.group_phases.set(row, UpdatePhase::ALWAYS);
         self.roots.set(row, NO_ROOT);
-        self.seat(row, TargetId::default());
+        self.set_id(row, TargetId::default());
     }
 
     /// Gives a row to a target or to nobody, and forgets what was worked out about the one before.
     #[inline]
-    pub(super) fn seat(&mut self, row: usize, id: TargetId) {
+    pub(super) fn set_id(&mut self, row: usize, id: TargetId) {
         let is_occupied = id != TargetId::default();
         self.ids[row] = id;
         self.edited.insert(row);

@@ -197,7 +197,7 @@ impl Targets {
         };
         let page = &mut self.pages[index];
         let row = (!page.occupied).iter().next().expect("the page has room");
-        page.seat(row, id);
+        page.set_id(row, id);
         self.rows[id.index()] = (index * ROWS + row) as u32;
         self.len += 1;
         Ok(id)

@@ -92,7 +92,7 @@ impl Targets {
                 self.add_page();
             }
             let page = &mut self.pages[index / ROWS];
-            page.seat(row, TargetId::pack(loader.tag, generations[slot], target.slot));
+            page.set_id(row, TargetId::pack(loader.tag, generations[slot], target.slot));
             page.present.set(row, target.was_lent);
             page.phases.set(row, UpdatePhase::load(target.rate)?);
             self.rows[slot] = index as u32;

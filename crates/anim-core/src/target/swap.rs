@@ -32,7 +32,7 @@ impl Targets {
         for (to, from) in [(b, 0), (a, 1)] {
             let (page, id) = (&mut self.pages[to / ROWS], ids[from]);
             page.stacks.fill(to % ROWS, &self.moving_stacks[from]);
-            page.seat(to % ROWS, id);
+            page.set_id(to % ROWS, id);
             page.touched.set(to % ROWS, touched[from]);
             if id == TargetId::default() {
                 self.list_vacancy(to / ROWS);

@@ -9,13 +9,13 @@ use crate::support::clone_map;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum UpdateRate {
-    /// On every nth tick, where 1 is the default. Those that share a rate take turns evenly,
-    /// and a turn waits for the next apply or pose.
+    /// On every nth tick, where 1 is the default. Those that share a rate are spread evenly over the ticks.
+    /// An update that falls due runs at the next apply or pose.
     Every(u16),
     /// Not until the rate is changed.
     Never,
-    /// As [`Every`](Self::Every), but between its turns an instance still follows its
-    /// [placement](crate::Animator::set_placement), in the pose of its last turn. For characters that move.
+    /// As [`Every`](Self::Every), but between its updates an instance still follows its
+    /// [placement](crate::Animator::set_placement), in the pose of its last update. For characters that move.
     ///
     /// On a target or a bound instance it is the same as `Every`.
     PoseEvery(u16),

@@ -113,3 +113,14 @@ fn handles_of_other_solvers_are_refused() -> Fallible {
     }
     Ok(())
 }
+
+#[test]
+fn refused_edit_does_not_have_the_instance_posed_again() -> Fallible {
+    let (mut figure, look) = Figure::with(&straight(&[1.0]), Aim::new(0, Vec3::X))?;
+    figure.reach(look, Goal::at(Vec3::Y))?;
+    assert_refused(figure.solvers().set_goal(look, Goal::at(Vec3::NAN)), "not finite");
+    assert_refused(figure.solvers().set_spring(look, None, SpringSettings::new()), "only spring bones");
+    let report = figure.anim.pose(&Serial);
+    assert_eq!((report.written, report.skipped), (0, 0));
+    Ok(())
+}

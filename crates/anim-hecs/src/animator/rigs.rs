@@ -7,6 +7,7 @@ use super::state::{Parts, WorldAnimator};
 use crate::components::Animatable;
 use crate::error::Result;
 use crate::rigs::{attach, bind_rig, spawn_nodes};
+use crate::scene::SceneGraph;
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
     /// Gives an entity an instance of a rig, in place of any that it had, and inserts its [`InstanceId`].
@@ -35,7 +36,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     pub fn add_rig(&mut self, world: &mut World, entity: Entity, rig: &Rig) -> Result<InstanceId> {
         // It may be given a `GlobalTransform` in place of one that the host has just removed.
         self.scene.refresh(entity);
-        self.rigs.add(&mut self.core, world, entity, rig)
+        let placement = SceneGraph::<L>::first_placement(world, entity);
+        self.rigs.add(&mut self.core, world, entity, rig, placement)
     }
 
     /// Frees an entity's rig. Joints that are entities stay, and are restored by the next apply.

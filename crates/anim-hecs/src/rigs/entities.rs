@@ -60,11 +60,12 @@ impl RigEntities {
         world: &mut World,
         entity: Entity,
         rig: &Rig,
+        placement: GlobalTransform,
     ) -> Result<InstanceId> {
         let is_placed = find(world, entity)?.has::<GlobalTransform>();
         let id = core.spawn(rig)?;
         if !is_placed {
-            world.insert_one(entity, GlobalTransform::IDENTITY).expect("the entity was found above");
+            world.insert_one(entity, placement).expect("the entity was found above");
         }
         self.insert(core, world, RigEntity { entity, id, is_bound: false, is_placed: true });
         Ok(id)

@@ -86,6 +86,21 @@ impl<L: Properties + Component> SceneGraph<L> {
         Ok(count)
     }
 
+    /// Where an entity stands by its local and those above it, up to the first that has a world transform already.
+    pub(crate) fn first_placement(world: &World, entity: Entity) -> GlobalTransform {
+        let mut placement = GlobalTransform::IDENTITY;
+        for above in lineage(world, entity) {
+            if let Ok(known) = world.get::<&GlobalTransform>(above) {
+                placement = *known * placement;
+                break;
+            }
+            if let Ok(local) = world.get::<&L>(above) {
+                placement = GlobalTransform::from(transform_of(&*local)) * placement;
+            }
+        }
+        if placement.is_finite() { placement } else { GlobalTransform::IDENTITY }
+    }
+
     /// The local that keeps the world pose under `parent`. Core works it out, on copies of the two lineages.
     fn local_under(&self, world: &World, entity: Entity, parent: Option<Entity>) -> Result<Transform, Error> {
         let mut copy = Hierarchy::new();

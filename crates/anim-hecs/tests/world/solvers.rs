@@ -122,9 +122,17 @@ fn hair_of_a_rider_swings_as_that_of_a_walker_on_the_same_path() -> Fallible {
 fn joints_are_read_where_the_entity_stands_before_the_first_pose() -> Fallible {
     let mut game = Game::default();
     let hero = walker(&mut game, at(5.0))?;
-    game.anim.propagate(&mut game.world, &Serial);
-    let knee = game.anim.joints(&game.world, hero)?.world(2)?.translation();
-    assert!(knee.abs_diff_eq(Vec3::new(5.0, 0.6, 0.3), 1e-6), "{knee}");
+    let deck = game.world.spawn((at(2.0),));
+    let sailor = game.world.spawn((at(1.0), anim_hecs::Parent(deck)));
+    let rig = game.anim.core().rig(game.anim.instance(&game.world, hero).ok_or("it has a rig")?)?.clone();
+    game.anim.add_rig(&mut game.world, sailor, &rig)?;
+    for _ in ["at once", "after a propagation"] {
+        for (entity, x) in [(hero, 5.0), (sailor, 3.0)] {
+            let knee = game.anim.joints(&game.world, entity)?.world(2)?.translation();
+            assert!(knee.abs_diff_eq(Vec3::new(x, 0.6, 0.3), 1e-6), "{knee}");
+        }
+        game.anim.propagate(&mut game.world, &Serial);
+    }
     Ok(())
 }
 
