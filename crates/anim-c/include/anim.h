@@ -17,9 +17,10 @@
 //
 // Structs that can grow
 //   A struct whose name ends in Def starts with its size. Get one from its anim_default_ function, and then set the
-//   fields that you need. Where a call takes a size for a result, pass sizeof of that struct. So a program works with
-//   later libraries without being compiled again. With an earlier library, results have zeros in the fields that it
-//   lacks, and setting such a field gives ANIM_RESULT_UNSUPPORTED. All other structs never change.
+//   fields that you need. Where a call takes the size of a result, or the `item_size` of a list, pass sizeof of that
+//   struct. So a program works with later libraries without being compiled again. With an earlier library, results
+//   have zeros in the fields that it lacks, and setting such a field gives ANIM_RESULT_UNSUPPORTED. All other structs
+//   never change.
 //
 // Arrays of results
 //   A `list` is a copy in the library's memory. It lasts until you call the same function on the same animator or

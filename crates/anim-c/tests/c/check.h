@@ -16,11 +16,16 @@
 #define GIVES(code, call) gives(ANIM_RESULT_##code, call, #call, __FILE__, __LINE__)
 
 // The call fails with this code, and the animator saves to the same bytes as before.
-#define FAILS(code, call)                                                 \
-    do {                                                                  \
-        uint64_t before = fingerprint();                                  \
-        gives(ANIM_RESULT_##code, call, #call, __FILE__, __LINE__);       \
-        expect(fingerprint() == before, "no change", __FILE__, __LINE__); \
+#define FAILS(code, call) FAILS_AFTER(false, ANIM_RESULT_##code, call)
+
+// The same once both have ticked, for a call that marks its instance as due for a pose before it fails.
+#define FAILS_BUT_WAKES(code, call) FAILS_AFTER(true, ANIM_RESULT_##code, call)
+
+#define FAILS_AFTER(a_tick, result, call)                                       \
+    do {                                                                        \
+        uint64_t before = fingerprint(a_tick);                                  \
+        gives(result, call, #call, __FILE__, __LINE__);                         \
+        expect(fingerprint(a_tick) == before, "no change", __FILE__, __LINE__); \
     } while (0)
 
 // The call succeeds. One on `anim` or `tree` is first made with the id of a destroyed one, and must refuse that.
@@ -72,7 +77,7 @@ extern const char DATA[];
 
 void set_up(void);
 void tear_down(void);
-uint64_t fingerprint(void);
+uint64_t fingerprint(bool after_a_tick);
 Prop plain_prop(void);
 AnimRowsDef rows_of(Prop *first, size_t count);
 AnimLibraryDef library_def(const char *text);

@@ -251,6 +251,24 @@ static void a_transition_replaces_what_plays(void) {
     NEAR(joint_at(HIPS, 2), 2 * 0.75 * 0.75 * 1.5);
 }
 
+static void a_refused_transition_leaves_what_plays(void) {
+    OK(anim_clip_play(anim, the_hero(), walk, NULL, NULL));
+    tick(0.5);
+    for (AnimTransition how = ANIM_TRANSITION_CROSS_FADE; how <= ANIM_TRANSITION_INERTIAL; how++) {
+        AnimPlayDef play = anim_default_play_def();
+        AnimMachineDef machine = anim_default_machine_def();
+        play.transition = machine.transition = how;
+        play.transition_seconds = machine.transition_seconds = -1;
+        FAILS(OUT_OF_RANGE, anim_clip_play(anim, the_hero(), idle, &play, NULL));
+        FAILS(OUT_OF_RANGE, anim_machine_play(anim, the_hero(), library, "legs", &machine, NULL));
+        play.transition_seconds = machine.transition_seconds = 1;
+        play.weight = machine.weight = NAN;
+        FAILS_BUT_WAKES(NOT_FINITE, anim_clip_play(anim, the_hero(), idle, &play, NULL));
+        tick(0);
+        FAILS_BUT_WAKES(NOT_FINITE, anim_machine_play(anim, the_hero(), library, "legs", &machine, NULL));
+    }
+}
+
 static void a_group_acts_as_one_layer(void) {
     const AnimSubject nobody = {{0}, {0}};
     AnimLayerGroupDef def = anim_default_layer_group_def();
@@ -398,6 +416,7 @@ void test_playback(void) {
     RUN(a_motion_from_text_keeps_the_options_that_are_not_set);
     RUN(a_layer_can_be_steered);
     RUN(a_transition_replaces_what_plays);
+    RUN(a_refused_transition_leaves_what_plays);
     RUN(a_group_acts_as_one_layer);
     RUN(a_clock_runs_while_the_main_one_is_paused);
     RUN(an_update_rate_skips_ticks);

@@ -51,6 +51,12 @@ static void two_bones_reach_their_goal(void) {
     OK(anim_solver_set_goal(anim, hero, leg, &goal));
     tick(0);
     NEAR(joint_at(KNEE, 0), -0.4);
+    goal.target[0] = NAN;
+    FAILS(OUT_OF_RANGE, anim_solver_set_weight(anim, hero, leg, -1));
+    FAILS_BUT_WAKES(NOT_FINITE, anim_solver_set_goal(anim, hero, leg, &goal));
+    tick(0);
+    AnimGroundDef ground = anim_default_ground_def();
+    FAILS_BUT_WAKES(MISFIT, anim_solver_set_ground(anim, hero, leg, 0, &ground));
     OK(anim_solver_set_weight(anim, hero, leg, 0.5f));
     tick(0);
     NEAR(joint_at(ANKLE, 1), 0.3);
@@ -145,9 +151,9 @@ static void spring_bones_sag_onto_a_collider(void) {
         tick(0.1);
     }
     EXPECT(fabs(joint_at(HAIR, 1) - 1.75) < 0.01);
-    OK(anim_solver_reset_springs(anim, hero));
     swing.drag = 2;
-    FAILS(OUT_OF_RANGE, anim_solver_set_swing(anim, hero, hair, HEAD, &swing));
+    FAILS_BUT_WAKES(OUT_OF_RANGE, anim_solver_set_swing(anim, hero, hair, HEAD, &swing));
+    OK(anim_solver_reset_springs(anim, hero));
     tick(0);
     NEAR(joint_at(HAIR, 1), 1.5);
 }
@@ -160,6 +166,12 @@ static void joints_are_read_at_each_stage_and_overridden(void) {
     OK(anim_joint_override(anim, hero, HEAD, &held));
     FAILS(NOT_FOUND, anim_joint_override(anim, hero, JOINT_COUNT, &held));
     tick(0.5);
+    held.weight = NAN;
+    FAILS(NOT_FINITE, anim_joint_override(anim, hero, HEAD, &held));
+    FAILS(OUT_OF_RANGE, anim_joint_release_all(anim, hero, -1));
+    FAILS(NOT_FOUND, anim_joint_release(anim, hero, JOINT_COUNT));
+    FAILS(NOT_FINITE, anim_joint_set_base(anim, hero, HEAD, &POSITION(NAN, 0, 0)));
+    FAILS(NOT_FOUND, anim_joint_override_attribute(anim, hero, HEAD, &(AnimValue){ANIM_CHANNEL_FLOAT, {1}, 1}));
     AnimJointPose final = pose_of(HEAD, ANIM_STAGE_FINAL), moving = pose_of(HEAD, ANIM_STAGE_ANIMATED_WITH_VELOCITY);
     EXPECT(final.local.position[0] == 2 && final.model.rows[0][3] == 2 && final.world.rows[0][3] == 12);
     EXPECT(moving.world.rows[0][3] == 10 && fabs(moving.linear_velocity[2] - 2) < 0.001);

@@ -330,6 +330,21 @@ static void unregistering_restores_and_zeroes_the_ids(void) {
     EXPECT(props[0].position[0] == 0 && props[0].id.bits == 0 && target_count() == 0);
 }
 
+static void a_bad_last_row_leaves_the_first_as_it_was(void) {
+    slide(0, NULL);
+    tick(0.5);
+    props[2].position[0] = NAN;
+    FAILS(NOT_FINITE, anim_target_recache(anim, &rows, 1, ANIM_CHANNEL_POSITION));
+    FAILS(NOT_FINITE, anim_target_rebase_positions(anim, &rows, 1));
+    props[2].position[0] = 0;
+    OK(anim_target_forget(anim, &props[2].id, 1));
+    FAILS(STALE_ID, anim_target_recache(anim, &rows, 1, ANIM_CHANNEL_POSITION));
+    FAILS(STALE_ID, anim_target_rebase_positions(anim, &rows, 1));
+    FAILS(STALE_ID, anim_target_reset(anim, &rows, 1));
+    FAILS(STALE_ID, anim_target_resync(anim, &rows, 1, 0));
+    FAILS(STALE_ID, anim_target_register_again(anim, &rows, NULL));
+}
+
 static void a_reset_keeps_the_layers_and_a_stop_does_not(void) {
     slide(0, NULL);
     tick(0.25);
@@ -401,6 +416,7 @@ void test_targets(void) {
     RUN(a_bad_row_in_a_frame_is_a_fault);
     RUN(absent_targets_can_be_forgotten);
     RUN(unregistering_restores_and_zeroes_the_ids);
+    RUN(a_bad_last_row_leaves_the_first_as_it_was);
     RUN(a_reset_keeps_the_layers_and_a_stop_does_not);
     RUN(bases_can_be_set_and_read_again);
     RUN(a_tint_reaches_the_slots_of_a_group_and_those_of_a_nested_one);

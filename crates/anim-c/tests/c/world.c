@@ -149,11 +149,15 @@ static uint64_t hash(uint64_t sum, const void *bytes, size_t count) {
 }
 
 // It saves a clone, so that the lists of `anim` stay as they are.
-uint64_t fingerprint(void) {
+uint64_t fingerprint(bool after_a_tick) {
     AnimAnimatorId clone;
     const uint8_t *bytes;
     size_t count;
     GIVES(OK, anim_animator_clone(anim, &clone));
+    if (after_a_tick) {
+        GIVES(OK, anim_animator_advance(clone, 0.125));
+        GIVES(OK, anim_animator_pose(clone, NULL, 0));
+    }
     GIVES(OK, anim_animator_save(clone, table, &bytes, &count));
     uint64_t sum = hash(1, bytes, count);
     GIVES(OK, anim_animator_destroy(clone));
