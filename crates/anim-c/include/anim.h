@@ -166,7 +166,7 @@ typedef struct AnimColumn {
     size_t stride;
 } AnimColumn;
 
-// An array of your values, which you lend for the length of a call. Give the columns that your values have, and leave
+// An array of your values, which the library uses during one call. Give the columns that your values have, and leave
 // the others null. No two values may share memory, and nobody else may use them during the call.
 typedef struct AnimRowsDef {
     // The size of this struct, as its defaults have it.
@@ -197,7 +197,7 @@ typedef struct AnimReport {
     size_t written;
     // Those that were evaluated and needed no write.
     size_t skipped;
-    // The targets that were not lent.
+    // The targets that were not passed.
     size_t absent;
     // The bad rows and values. `anim_animator_list_faults` has them.
     size_t faults;
@@ -260,9 +260,9 @@ typedef struct AnimEvent {
 
 // What is wrong with a row or a value.
 typedef uint32_t AnimFaultKind;
-// A lent id is stale or foreign. The row is passed over.
+// The id of a row is stale or foreign. The row is passed over.
 #define ANIM_FAULT_KIND_UNKNOWN_ID 1
-// An id is lent twice. Its first row is used.
+// An id is passed twice. Its first row is used.
 #define ANIM_FAULT_KIND_DUPLICATE_ID 2
 // Your memory holds a NaN, an infinity or a zero quaternion. The channel is left alone.
 #define ANIM_FAULT_KIND_BAD_HOST_VALUE 3
@@ -1543,11 +1543,11 @@ AnimResult anim_target_resync(struct AnimAnimatorId animator,
 // Writes the defaults of `AnimDeltasDef` into `size` bytes.
 AnimResult anim_deltas_def_init(struct AnimDeltasDef *def, size_t size);
 
-// Hands in deltas for the next apply that lends their targets. Nothing builds up: a part that you do not hand in again
+// Hands in deltas for the next apply that gets their targets. Nothing builds up: a part that you do not hand in again
 // returns to the base, and one that you hand in twice takes the later value. They need no clip and no advance.
 AnimResult anim_target_set_deltas(struct AnimAnimatorId animator, const struct AnimDeltasDef *def);
 
-// Lists the targets that have been written. Those of the latest apply come in the order in which they were lent.
+// Lists the targets that have been written. Those of the latest apply come in the order of its rows.
 AnimResult anim_target_list_changes(struct AnimAnimatorId animator,
                                     AnimSince since,
                                     size_t item_size,
@@ -1557,11 +1557,11 @@ AnimResult anim_target_list_changes(struct AnimAnimatorId animator,
 // Marks the changes of all targets as read.
 AnimResult anim_target_mark_changes_read(struct AnimAnimatorId animator);
 
-// Lists the targets that the latest apply was not lent. If it was lent all your values, these are the ones to forget.
+// Lists the targets that the latest apply did not get. If it got all your values, these are the ones to forget.
 AnimResult anim_target_list_absent(struct AnimAnimatorId animator, const struct AnimTargetId **targets, size_t *count);
 
 // Makes a target the root of a colour group: its tints and colour layers reach each slot, from that slot's own colour.
-// A slot is in one group at a time. One that is left out is restored by the next apply. Lend the root to each apply,
+// A slot is in one group at a time. One that is left out is restored by the next apply. Pass the root to each apply,
 // even if it has no colour.
 AnimResult anim_color_group_set_slots(struct AnimAnimatorId animator,
                                       struct AnimTargetId root,

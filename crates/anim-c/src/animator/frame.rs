@@ -18,7 +18,7 @@ pub struct AnimReport {
     pub written: usize,
     /// Those that were evaluated and needed no write.
     pub skipped: usize,
-    /// The targets that were not lent.
+    /// The targets that were not passed.
     pub absent: usize,
     /// The bad rows and values. `anim_animator_list_faults` has them.
     pub faults: usize,
@@ -206,9 +206,9 @@ pub extern "C" fn anim_animator_list_events(
 pub struct AnimFaultKind(pub u32);
 
 impl AnimFaultKind {
-    /// A lent id is stale or foreign. The row is passed over.
+    /// The id of a row is stale or foreign. The row is passed over.
     pub const UNKNOWN_ID: AnimFaultKind = AnimFaultKind(1);
-    /// An id is lent twice. Its first row is used.
+    /// An id is passed twice. Its first row is used.
     pub const DUPLICATE_ID: AnimFaultKind = AnimFaultKind(2);
     /// Your memory holds a NaN, an infinity or a zero quaternion. The channel is left alone.
     pub const BAD_HOST_VALUE: AnimFaultKind = AnimFaultKind(3);

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use anim_core::Animator;
+use anim_core::{Animator, TargetId};
 
 use super::frame::{AnimEvent, AnimFault};
 use crate::boundary::{
@@ -20,6 +20,8 @@ pub(crate) struct State {
     pub(crate) core: Animator,
     pub(crate) jobs: Jobs,
     pub(crate) lent: Lent,
+    /// The ids of the latest deltas, which are all live or zero. Whatever removes a target must clear it.
+    pub(crate) checked_ids: Vec<TargetId>,
     pub(crate) lists: Lists,
     pub(crate) names: Names,
 }
@@ -44,7 +46,14 @@ registered!(mut AnimAnimatorId, State, "animator", b'A');
 
 impl State {
     fn new(core: Animator, jobs: Jobs) -> Self {
-        Self { core, jobs, lent: Lent::default(), lists: Lists::default(), names: Names::default() }
+        Self {
+            core,
+            jobs,
+            lent: Lent::default(),
+            checked_ids: Vec::new(),
+            lists: Lists::default(),
+            names: Names::default(),
+        }
     }
 }
 
@@ -120,6 +129,7 @@ pub extern "C" fn anim_animator_copy(animator: AnimAnimatorId, source: AnimAnima
     guard(|| {
         let mut state = animator.write()?;
         if source != animator {
+            state.checked_ids.clear();
             state.core.clone_from(&source.read()?.core);
         }
         Ok(())
@@ -168,7 +178,7 @@ pub extern "C" fn anim_animator_shrink(animator: AnimAnimatorId) -> AnimResult {
     guard(|| {
         let state = &mut *animator.write()?;
         state.core.shrink_to_fit();
-        (state.lent, state.lists) = Default::default();
+        (state.lent, state.checked_ids, state.lists) = Default::default();
         Ok(())
     })
 }

@@ -179,6 +179,7 @@ pub unsafe extern "C" fn anim_animator_load(animator: AnimAnimatorId, def: *cons
         if def.accept_changed_values != 0 {
             options = options.accept_changed_values();
         }
+        state.checked_ids.clear();
         (state.core, ()) = Animator::load_with(bytes, &*def.table.read()?, options)?;
         Ok(())
     })

@@ -19,7 +19,7 @@ pub struct AnimChange {
     pub index: u32,
 }
 
-/// Lists the targets that have been written. Those of the latest apply come in the order in which they were lent.
+/// Lists the targets that have been written. Those of the latest apply come in the order of its rows.
 #[unsafe(no_mangle)]
 pub extern "C" fn anim_target_list_changes(
     animator: AnimAnimatorId,
@@ -54,7 +54,7 @@ pub extern "C" fn anim_target_mark_changes_read(animator: AnimAnimatorId) -> Ani
     })
 }
 
-/// Lists the targets that the latest apply was not lent. If it was lent all your values, these are the ones to forget.
+/// Lists the targets that the latest apply did not get. If it got all your values, these are the ones to forget.
 #[unsafe(no_mangle)]
 pub extern "C" fn anim_target_list_absent(
     animator: AnimAnimatorId,

@@ -7,7 +7,7 @@ use anim_core::TargetId;
 use crate::boundary::{AnimAnimatorId, AnimBool, AnimResult, AnimTargetId, array, guard, required};
 
 /// Makes a target the root of a colour group: its tints and colour layers reach each slot, from that slot's own colour.
-/// A slot is in one group at a time. One that is left out is restored by the next apply. Lend the root to each apply,
+/// A slot is in one group at a time. One that is left out is restored by the next apply. Pass the root to each apply,
 /// even if it has no colour.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_color_group_set_slots(

@@ -3,6 +3,7 @@
 use anim_core::{Animator, Delta, Error, TargetId};
 
 use super::operations::check_target;
+use crate::animator::life::State;
 use crate::boundary::{
     AnimAnimatorId, AnimConstColumn, AnimResult, Column, Def, Failure, Result, fail, float_index, guard, read_def,
     write_defaults,
@@ -131,10 +132,22 @@ impl Deltas {
         })
     }
 
-    /// Finds what the animator would refuse, before it has been given anything.
-    fn check(&self, core: &Animator) -> Result {
+    /// A steady frame has the ids of the one before, and comparing them is cheaper than looking each one up.
+    fn check_ids(&self, core: &Animator, checked: &mut Vec<TargetId>) -> Result {
+        // SAFETY: rows have ids, and this one is below the count.
+        let ids = (0..self.count).map(|row| unsafe { self.ids.at(row) });
+        let difference = |bits, (id, old): (TargetId, &TargetId)| bits | (id.to_bits() ^ old.to_bits());
+        if checked.len() != self.count || ids.clone().zip(&*checked).fold(0, difference) != 0 {
+            self.each_value(self.ids, |id, _| check_target(core, id))?;
+            checked.clear();
+            checked.extend(ids);
+        }
+        Ok(())
+    }
+
+    /// Finds the values that the animator would refuse, before it has been given any.
+    fn check_values(&self) -> Result {
         let none = Delta::new();
-        self.each_value(self.ids, |id, _| check_target(core, id))?;
         if self.angle.exists() {
             none.angle_about(self.axis, 0.0).check()?;
         }
@@ -256,17 +269,18 @@ impl Deltas {
     }
 }
 
-/// Hands in deltas for the next apply that lends their targets. Nothing builds up: a part that you do not hand in again
+/// Hands in deltas for the next apply that gets their targets. Nothing builds up: a part that you do not hand in again
 /// returns to the base, and one that you hand in twice takes the later value. They need no clip and no advance.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_target_set_deltas(animator: AnimAnimatorId, def: *const AnimDeltasDef) -> AnimResult {
     guard(|| {
         // SAFETY: the caller passes null or a def of the size that it states.
         let def = unsafe { read_def(def) }?;
-        let core = &mut animator.write()?.core;
+        let State { core, checked_ids, .. } = &mut *animator.write()?;
         // SAFETY: the caller lends the rows that the def describes for this call.
         let deltas = unsafe { Deltas::new(&def) }?;
-        deltas.check(core)?;
+        deltas.check_ids(core, checked_ids)?;
+        deltas.check_values()?;
         deltas.hand_in(core)
     })
 }

@@ -4,6 +4,7 @@ use anim_core::{Animator, Columns, Error, Ownership, TargetId};
 
 use super::ownership::{AnimOwnershipDef, check_row};
 use super::rows::{AnimRowsDef, Row, Rows};
+use crate::animator::life::State;
 use crate::boundary::{
     AnimAnimatorId, AnimChannel, AnimResult, AnimTargetId, AnimValue, Failure, Result, array, fail, guard,
     read_def_or_default, required,
@@ -108,7 +109,8 @@ pub unsafe extern "C" fn anim_target_unregister(animator: AnimAnimatorId, rows: 
     guard(|| {
         // SAFETY: the caller lends the rows that the def describes for this call.
         let rows = unsafe { Rows::read(rows) }?;
-        let (core, mut rows) = (&mut animator.write()?.core, rows);
+        let (State { core, checked_ids, .. }, mut rows) = (&mut *animator.write()?, rows);
+        checked_ids.clear();
         for (index, id) in live_rows(core, &rows)? {
             // An id may be there twice.
             if core.contains(id) {
@@ -128,7 +130,8 @@ pub unsafe extern "C" fn anim_target_forget(
     count: usize,
 ) -> AnimResult {
     guard(|| {
-        let core = &mut animator.write()?.core;
+        let State { core, checked_ids, .. } = &mut *animator.write()?;
+        checked_ids.clear();
         // SAFETY: the caller passes null or an array of that length.
         let targets = unsafe { array(targets.cast::<TargetId>(), count, "targets") }?;
         targets.iter().enumerate().try_for_each(|(index, &id)| {

@@ -8,7 +8,7 @@ use prefetch_index::prefetch_index;
 
 use crate::boundary::{AnimColumn, AnimResult, Column, Def, Result, float_index, read_def, read_defs, write_defaults};
 
-/// An array of your values, which you lend for the length of a call. Give the columns that your values have, and leave
+/// An array of your values, which the library uses during one call. Give the columns that your values have, and leave
 /// the others null. No two values may share memory, and nobody else may use them during the call.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]

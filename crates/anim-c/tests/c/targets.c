@@ -268,6 +268,38 @@ static void a_nan_is_found_in_any_row_and_any_column(void) {
     }
 }
 
+static void the_same_deltas_are_refused_once_their_last_target_has_gone(void) {
+    enum { FORGET, UNREGISTER, COPY, LOAD };
+    const float offsets[2][3] = {{1, 0, 0}, {2, 0, 0}};
+    for (int how = FORGET; how <= LOAD; how++) {
+        AnimAnimatorId before;
+        OK(anim_animator_clone(anim, &before));
+        Prop extra = plain_prop();
+        AnimRowsDef its_row = rows_of(&extra, 1);
+        OK(anim_target_register(anim, &its_row, NULL));
+        const AnimTargetId ids[] = {props[0].id, extra.id};
+        AnimDeltasDef def = anim_default_deltas_def();
+        def.count = 2;
+        def.ids = anim_const_column(ids, sizeof *ids);
+        def.offset = anim_const_column(offsets, sizeof *offsets);
+        OK(anim_target_set_deltas(anim, &def));
+        tick(0);
+
+        AnimLoadDef load = anim_default_load_def();
+        const uint8_t *bytes;
+        OK(anim_animator_save(before, table, &bytes, &load.byte_count));
+        load.bytes = bytes, load.table = table;
+        switch (how) {
+        case FORGET: OK(anim_target_forget(anim, &extra.id, 1)); break;
+        case UNREGISTER: OK(anim_target_unregister(anim, &its_row)); break;
+        case COPY: OK(anim_animator_copy(anim, before)); break;
+        default: OK(anim_animator_load(anim, &load)); break;
+        }
+        FAILS(STALE_ID, anim_target_set_deltas(anim, &def));
+        OK(anim_animator_destroy(before));
+    }
+}
+
 static void changes_are_listed_for_the_latest_apply_or_since_the_mark(void) {
     const AnimChange *changes;
     size_t count;
@@ -412,6 +444,7 @@ void test_targets(void) {
     RUN(deltas_reach_every_channel_and_are_used_up);
     RUN(any_set_of_parts_may_be_handed_in);
     RUN(a_nan_is_found_in_any_row_and_any_column);
+    RUN(the_same_deltas_are_refused_once_their_last_target_has_gone);
     RUN(changes_are_listed_for_the_latest_apply_or_since_the_mark);
     RUN(a_bad_row_in_a_frame_is_a_fault);
     RUN(absent_targets_can_be_forgotten);
