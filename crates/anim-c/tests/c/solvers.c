@@ -53,10 +53,10 @@ static void two_bones_reach_their_goal(void) {
     NEAR(joint_at(KNEE, 0), -0.4);
     goal.target[0] = NAN;
     FAILS(OUT_OF_RANGE, anim_solver_set_weight(anim, hero, leg, -1));
-    FAILS_BUT_WAKES(NOT_FINITE, anim_solver_set_goal(anim, hero, leg, &goal));
+    FAILS(NOT_FINITE, anim_solver_set_goal(anim, hero, leg, &goal));
     tick(0);
     AnimGroundDef ground = anim_default_ground_def();
-    FAILS_BUT_WAKES(MISFIT, anim_solver_set_ground(anim, hero, leg, 0, &ground));
+    FAILS(MISFIT, anim_solver_set_ground(anim, hero, leg, 0, &ground));
     OK(anim_solver_set_weight(anim, hero, leg, 0.5f));
     tick(0);
     NEAR(joint_at(ANKLE, 1), 0.3);
@@ -152,7 +152,7 @@ static void spring_bones_sag_onto_a_collider(void) {
     }
     EXPECT(fabs(joint_at(HAIR, 1) - 1.75) < 0.01);
     swing.drag = 2;
-    FAILS_BUT_WAKES(OUT_OF_RANGE, anim_solver_set_swing(anim, hero, hair, HEAD, &swing));
+    FAILS(OUT_OF_RANGE, anim_solver_set_swing(anim, hero, hair, HEAD, &swing));
     OK(anim_solver_reset_springs(anim, hero));
     tick(0);
     NEAR(joint_at(HAIR, 1), 1.5);
