@@ -95,8 +95,6 @@ impl Crowd {
 
 /// A copy never leaves its spot, so its ground is set once.
 fn plant_feet(world: &mut World, anim: &mut WorldAnimator, entities: &[Entity], moves: &Moves) -> Fallible {
-    // The ankles are read in the world, so the entities must be in their places.
-    anim.propagate(world, &Serial);
     for &entity in entities {
         let mut solvers = anim.solvers(world, entity)?;
         let feet = solvers.add(moves.feet())?;
