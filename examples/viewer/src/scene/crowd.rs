@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use anim_core::glam::{Quat, Vec3};
-use anim_core::{Animator, Clip, InstanceId, Playable, Serial, Transform};
+use anim_core::{Animator, Clip, InstanceId, Playable, Transform};
 use anim_hecs::WorldAnimator;
 use hecs::{Entity, World};
 
@@ -94,7 +94,7 @@ impl Crowd {
 }
 
 /// A copy never leaves its spot, so its ground is set once.
-fn plant_feet(world: &mut World, anim: &mut WorldAnimator, entities: &[Entity], moves: &Moves) -> Fallible {
+fn plant_feet(world: &World, anim: &mut WorldAnimator, entities: &[Entity], moves: &Moves) -> Fallible {
     for &entity in entities {
         let mut solvers = anim.solvers(world, entity)?;
         let feet = solvers.add(moves.feet())?;
