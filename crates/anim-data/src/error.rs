@@ -52,6 +52,14 @@ pub enum ErrorKind {
         /// The fields of which one is needed.
         any_of: Box<[&'static str]>,
     },
+    /// A field is not allowed there, and is no misspelling of one that is.
+    #[non_exhaustive]
+    UnknownField {
+        /// Its name.
+        name: Box<str>,
+        /// The fields that are allowed.
+        known: Box<[&'static str]>,
+    },
     /// Two fields exclude each other.
     #[non_exhaustive]
     Conflict {
@@ -139,6 +147,9 @@ impl fmt::Display for ErrorKind {
             }
             Self::Expected { what } => write!(f, "expected {what}"),
             Self::MissingField { any_of } => write!(f, "this needs the field \"{}\"", any_of.join("\" or \"")),
+            Self::UnknownField { name, known } => {
+                write!(f, "there is no field named {name:?}: the fields here are {}", known.join(", "))
+            }
             Self::Conflict { fields: [first, second] } => write!(f, "{first:?} and {second:?} exclude each other"),
             Self::DuplicateName { name } => write!(f, "{name:?} appears twice"),
             Self::NoRig => f.write_str("this is for the joints of a rig, and the loader was given no rig"),

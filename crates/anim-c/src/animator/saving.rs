@@ -162,8 +162,7 @@ pub unsafe extern "C" fn anim_load_def_init(def: *mut AnimLoadDef, size: usize) 
 }
 
 /// Replaces all that is in an animator by a save. It keeps its own id and job system. The ids that the saved animator
-/// had issued are valid in it. Ask for the ranges of palettes again, and call `anim_target_resync` unless your values
-/// are back as they were.
+/// had issued are valid in it. Ask for the ranges of palettes again, and then call `anim_target_resync`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_animator_load(animator: AnimAnimatorId, def: *const AnimLoadDef) -> AnimResult {
     guard(|| {

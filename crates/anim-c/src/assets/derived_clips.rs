@@ -27,8 +27,24 @@ pub unsafe extern "C" fn anim_clip_create_with_markers(
     })
 }
 
+/// Creates a copy of a looping gait that has a sync marker, "left" or "right", wherever that foot comes down. The feet
+/// are joints. A foot that stays on the ground gets no marker, and a clip that has sync markers gets no more.
+#[unsafe(no_mangle)]
+pub extern "C" fn anim_clip_create_with_foot_markers(
+    source: AnimClipId,
+    left_foot: u32,
+    right_foot: u32,
+    clip: Option<&mut MaybeUninit<AnimClipId>>,
+) -> AnimResult {
+    guard(|| {
+        let (clip, feet) = (required(clip, "clip")?, [("left", left_foot as usize), ("right", right_foot as usize)]);
+        clip.write(AnimClipId::create(source.read()?.core.with_foot_markers(feet)?)?);
+        Ok(())
+    })
+}
+
 /// Creates a copy of a clip for the joints of another rig that have the same names. Values are not adjusted for other
-/// proportions.
+/// proportions. In Rust this is `Clip::retarget`.
 #[unsafe(no_mangle)]
 pub extern "C" fn anim_clip_create_for_rig(
     source: AnimClipId,

@@ -93,7 +93,7 @@ impl AnimMachineDef {
 }
 
 /// Starts a state machine of a data file. A subject may run several, which share the parameters that have the same
-/// name. `def` and `layer` may be null.
+/// name. `def` and `layer` may be null. In Rust this is `CharacterMut::start`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_machine_play(
     animator: AnimAnimatorId,

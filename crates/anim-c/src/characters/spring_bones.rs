@@ -73,7 +73,7 @@ pub unsafe extern "C" fn anim_collider_def_init(def: *mut AnimColliderDef, size:
     unsafe { write_defaults(def, size) }
 }
 
-/// How spring bones swing, in the model of VRM.
+/// How spring bones swing, in the model of VRM. In Rust this is `SpringSettings`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AnimSwingDef {

@@ -123,7 +123,7 @@ impl AnimAxis {
     }
 }
 
-/// A tween. Set `to`, `from`, both of those, or `by`. A value whose channel is 0 is not set.
+/// A tween. Set `to`, `from`, both of those, `by` or `from_offset`. A value whose channel is 0 is not set.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AnimTweenDef {
@@ -137,6 +137,8 @@ pub struct AnimTweenDef {
     pub from: AnimValue,
     /// An offset, a turn, a multiplier or a tint that it adds, starting from no change.
     pub by: AnimValue,
+    /// The same, but it starts with that change and shrinks to none.
+    pub from_offset: AnimValue,
     /// Linear by default.
     pub ease: AnimEase,
     /// The axes that it is limited to, or 0 for all.
@@ -153,6 +155,7 @@ impl Default for AnimTweenDef {
             to: AnimValue::default(),
             from: AnimValue::default(),
             by: AnimValue::default(),
+            from_offset: AnimValue::default(),
             ease: AnimEase::default(),
             only: AnimAxis::default(),
             bezier: [0.0; 4],
@@ -184,12 +187,18 @@ pub unsafe extern "C" fn anim_tween_play(
         let def = unsafe { read_def(def) }?;
         // SAFETY: the caller passes null or a def of the size that it states.
         let play = unsafe { read_def_or_default(play) }?;
-        let tween = match (def.from.optional()?, def.to.optional()?, def.by.optional()?) {
-            (None, Some(to), None) => Tween::to(to, def.seconds),
-            (Some(from), None, None) => Tween::from(from, def.seconds),
-            (Some(from), Some(to), None) => Tween::between(from, to, def.seconds),
-            (None, None, Some(by)) => Tween::by(by, def.seconds),
-            _ => return fail(AnimResult::INVALID, "a tween needs `to`, `from`, both of those, or `by` alone"),
+        let tween = match (def.from.optional()?, def.to.optional()?, def.by.optional()?, def.from_offset.optional()?) {
+            (None, Some(to), None, None) => Tween::to(to, def.seconds),
+            (Some(from), None, None, None) => Tween::from(from, def.seconds),
+            (Some(from), Some(to), None, None) => Tween::between(from, to, def.seconds),
+            (None, None, Some(by), None) => Tween::by(by, def.seconds),
+            (None, None, None, Some(change)) => Tween::from_offset(change, def.seconds),
+            _ => {
+                return fail(
+                    AnimResult::INVALID,
+                    "a tween needs `to`, `from`, both of those, or `by` or `from_offset` alone",
+                );
+            }
         };
         let tween = tween.ease(def.ease.get(def.bezier)?);
         let tween = def.only.get()?.map_or(tween, |axes| tween.only(axes));

@@ -142,6 +142,31 @@ static void a_clip_has_keys_on_every_channel(void) {
     EXPECT(props[0].scale[2] == 2 && props[0].color[3] == 2 && !props[0].is_visible);
 }
 
+static void foot_markers_are_found_where_a_foot_comes_down(void) {
+    // The thigh, and with it the ankle, falls at a steady pace from 0.25 s to 0.75 s, and so is at 15% at 0.675 s.
+    const float keys[4][4] = {{0, 0, 0, 0}, {0.25f, 0, 0.5f, 0}, {0.75f, 0, 0, 0}, {1, 0, 0, 0}};
+    AnimTrackDef track = anim_default_track_def();
+    track.joint = THIGH, track.channel = ANIM_CHANNEL_POSITION, track.key_count = 4;
+    track.times = anim_const_column(&keys[0][0], sizeof *keys);
+    track.values = anim_const_column(&keys[0][1], sizeof *keys);
+    AnimClipDef def = anim_default_clip_def();
+    def.rig = rig, def.tracks = &track, def.track_count = 1;
+    AnimClipId hop, marked;
+    OK(anim_clip_create(&def, &hop));
+    FAILS(NOT_FOUND, anim_clip_create_with_foot_markers(hop, ANKLE, JOINT_COUNT, &marked));
+    FAILS(NULL_POINTER, anim_clip_create_with_foot_markers(hop, ANKLE, HEAD, NULL));
+    OK(anim_clip_create_with_foot_markers(hop, ANKLE, HEAD, &marked));
+    OK(anim_clip_play(anim, the_hero(), marked, NULL, NULL));
+    OK(anim_clip_destroy(hop));
+    OK(anim_clip_destroy(marked));
+    tick(0.875);
+
+    const AnimEvent *events;
+    size_t count;
+    OK(anim_animator_list_events(anim, sizeof *events, &events, &count));
+    EXPECT(count == 1 && strcmp(events[0].name, "left") == 0 && events[0].time > 0.674 && events[0].time < 0.676);
+}
+
 static void markers_and_windows_raise_events(void) {
     AnimMarkerDef markers[] = {anim_default_marker_def(), anim_default_marker_def(), anim_default_marker_def()};
     AnimClipId clip;
@@ -322,6 +347,7 @@ void test_assets(void) {
     RUN(a_bad_rig_is_refused_and_a_clip_moves_to_a_good_one);
     RUN(masks_weigh_each_joint);
     RUN(a_clip_has_keys_on_every_channel);
+    RUN(foot_markers_are_found_where_a_foot_comes_down);
     RUN(markers_and_windows_raise_events);
     RUN(an_additive_clip_adds_the_change_from_its_reference);
     RUN(a_bad_model_is_refused);

@@ -28,7 +28,12 @@ static void a_tween_runs_to_from_or_between_values(void) {
     OK(anim_tween_play(anim, prop(2), &def, NULL, NULL));
     def.to = (AnimValue){ANIM_CHANNEL_VISIBILITY, {0}, 0};
     OK(anim_tween_play(anim, prop(2), &def, NULL, NULL));
+    AnimTweenDef slide = anim_default_tween_def();
+    slide.seconds = 1, slide.from_offset = POSITION(0, 8, 0);
+    float height = props[1].position[1];
+    OK(anim_tween_play(anim, prop(1), &slide, NULL, NULL));
     tick(0.75);
+    EXPECT(props[1].position[1] == height + 2);
     EXPECT(props[0].floats[1] == 2 && props[1].floats[1] == 11 && props[2].floats[1] == 9 && !props[2].is_visible);
     NEAR(props[2].rotation[2], sin(0.75 * atan(1)));
 

@@ -44,8 +44,10 @@ impl Animator {
     /// The animator that was [saved](Self::save), with the same handles. Within one release it goes on bit for bit.
     ///
     /// It lists every instance as changed, and no target. Palettes lie without gaps, so ask for each
-    /// [`palette_range`](Self::palette_range) again. Unless your values are back as they were, call
-    /// [`resync`](Self::resync). Bad input is refused, and takes no more memory than [`LoadOptions`] allows.
+    /// [`palette_range`](Self::palette_range) again. If you have targets, call
+    /// [`resync`](Self::resync) or [`resync_except`](Self::resync_except) next.
+    ///
+    /// Bad input is refused, and takes no more memory than [`LoadOptions`] allows.
     pub fn load(bytes: &[u8], assets: &AssetTable) -> Result<Self> {
         Self::load_with(bytes, assets, LoadOptions::new()).map(|(animator, ())| animator)
     }
@@ -64,7 +66,8 @@ impl Animator {
     fn describe<'a>(&'a self, assets: &'a AssetTable) -> Result<Save<'a>> {
         let Self { playback, characters, phases, ticks, applied, posed, motion: _ } = self;
         let mut saver = Saver::new(assets);
-        let (stored, characters) = (playback.save(&mut saver)?, characters.save(playback, &mut saver)?);
+        // Machines come first, so that an error names a machine that is not listed and not one of its clips.
+        let (characters, stored) = (characters.save(playback, &mut saver)?, playback.save(&mut saver)?);
         Ok(Save {
             release: env!("CARGO_PKG_VERSION"),
             tag: playback.layers.tag().to_bits(),

@@ -33,8 +33,13 @@ impl Characters {
             self.roots.items.iter_mut().for_each(|item| item.value.restart(start));
         }
         self.schedule.collect(playback.level, &playback.clocks, &mut self.due);
-        for owner in self.due.drain(..).map(|slot| playback.layers[slot].owner) {
-            self.machines.get_mut(owner).expect("a machine that waits is running").list(owner, &mut self.listed);
+        for layer in self.due.drain(..).map(|slot| &playback.layers[slot]) {
+            let machines = self.machines.get_mut(layer.owner).expect("a machine that waits is running");
+            // One that is smoothing asks to be woken on every tick, and has no use for that in a pause.
+            let is_due = |own: &Runner| own.next_instant() <= playback.time_at(own.slot(), playback.clocks.real);
+            if !playback.clocks[layer.clock].stands_still() || machines.runners.iter().any(is_due) {
+                machines.list(layer.owner, &mut self.listed);
+            }
         }
         for owner in self.listed.drain(..) {
             if let Some(machines) = self.machines.get_mut(owner).filter(|machines| machines.is_listed) {

@@ -44,6 +44,7 @@ enum Form {
     To,
     From,
     By,
+    FromOffset,
     Between(Value),
 }
 
@@ -68,6 +69,12 @@ impl Tween {
     /// tint. A visibility holds throughout. Then it lets go.
     pub fn by(change: impl Into<Value>, seconds: impl Into<f64>) -> Self {
         Self::new(Form::By, change.into(), seconds.into())
+    }
+
+    /// The reverse of [`by`](Self::by): an additive change that starts at `change` and shrinks to nothing. Unlike
+    /// [`from`](Self::from), it follows a layout that moves the target meanwhile.
+    pub fn from_offset(change: impl Into<Value>, seconds: impl Into<f64>) -> Self {
+        Self::new(Form::FromOffset, change.into(), seconds.into())
     }
 
     /// Sets the easing. The default is linear.
@@ -96,6 +103,7 @@ impl Tween {
             (_, Some((other, _))) if other != channel => Err(UNLIKE_ENDS),
             (_, Some((_, first))) => Ok([first, last]),
             (Form::By, _) if channel != Channel::Visibility => Ok([channel.algebra().identity(), last]),
+            (Form::FromOffset, _) if channel != Channel::Visibility => Ok([last, channel.algebra().identity()]),
             _ => Ok([last; 2]),
         };
         if let Value::Transform(_) = self.value {
@@ -116,7 +124,7 @@ impl Tween {
             Form::To => (Some(CapturedEnd::First), Blend::Override, End::Commit),
             Form::Between(_) => (None, Blend::Override, End::Commit),
             Form::From => (Some(CapturedEnd::Last), Blend::Override, End::Release),
-            Form::By => (None, Blend::Additive, End::Release),
+            Form::By | Form::FromOffset => (None, Blend::Additive, End::Release),
         };
         let duration = Flicks::duration("the duration of a tween", self.seconds)?;
         let kind = PartKind::Tween { ends, captures, ease: self.ease.checked()? };

@@ -111,11 +111,16 @@ impl<T: Clone> Named<T> {
         self.by_address.get(&address).map(|(name, own)| Asset { name, shape: own.shape, values: own.values })
     }
 
-    /// The asset that a save means.
-    pub(super) fn find(&self, what: &'static str, asset: &Asset<'_>, compares_values: bool) -> Result<T> {
+    /// The asset that a save means. It is called `missing` in the error if there is none.
+    pub(super) fn find(
+        &self,
+        [what, missing]: [&'static str; 2],
+        asset: &Asset<'_>,
+        compares_values: bool,
+    ) -> Result<T> {
         at_most("bytes in the name of an asset", asset.name.len(), LONGEST_NAME)?;
         let names = || self.by_name.keys().map(|name| &**name);
-        let (found, own) = self.by_name.get(asset.name).ok_or_else(|| no_such_name(what, asset.name, names()))?;
+        let (found, own) = self.by_name.get(asset.name).ok_or_else(|| no_such_name(missing, asset.name, names()))?;
         if own.shape != asset.shape || compares_values && own.values != asset.values {
             return Err(Error::ChangedAsset { what, name: asset.name.into() });
         }

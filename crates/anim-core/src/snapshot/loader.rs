@@ -83,12 +83,15 @@ impl<'b> Loader<'b> {
         // The last bits of what the builders make may differ between releases.
         let is_strict = !options.accepts_changed_values && save.release == env!("CARGO_PKG_VERSION");
         let named = each(machines, |source| match source {
-            MachineSource::Named(asset) => assets.machines.find("state machine", asset, is_strict).map(Some),
+            MachineSource::Named(asset) => assets
+                .machines
+                .find(["state machine", "state machine in the table of assets"], asset, is_strict)
+                .map(Some),
             MachineSource::Reloaded { .. } => Ok(None),
         })?;
         let named = |index: u32| at(&named, index)?.as_ref().ok_or(NO_ENTRY);
         let clips = each(clips, |source| match source {
-            ClipSource::Named(asset) => assets.clips.find("clip", asset, is_strict),
+            ClipSource::Named(asset) => assets.clips.find(["clip", "clip in the table of assets"], asset, is_strict),
             ClipSource::OfMachine { machine, clip } => {
                 named(*machine)?.0.clips().nth(*clip as usize).cloned().ok_or(NO_ENTRY)
             }
@@ -97,7 +100,9 @@ impl<'b> Loader<'b> {
             MachineSource::Named(_) => named(index).cloned(),
             MachineSource::Reloaded { machine, clips: own } => reloaded(named(*machine)?, own, &clips, budget),
         })?;
-        let rigs = each(rigs, |rig| dress(assets.rigs.find("rig", &rig.asset, is_strict)?, rig, budget))?;
+        let rigs = each(rigs, |rig| {
+            dress(assets.rigs.find(["rig", "rig in the table of assets"], &rig.asset, is_strict)?, rig, budget)
+        })?;
         let lods = each(lods, |lod| {
             let rig = at(&rigs, lod.rig)?;
             budget.spend(rig.joint_count() + 64, 2)?;

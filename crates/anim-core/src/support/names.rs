@@ -27,6 +27,8 @@ impl Error {
     /// ```
     /// let error = anim_core::Error::no_such_name("clip", "wlak", ["idle", "walk"]);
     /// assert_eq!(error.to_string(), r#"there is no clip named "wlak": did you mean "walk"?"#);
+    /// let error = anim_core::Error::no_such_name("joint", "RightHand", ["Rig"]);
+    /// assert_eq!(error.to_string(), r#"there is no joint named "RightHand""#);
     /// ```
     pub fn no_such_name<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         no_such_name(what, name, known)
@@ -41,7 +43,9 @@ fn folded(name: &str) -> Vec<char> {
 /// Lower is nearer. A name that holds the other, as one with a prefix does, counts as one edit away.
 fn nearness(wanted: &[char], other: &[char]) -> Option<usize> {
     let (short, long) = if wanted.len() <= other.len() { (wanted, other) } else { (other, wanted) };
-    let is_inside = short.len() >= 3 && long.windows(short.len()).any(|part| part == short);
+    // A long name holds many short ones by chance.
+    let is_telling = short.len() >= 3 && (short.len() == wanted.len() || short.len() > 3);
+    let is_inside = is_telling && long.windows(short.len()).any(|part| part == short);
     let edits = edits(wanted, other).min(if is_inside { 1 } else { usize::MAX });
     (!short.is_empty() && edits <= wanted.len().div_ceil(3)).then_some(edits)
 }

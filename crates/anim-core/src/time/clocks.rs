@@ -30,6 +30,11 @@ impl Clock {
     }
 
     #[inline]
+    pub(crate) fn stands_still(&self) -> bool {
+        self.rate() == 0.0
+    }
+
+    #[inline]
     pub(crate) fn at(&self, real: Flicks) -> Flicks {
         self.anchor.1 + (real - self.anchor.0).at_speed(self.rate())
     }

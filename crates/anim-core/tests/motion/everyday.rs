@@ -19,6 +19,23 @@ fn delayed_entrance_can_wait_at_its_start() -> Outcome {
 }
 
 #[test]
+fn entrance_from_an_offset_follows_the_layout() -> Outcome {
+    let slide = Tween::from_offset(x(-8.0), 1.0).ease(Ease::OutQuad);
+    assert_plays(slide.delay(0.5).hold_start(), 0.25, [-8.0, -8.0, -4.5, -2.0, -0.5, 0.0], "Finished")?;
+
+    let (mut anim, mut widget) = (Animator::new(), at(100.0));
+    let id = anim.register(&widget, Ownership::LAYOUT)?;
+    anim.play(id, slide)?;
+    for (laid_out, shown) in [(100.0, 95.5), (140.0, 138.0), (140.0, 139.5), (140.0, 140.0)] {
+        widget.position.x = laid_out;
+        anim.advance(0.25)?;
+        anim.apply([Segment::one(&id, &mut widget)], &Serial)?;
+        assert_near(widget.position.x, shown);
+    }
+    Ok(())
+}
+
+#[test]
 fn repeats_can_build_up() -> Outcome {
     let hops = Tween::by(x(2.0), 1.0).repeat(3).build_up();
     assert_plays(hops.clone(), 0.75, [1.5, 3.0, 4.5, 6.0, 6.0], "Looped Looped Finished")?;

@@ -51,7 +51,7 @@ fn damaged_save_is_refused() -> Fallible {
     assert_eq!(refusal(&later, table), "the save has format 2, and this release reads up to format 1");
 
     let missing = refusal(&bytes, &table_with(&assets, "slides", &assets.slide)?);
-    assert_eq!(missing, r#"there is no clip named "slide": did you mean "slides"?"#);
+    assert_eq!(missing, r#"there is no clip in the table of assets named "slide": did you mean "slides"?"#);
     let changed = refusal(&bytes, &table_with(&assets, "slide", &slide(8.001)?)?);
     assert_eq!(changed, r#"the clip "slide" has changed since the save was made"#);
     assert!(Animator::load(&bytes, table).is_err_and(|error| error.to_string().contains("not of the type")));
@@ -82,6 +82,7 @@ fn asset_without_a_name_is_not_saved() -> Fallible {
     anim.spawn(&assets.rig)?;
     let error = anim.save(&AssetTable::new()).unwrap_err();
     assert_eq!(error.to_string(), r#"a rig ("hips") is not in the table of assets"#);
+    assert!(matches!(game.save(&AssetTable::new()), Err(Error::UnlistedAsset { what: "state machine", .. })));
     Ok(())
 }
 

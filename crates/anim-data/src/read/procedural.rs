@@ -14,7 +14,7 @@ pub(super) struct Procedural {
 }
 
 pub(super) const TWEEN: Procedural =
-    Procedural { fields: &["to", "from", "by", "seconds", "ease", "only"], read: tween };
+    Procedural { fields: &["to", "from", "by", "from_offset", "seconds", "ease", "only"], read: tween };
 pub(super) const SPRING: Procedural =
     Procedural { fields: &["to", "angular_frequency", "damping", "only"], read: spring };
 pub(super) const SHAKE: Procedural = Procedural { fields: &["crest", "seconds", "frequency", "seed"], read: shake };
@@ -25,15 +25,19 @@ pub(super) const FLIPBOOK: Procedural =
     Procedural { fields: &["float", "frames", "frames_per_second"], read: flipbook };
 
 fn tween(fields: Fields<'_>) -> Result<Motion> {
-    fields.one_of(&["to", "by"])?;
-    fields.one_of(&["from", "by"])?;
+    fields.one_of(&["to", "by", "from_offset"])?;
+    fields.one_of(&["from", "by", "from_offset"])?;
     let seconds = fields.need("seconds")?.seconds()?;
     let tween = match (fields.read("from", value)?, fields.read("to", value)?, fields.read("by", value)?) {
         (Some(start), Some(end), _) => Tween::between(start, end, seconds),
         (Some(start), ..) => Tween::from(start, seconds),
         (_, Some(end), _) => Tween::to(end, seconds),
         (.., Some(change)) => Tween::by(change, seconds),
-        _ => return Err(fields.missing(&["to", "from", "by"])),
+        _ => {
+            let change =
+                fields.get("from_offset").ok_or_else(|| fields.missing(&["to", "from", "by", "from_offset"]))?;
+            Tween::from_offset(value(change)?, seconds)
+        }
     };
     let tween = fields.set("ease", ease, tween, Tween::ease)?;
     Ok(fields.set("only", axes, tween, Tween::only)?.into())

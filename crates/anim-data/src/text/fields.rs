@@ -13,10 +13,16 @@ pub(crate) struct Fields<'a> {
 
 impl Node {
     /// Its fields, each of which must be in one of the `known` lists.
-    pub(crate) fn fields(&self, known: &[&[&str]]) -> Result<Fields<'_>> {
+    pub(crate) fn fields(&self, known: &[&[&'static str]]) -> Result<Fields<'_>> {
         let (entries, known) = (self.entries()?, || known.iter().copied().flatten().copied());
         match entries.iter().find(|entry| known().all(|name| *name != *entry.name)) {
-            Some(entry) => Err(ErrorKind::Invalid(Error::no_such_name("field", &entry.name, known())).at(entry.at)),
+            Some(entry) => Err(match Error::no_such_name("field", &entry.name, known()) {
+                Error::NoSuchName { name, near, .. } if near.is_empty() => {
+                    ErrorKind::UnknownField { name: name.into(), known: known().collect() }
+                }
+                misspelt => ErrorKind::Invalid(misspelt),
+            }
+            .at(entry.at)),
             None => Ok(Fields { at: self.at, entries }),
         }
     }

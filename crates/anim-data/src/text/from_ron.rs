@@ -74,6 +74,7 @@ fn deserialize<'a, T: Deserialize<'a>>(text: &str, part: &'a str) -> Result<T> {
         let at = offset(text, part) + start + column;
         match error.code {
             ron::Error::ExceededRecursionLimit => too_deep(at),
+            _ if text[at..].trim().is_empty() => ErrorKind::Syntax { message: "the file ends too early".into() }.at(at),
             code => ErrorKind::Syntax { message: code.to_string().into() }.at(at),
         }
     })

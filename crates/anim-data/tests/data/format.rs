@@ -29,7 +29,8 @@ fn check_procedural_motions(library: &Library) {
         quaternion[axis] = (degrees * PI / 360.0).sin();
         quaternion
     };
-    assert_eq!(library.motion_names().count(), 20);
+    assert_eq!(library.motion_names().count(), 21);
+    assert_near(after("slide", 0.5).local.position, [0.0, 6.0, 0.0]);
     assert_near(after("to", 1.0).local.position, [1.0, 0.0, 0.0]);
     assert_near(after("from", 0.1).color, [0.0, 0.5, 1.0, 1.0]);
     assert_near(after("from", 0.75).color, [0.5, 0.75, 1.0, 1.0]);

@@ -61,6 +61,8 @@ fn a_wrong_value_is_blamed_where_it_stands() {
         ("(\n    version: 1,", "^(\n", "needs the field \"version\""),
         ("seconds: 2, ease", "seconds: ^\"2\", ease", "expected a number"),
         ("seconds: 2, ease", "seconds: ^-2, ease", "0 or more seconds"),
+        ("seconds: 2, ease", "^duration: 2, ease", "by, from_offset, seconds"),
+        ("Tween(by: Scale(3)", "Tween(by: Scale(3), from_offset: ^Scale(1)", "exclude each other"),
         ("seconds: 2, ease", "seconds: ^NaN, ease", "expected a number"),
         ("seconds: 2, ease", "seconds: ^1e39, ease", "3.4e38"),
         ("seconds: 2, ease", "seconds: 2, ^seconds: 3, ease", "appears twice"),
@@ -104,6 +106,12 @@ fn what_core_refuses_is_blamed_on_the_part_at_fault() {
     ] {
         assert_blamed(RON, old, new, words);
     }
+}
+
+#[test]
+fn a_file_that_is_cut_short_says_so() {
+    let cut = &RON[..RON.find("seconds: 2,").unwrap() + "seconds: 2".len()];
+    assert!(refusal(cut).to_string().ends_with("the file ends too early"), "{}", refusal(cut));
 }
 
 #[test]

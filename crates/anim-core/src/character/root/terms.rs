@@ -202,6 +202,15 @@ impl<'a> Terms<'a> {
         )
     }
 
+    /// Whether the clocks of all its layers and their fades stand still.
+    #[inline]
+    pub(super) fn is_paused(&self) -> bool {
+        let Playback { clocks, layers, .. } = self.playback;
+        self.room.layers.iter().map(|&(slot, _)| &layers[slot]).all(|layer| {
+            clocks[layer.clock].stands_still() && layer.fade().is_none_or(|fade| clocks[fade.clock].stands_still())
+        })
+    }
+
     /// Samples each path at the real time at which a run of steps begins.
     #[inline]
     pub(super) fn begin(&mut self, real: Flicks) {

@@ -20,7 +20,7 @@ pub(in crate::character) struct Root {
     pub(in crate::character) before: RootMotion,
     pub(super) easing: Option<Easing>,
     pub(super) follower: Option<Follower>,
-    /// None of its layers has root motion.
+    /// It cannot move before a call changes its layers or their clocks.
     pub(super) is_idle: bool,
 }
 
@@ -46,6 +46,11 @@ impl Easing {
     fn share(&self, clocks: &Clocks, real: Flicks) -> f64 {
         let gone = clocks.find(self.clock).map_or(self.length, |clock| clocks[clock].at(real) - self.start);
         (gone.to_f64() / self.length.to_f64()).clamp(0.0, 1.0)
+    }
+
+    /// One whose clock has been removed has yet to be ended.
+    fn runs(&self, clocks: &Clocks) -> bool {
+        !clocks.find(self.clock).is_ok_and(|clock| clocks[clock].stands_still())
     }
 
     fn velocity(&self, clocks: &Clocks, real: Flicks) -> DVec4 {
@@ -87,7 +92,7 @@ impl Root {
         step: Flicks,
         room: &mut TermsRoom,
     ) {
-        if real == playback.clocks.real_before {
+        if real == playback.clocks.real_before || self.is_idle {
             self.restart(real);
         } else {
             self.stored = self.sum(playback, owner, real, step, room);
@@ -156,7 +161,8 @@ impl Root {
     fn sum(&mut self, playback: &Playback, owner: Owner, to: Flicks, step: Flicks, room: &mut TermsRoom) -> RootMotion {
         loop {
             let mut terms = Terms::gather(playback, owner, self.stored_at, room);
-            self.is_idle = !terms.has_path && self.easing.is_none();
+            let is_easing = self.easing.is_some_and(|easing| easing.runs(&playback.clocks));
+            self.is_idle = (!terms.has_path || terms.is_paused()) && !is_easing;
             let eased = self.easing.and_then(|easing| easing.end(&playback.clocks, self.stored_at, to));
             let end = terms.stage_end(self.stored_at, to).into_iter().chain(eased).min();
             let total = self.sum_stage(playback, end.unwrap_or(to), step, &mut terms);
