@@ -633,7 +633,7 @@ typedef uint32_t AnimAxis;
 // The alpha of a colour.
 #define ANIM_AXIS_ALPHA 8
 
-// A tween. Set `to`, `from`, both of those, or `by`. A value whose channel is 0 is not set.
+// A tween. Set `to`, `from`, both of those, `by` or `from_offset`. A value whose channel is 0 is not set.
 typedef struct AnimTweenDef {
     // The size of this struct, as its defaults have it.
     size_t size;
@@ -645,6 +645,8 @@ typedef struct AnimTweenDef {
     struct AnimValue from;
     // An offset, a turn, a multiplier or a tint that it adds, starting from no change.
     struct AnimValue by;
+    // The same, but it starts with that change and shrinks to none.
+    struct AnimValue from_offset;
     // Linear by default.
     AnimEase ease;
     // The axes that it is limited to, or 0 for all.
@@ -1216,7 +1218,7 @@ typedef struct AnimColliderDef {
     uint32_t reserved;
 } AnimColliderDef;
 
-// How spring bones swing, in the model of VRM.
+// How spring bones swing, in the model of VRM. In Rust this is `SpringSettings`.
 typedef struct AnimSwingDef {
     // The size of this struct, as its defaults have it.
     size_t size;
@@ -1478,8 +1480,7 @@ AnimResult anim_animator_save(struct AnimAnimatorId animator,
 AnimResult anim_load_def_init(struct AnimLoadDef *def, size_t size);
 
 // Replaces all that is in an animator by a save. It keeps its own id and job system. The ids that the saved animator
-// had issued are valid in it. Ask for the ranges of palettes again, and call `anim_target_resync` unless your values
-// are back as they were.
+// had issued are valid in it. Ask for the ranges of palettes again, and then call `anim_target_resync`.
 AnimResult anim_animator_load(struct AnimAnimatorId animator, const struct AnimLoadDef *def);
 
 // Writes the defaults of `AnimRowsDef` into `size` bytes.
@@ -1791,8 +1792,15 @@ AnimResult anim_clip_create_with_markers(struct AnimClipId source,
                                          size_t count,
                                          struct AnimClipId *clip);
 
+// Creates a copy of a looping gait that has a sync marker, "left" or "right", wherever that foot comes down. The feet
+// are joints. A foot that stays on the ground gets no marker, and a clip that has sync markers gets no more.
+AnimResult anim_clip_create_with_foot_markers(struct AnimClipId source,
+                                              uint32_t left_foot,
+                                              uint32_t right_foot,
+                                              struct AnimClipId *clip);
+
 // Creates a copy of a clip for the joints of another rig that have the same names. Values are not adjusted for other
-// proportions.
+// proportions. In Rust this is `Clip::retarget`.
 AnimResult anim_clip_create_for_rig(struct AnimClipId source, struct AnimRigId rig, struct AnimClipId *clip);
 
 // Creates the clip of the changes from a reference pose, which plays as an additive layer. That pose is `reference` at
@@ -1959,7 +1967,7 @@ AnimResult anim_palette_list_changes(struct AnimAnimatorId animator,
 AnimResult anim_machine_def_init(struct AnimMachineDef *def, size_t size);
 
 // Starts a state machine of a data file. A subject may run several, which share the parameters that have the same
-// name. `def` and `layer` may be null.
+// name. `def` and `layer` may be null. In Rust this is `CharacterMut::start`.
 AnimResult anim_machine_play(struct AnimAnimatorId animator,
                              struct AnimSubject subject,
                              struct AnimLibraryId library,
