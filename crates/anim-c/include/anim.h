@@ -284,7 +284,7 @@ typedef uint32_t AnimChannel;
 // One of up to 65,536 floats, such as a morph weight. In a set, all of them.
 #define ANIM_CHANNEL_FLOAT 32
 
-// A bad row or value that spoilt only itself.
+// A bad row or value. It affects nothing else.
 typedef struct AnimFault {
     // What is wrong.
     AnimFaultKind kind;

@@ -43,7 +43,7 @@ pub enum FaultKind {
     NotFinite,
 }
 
-/// Something that spoilt one row or channel, while the rest of the frame went on.
+/// A problem with one row or channel, while the rest of the frame went on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {

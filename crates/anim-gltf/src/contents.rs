@@ -6,7 +6,7 @@ use crate::data::{Numbers, Shape, Store};
 use crate::error::{Object, Result};
 use crate::text::Json;
 
-/// The JSON, the accessors and the images of a file, for an engine that reads its meshes. [`Loader::open`] lends one.
+/// The JSON, the accessors and the images of a file, for an engine that reads its meshes. [`Loader::open`] gives access to one.
 ///
 /// You read the JSON with a library of your choice, and ask here for the data that it names by index. Buffers are
 /// found and decompressed as they are for clips, each at most once. All that is read counts toward the loader's

@@ -175,7 +175,7 @@ impl<'a> Loader<'a> {
         self.parse_bytes(bytes.as_ref(), |parsed| self.model(parsed))
     }
 
-    /// Opens a `.glb` or `.gltf` file, lends its [`Contents`] to `read`, and returns what `read` returns.
+    /// Opens a `.glb` or `.gltf` file, passes its [`Contents`] to `read`, and returns what `read` returns.
     ///
     /// It builds no rig and no clips, and gives no warnings: [`load`](Self::load) does that, with the same indices.
     pub fn open<T>(&self, path: impl AsRef<Path>, read: impl FnOnce(&mut Contents<'_>) -> T) -> Result<T> {

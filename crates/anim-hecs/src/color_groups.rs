@@ -191,7 +191,7 @@ impl ColorGroups {
             if row.has::<ColorGroup>() {
                 self.marked.extend(targets.target(world, entity));
             }
-            if !row.has::<KeepColor>() && targets.lender.with_row(row, |row| row.color().is_some()) {
+            if !row.has::<KeepColor>() && targets.access.with_row(row, |row| row.color().is_some()) {
                 self.colored.push(entity);
             }
         }
@@ -319,7 +319,7 @@ impl ColorGroups {
         &self,
         core: &Animator,
         targets: &crate::targets::TargetEntities,
-        lender: &crate::targets::Lender<L, C, V, F>,
+        access: &crate::targets::ComponentAccess<L, C, V, F>,
         scene: &crate::scene::SceneGraph<L>,
         world: &World,
     ) {
@@ -335,7 +335,7 @@ impl ColorGroups {
                 let Some(row) = world.entity(entity).ok().filter(|&row| !self.is_foreign(row)) else { continue };
                 ahead.extend(scene.children(entity).filter(|_| !is_nested_group(row)));
                 if !row.has::<KeepColor>()
-                    && (is_nested_group(row) || lender.with_row(row, |row| row.color().is_some()))
+                    && (is_nested_group(row) || access.with_row(row, |row| row.color().is_some()))
                 {
                     expected.push(targets.target(core, world, entity));
                 }

@@ -216,7 +216,7 @@ impl AnimFaultKind {
     pub const NOT_FINITE: AnimFaultKind = AnimFaultKind(4);
 }
 
-/// A bad row or value that spoilt only itself.
+/// A bad row or value. It affects nothing else.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AnimFault {

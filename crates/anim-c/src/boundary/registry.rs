@@ -99,7 +99,7 @@ impl<T> Registry<T> {
                 fail(AnimResult::BUSY, format_args!("another call is using the {}", self.what))
             }
             Err(TryLockError::Poisoned(_)) => {
-                fail(AnimResult::INTERNAL, format_args!("an internal error has spoilt the {}: destroy it", self.what))
+                fail(AnimResult::INTERNAL, format_args!("an internal error has damaged the {}: destroy it", self.what))
             }
         }
     }

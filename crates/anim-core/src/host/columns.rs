@@ -1,4 +1,4 @@
-//! Many values of the host's, lent in one go.
+//! Many of the host's values, passed in one call.
 
 use core::fmt;
 use core::ops::Range;

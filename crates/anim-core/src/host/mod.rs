@@ -1,4 +1,4 @@
-//! How the host lends its own types.
+//! The traits that read and write the host's own types.
 
 mod columns;
 mod properties;

@@ -11,7 +11,7 @@ use crate::layer::{ACTIVE, ADDITIVE, COMMIT, FRESH, Owner, PARTIAL};
 use crate::support::{Handle, TargetId, ones};
 use crate::target::Ownership;
 
-/// How many finished layers wait on a target that no apply is lent, before they are committed without it.
+/// How many finished layers wait on a target that is not passed to `apply`, before they are committed without it.
 const MAX_WAITING: usize = 8;
 
 impl Playback {

@@ -8,9 +8,9 @@ use crate::channel::{Channel, Channels};
 use crate::support::TargetId;
 
 impl Targets {
-    /// The targets that the latest apply wrote to, in the order in which they were lent.
+    /// The targets that the latest apply wrote to, in the order in which they were passed.
     pub(crate) fn changes(&self) -> impl Iterator<Item = (TargetId, Channels)> {
-        let pages = self.lending_order.iter().flat_map(|&span| self.spans[span].pages_in(&self.pages));
+        let pages = self.segment_order.iter().flat_map(|&span| self.spans[span].pages_in(&self.pages));
         let written = pages.filter(|page| page.written.any());
         written.flat_map(|page| page.list(page.awake.codes(), |column| column.written & page.written))
     }

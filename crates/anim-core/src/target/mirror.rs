@@ -12,7 +12,7 @@ use crate::report::{Fault, FaultKind};
 use crate::support::{Handle, MAX_HANDLES, TargetId};
 
 impl Targets {
-    /// Puts each lent id in the row that mirrors the host's, and counts the pages that have work.
+    /// Moves each target to the same row as the host has it in, and counts the pages that have work.
     pub(super) fn mirror<'a>(&mut self, count: usize, ids_of: &dyn Fn(usize) -> &'a [TargetId]) -> Result<usize> {
         at_most("rows lent at once", (0..count).map(|segment| ids_of(segment).len()).sum(), MAX_HANDLES)?;
         self.faults.clear();
@@ -31,9 +31,9 @@ impl Targets {
         self.assign_spans(count, ids_of);
 
         let mut busy = 0;
-        self.lent = 0;
-        for order in 0..self.lending_order.len() {
-            let PageRun { first, segment, .. } = self.spans[self.lending_order[order]];
+        self.passed = 0;
+        for order in 0..self.segment_order.len() {
+            let PageRun { first, segment, .. } = self.spans[self.segment_order[order]];
             for (index, ids) in segment.map_or(&[][..], ids_of).chunks(ROWS).enumerate() {
                 let page = &mut self.pages[first + index];
                 if bytemuck::cast_slice::<_, u64>(&page.ids[..ids.len()]) == bytemuck::cast_slice::<_, u64>(ids) {
@@ -42,7 +42,7 @@ impl Targets {
                     self.repair(first + index, ids);
                 }
                 let page = &self.pages[first + index];
-                self.lent += page.present.count();
+                self.passed += page.present.count();
                 busy += usize::from(page.is_busy());
             }
         }
@@ -52,36 +52,36 @@ impl Targets {
     /// Gives each segment that has rows a span that is large enough.
     ///
     /// A segment is recognised by its ids and not by its place in the list, so archetypes may come and
-    /// go, and a host with several types may lend them in separate calls.
+    /// go, and a host with several types may pass them in separate calls.
     fn assign_spans<'a>(&mut self, count: usize, ids_of: &dyn Fn(usize) -> &'a [TargetId]) {
         const UNASSIGNED: usize = usize::MAX;
         self.spans.iter_mut().for_each(|span| span.segment = None);
         let segments = (0..count).filter(|&segment| !ids_of(segment).is_empty());
-        self.lending_order.clear();
+        self.segment_order.clear();
         for segment in segments.clone() {
             let known = self.known_span(ids_of(segment));
             if let Some(span) = known {
                 self.spans[span].segment = Some(segment);
             }
-            self.lending_order.push(known.unwrap_or(UNASSIGNED));
+            self.segment_order.push(known.unwrap_or(UNASSIGNED));
         }
         let mut searched = 0;
         for (order, segment) in segments.enumerate() {
-            if self.lending_order[order] == UNASSIGNED {
+            if self.segment_order[order] == UNASSIGNED {
                 searched += self.spans[searched..].iter().take_while(|span| !self.is_deserted(span)).count();
                 if searched == self.spans.len() {
                     let first = self.spans.last().map_or(0, |span| span.first + span.pages);
                     self.spans.push(PageRun { first, pages: 0, rows: 0, segment: None });
                 }
-                self.lending_order[order] = searched;
+                self.segment_order[order] = searched;
             }
-            let (span, rows) = (self.lending_order[order], ids_of(segment).len());
+            let (span, rows) = (self.segment_order[order], ids_of(segment).len());
             (self.spans[span].segment, self.spans[span].rows) = (Some(segment), rows);
             self.widen(span, rows.div_ceil(ROWS));
         }
     }
 
-    /// The free span that mirrored most of these ids when it was last lent, unless it was far longer then.
+    /// The free span that mirrored most of these ids when it was last passed, unless it was far longer then.
     ///
     /// Rows beyond those that it mirrored say nothing. Two lists that each found some of their ids in
     /// one span would otherwise push each other out of it on every frame.
@@ -121,7 +121,7 @@ impl Targets {
         }
     }
 
-    /// Frees the pages that hold nobody, but for those that a lent row without an id may still need.
+    /// Frees the pages that hold nobody, but for those that a host row without an id may still need.
     pub(super) fn drop_empty_pages(&mut self) {
         let mut keep = alloc::vec![false; self.pages.len()];
         keep.iter_mut().zip(&self.pages).for_each(|(keep, page)| *keep = page.occupied.any());
@@ -155,7 +155,7 @@ impl Targets {
         }
     }
 
-    /// Brings a target to the row at which it is lent, or reports why not.
+    /// Brings a target to the row at which it is passed, or reports why not.
     fn fetch(&mut self, id: TargetId, to: usize) {
         let kind = match self.row_of(id) {
             Err(_) => FaultKind::UnknownId,
@@ -171,11 +171,11 @@ impl Targets {
 
 /// How many ids agree before the first pair that does not.
 #[inline]
-fn common_prefix(own: &[TargetId], lent: &[TargetId]) -> usize {
+fn common_prefix(own: &[TargetId], passed: &[TargetId]) -> usize {
     const STEP: usize = 8;
-    let differ = |(own, lent): (&[TargetId; STEP], &[TargetId; STEP])| {
-        own.iter().zip(lent).fold(0, |bits, (own, lent)| bits | own.bits() ^ lent.bits()) != 0
+    let differ = |(own, passed): (&[TargetId; STEP], &[TargetId; STEP])| {
+        own.iter().zip(passed).fold(0, |bits, (own, passed)| bits | own.bits() ^ passed.bits()) != 0
     };
-    let skipped = STEP * own.as_chunks().0.iter().zip(lent.as_chunks().0).take_while(|&pair| !differ(pair)).count();
-    skipped + own[skipped..].iter().zip(&lent[skipped..]).take_while(|(own, lent)| own == lent).count()
+    let skipped = STEP * own.as_chunks().0.iter().zip(passed.as_chunks().0).take_while(|&pair| !differ(pair)).count();
+    skipped + own[skipped..].iter().zip(&passed[skipped..]).take_while(|(own, passed)| own == passed).count()
 }

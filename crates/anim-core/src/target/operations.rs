@@ -53,7 +53,7 @@ impl Targets {
         Ok(())
     }
 
-    /// True once for each target that was lent, however many rows have its id.
+    /// True once for each target that was passed, however many rows have its id.
     pub(crate) fn take_awaited(&mut self, id: TargetId) -> bool {
         id.bits() != 0 && core::mem::take(&mut self.awaited[id.index()])
     }

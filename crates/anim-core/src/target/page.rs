@@ -19,7 +19,7 @@ pub(super) const NO_ROOT: u32 = u32::MAX;
 #[repr(C, align(64))]
 pub(super) struct Page {
     pub(super) occupied: RowSet,
-    /// Lent to the latest apply.
+    /// Passed to the latest apply.
     pub(super) present: RowSet,
     /// Written by it.
     pub(super) written: RowSet,
@@ -130,7 +130,7 @@ impl Awake {
     }
 }
 
-/// The lent rows whose turn it is.
+/// The rows that were passed to `apply` and are due for an update.
 #[derive(Clone, Copy)]
 pub(super) struct Due {
     own: RowSet,
@@ -173,7 +173,7 @@ impl Page {
         }
     }
 
-    /// The lent rows that are to be evaluated or read.
+    /// The passed rows that are to be evaluated or read.
     #[inline(always)]
     pub(super) fn wanted(&self) -> RowSet {
         (self.dirty | self.watched) & self.present

@@ -12,7 +12,7 @@ impl Targets {
         if self.pages.iter().filter(|page| page.occupied.any()).count() > 2 * self.len().div_ceil(ROWS) {
             self.close_up_rows();
         }
-        self.lending_order = Vec::new();
+        self.segment_order = Vec::new();
         self.spans.iter_mut().for_each(|span| span.segment = None);
         self.drop_empty_pages();
         self.pages.iter_mut().for_each(Page::trim);

@@ -24,7 +24,7 @@ pub(super) const VACANT: u32 = 1 << 31;
 pub(super) struct PageRun {
     pub(super) first: usize,
     pub(super) pages: usize,
-    /// How many rows it mirrored when it was last lent.
+    /// How many rows it mirrored when it was last passed.
     pub(super) rows: usize,
     /// Which segment of the latest apply it mirrors.
     pub(super) segment: Option<usize>,
@@ -51,11 +51,11 @@ pub(crate) struct Targets {
     pub(super) vacancies: Vec<u32>,
     pub(super) spans: Vec<PageRun>,
     /// The span of each segment of the latest apply that had rows.
-    pub(super) lending_order: Vec<usize>,
+    pub(super) segment_order: Vec<usize>,
     /// How many empty pages the latest clean-up had to leave.
     pub(super) kept_empty: usize,
-    /// How many targets the latest apply was lent.
-    pub(super) lent: usize,
+    /// How many targets were passed to the latest apply.
+    pub(super) passed: usize,
     /// By slot, as far as the last target that is in a group.
     pub(super) groups: Vec<ColorGroup>,
     /// By slot, as far as the last group that has had slots: its latest tint, which they read from here.
@@ -67,12 +67,12 @@ pub(crate) struct Targets {
     pub(super) moving_stacks: [Vec<LayerEntry>; 2],
     pub(super) workers: Workers<ApplyScratch>,
     pub(super) readings: Vec<(Channel, Cell)>,
-    /// By slot, within an operation: lent to it, and not yet visited.
+    /// By slot, within an operation: passed to it, and not yet visited.
     pub(super) awaited: Vec<bool>,
 }
 
 clone_in_place!(Targets {
-    tag, pages, rows, free, unlisted, len, vacancies, spans, lending_order, kept_empty, lent, groups, tints,
+    tag, pages, rows, free, unlisted, len, vacancies, spans, segment_order, kept_empty, passed, groups, tints,
     clocks_moved, faults, swaps, awaited; moving_stacks, workers, readings
 });
 
@@ -94,9 +94,9 @@ impl Targets {
             len: 0,
             vacancies: Vec::new(),
             spans: Vec::new(),
-            lending_order: Vec::new(),
+            segment_order: Vec::new(),
             kept_empty: 0,
-            lent: 0,
+            passed: 0,
             groups: Vec::new(),
             tints: Vec::new(),
             clocks_moved: 0,
@@ -257,7 +257,7 @@ impl Targets {
         }
     }
 
-    /// The targets that have not been lent since the start of the latest apply.
+    /// The targets that have not been passed since the start of the latest apply.
     pub(crate) fn absent(&self) -> impl Iterator<Item = TargetId> {
         self.pages.iter().flat_map(|page| (page.occupied & !page.present).iter().map(|row| page.ids[row]))
     }

@@ -11,7 +11,7 @@ use crate::components::{Animatable, Floats, Visible};
 use crate::error::EntityFault;
 use crate::rigs::{Followers, Poser, RigEntities};
 use crate::scene::{SceneGraph, SceneSnapshot};
-use crate::targets::{ExtraComponents, Lender, TargetEntities, Targets, TargetsScratch};
+use crate::targets::{ComponentAccess, ExtraComponents, TargetEntities, Targets, TargetsScratch};
 
 /// Animates the entities of one world.
 ///
@@ -91,7 +91,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     /// let anim: WorldAnimator = WorldAnimator::with_extra_components::<Glow, (), (), ()>();
     /// ```
     pub fn with_extra_components<W: Animatable, X: Animatable, Y: Animatable, Z: Animatable>() -> Self {
-        Self { extra: Some(Lender::<L, C, V, F>::extra::<W, X, Y, Z>()), ..Self::default() }
+        Self { extra: Some(ComponentAccess::<L, C, V, F>::extra::<W, X, Y, Z>()), ..Self::default() }
     }
 
     /// The animator inside, for reading clocks, signals, layers, matrices and palettes.
@@ -132,8 +132,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     #[inline]
     pub(super) fn parts(&mut self) -> Parts<'_, L, C, V, F> {
         let Self { core, targets: entities, rigs, groups, scene, faults, scratch, .. } = self;
-        let (lender, default_ownership) = (Lender::new(self.extra), self.default_ownership);
-        Parts { targets: Targets { core, scene, entities, faults, scratch, lender, default_ownership }, rigs, groups }
+        let (access, default_ownership) = (ComponentAccess::new(self.extra), self.default_ownership);
+        Parts { targets: Targets { core, scene, entities, faults, scratch, access, default_ownership }, rigs, groups }
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use hecs::World;
 use super::state::WorldAnimator;
 use crate::components::Animatable;
 use crate::error::EntityFault;
-use crate::targets::Lender;
+use crate::targets::ComponentAccess;
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
     /// Panics with the name of a broken invariant. These hold between any two calls.
@@ -24,9 +24,9 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     #[doc(hidden)]
     pub fn validate_frame(&self, world: &World) {
         self.validate();
-        let lender = Lender::<L, C, V, F>::new(self.extra);
-        self.targets.validate_frame(&self.core, &lender, world, &self.faults);
-        self.groups.validate_frame(&self.core, &self.targets, &lender, &self.scene, world);
+        let access = ComponentAccess::<L, C, V, F>::new(self.extra);
+        self.targets.validate_frame(&self.core, &access, world, &self.faults);
+        self.groups.validate_frame(&self.core, &self.targets, &access, &self.scene, world);
         self.rigs.validate_frame(&self.core, world);
         self.poser.validate_frame(&self.scene, world);
         // A pose that removes a copied id moves rows after the scene graph has seen them.

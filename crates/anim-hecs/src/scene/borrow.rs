@@ -6,7 +6,7 @@ use hecs::{Archetype, Component, Query, With, World};
 
 use super::links::Node;
 
-/// Lends the column of `T` of each archetype that holds nodes, by the index of the archetype. The others are empty.
+/// Borrows the column of `T` of each archetype that holds nodes, by the index of the archetype. The others are empty.
 pub(super) fn with_columns<T: Component, R>(world: &World, arena: &Bump, visit: impl FnOnce(&[&[T]]) -> R) -> R {
     let guards = borrow::<&T, _>(world, arena, |archetype| archetype.get::<&T>());
     visit(arena.alloc_slice_fill_iter(guards.iter().map(|guard| guard.as_deref().unwrap_or_default())))

@@ -11,7 +11,7 @@ use super::locations::Locations;
 use super::mirror::Mirror;
 use crate::support::{JOB_ROWS, share};
 
-/// How many locals are lent at a time. Core asks again after a few dozen anyway.
+/// How many locals are passed to the core at a time. Core asks again after a few dozen anyway.
 const READ_RUN: usize = 64;
 /// A run below this length costs more to set up than it saves.
 const SHORT_RUN: usize = 8;

@@ -1,7 +1,7 @@
 //! Entities as targets: their ids, and their components as the core's rows.
 
+mod access;
 mod entities;
-mod lender;
 mod markers;
 mod operations;
 mod reconcile;
@@ -14,7 +14,7 @@ mod sweep;
 mod validate;
 mod view;
 
+pub(crate) use access::{ComponentAccess, ExtraComponents};
 pub(crate) use entities::TargetEntities;
-pub(crate) use lender::{ExtraComponents, Lender};
 pub(crate) use sweep::Sweep;
 pub(crate) use view::{Targets, TargetsScratch};

@@ -1,11 +1,11 @@
-//! Lending components to the core: for an apply, and for what the host does to the bases between frames.
+//! Passing components to the core: for an apply, and for what the host does to the bases between frames.
 
 use std::any::TypeId;
 
 use anim_core::{Animator, Channels, Delta, Error, Executor, Report, Segment, TargetId, Transform, Value};
 use hecs::{Entity, With, World};
 
-use super::lender::WholeRow;
+use super::access::WholeRow;
 use super::markers::strip;
 use super::sweep::Sweep;
 use super::view::Targets;
@@ -76,7 +76,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
     pub(crate) fn set_base(&mut self, world: &mut World, entity: Entity, base: impl Into<Value>) -> Result<()> {
         let was_registered = self.registered(world, entity).is_ok();
         let id = self.with_target(world, entity, self.default_ownership, |_, id| Ok(id))?;
-        let outcome = self.lender.with_row(find(world, entity)?, |row| self.core.set_base(id, row, base));
+        let outcome = self.access.with_row(find(world, entity)?, |row| self.core.set_base(id, row, base));
         if outcome.is_err() && !was_registered {
             self.release(world, entity, id)?;
         }
@@ -101,7 +101,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
     ) -> Result<()> {
         let id = self.registered(world, entity)?;
         self.scene.mark_moved(entity);
-        Ok(self.lender.with_row(find(world, entity)?, |row| call(self.core, Segment::one(&id, row)))?)
+        Ok(self.access.with_row(find(world, entity)?, |row| call(self.core, Segment::one(&id, row)))?)
     }
 
     /// Runs a call on the components of every target. The scene graph then reads everything again.
@@ -135,9 +135,9 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         self.with_segment(world, entity, |core, segment| core.rebase_positions([segment]))
     }
 
-    /// Lends every archetype that has targets, with the ids as they are.
+    /// Passes every archetype that has targets to the core, with the ids as they are.
     pub(crate) fn sweep(&mut self, world: &World, sweep: Sweep<'_>) -> Result<Report> {
-        Ok(self.lender.sweep(self.core, world, self.scratch.arena.reset(), sweep)?)
+        Ok(self.access.sweep(self.core, world, self.scratch.arena.reset(), sweep)?)
     }
 
     /// Forgets the targets of some entities that are gone.

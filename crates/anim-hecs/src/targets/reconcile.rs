@@ -32,7 +32,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         }
         let mut ids = std::mem::take(&mut self.scratch.ids);
         for archetype in world.archetypes().filter(|archetype| !archetype.is_empty()) {
-            if archetype.has::<TargetId>() && !self.lender.set_of_archetype(archetype).is_marked_on_all(archetype) {
+            if archetype.has::<TargetId>() && !self.access.set_of_archetype(archetype).is_marked_on_all(archetype) {
                 ids.extend(archetype.get::<&TargetId>().iter().flat_map(|column| column.iter()));
             }
         }

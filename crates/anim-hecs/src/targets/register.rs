@@ -3,8 +3,8 @@
 use anim_core::{Animator, Channels, Ownership, Segment, TargetId};
 use hecs::{Entity, EntityRef, World};
 
+use super::access::WholeRow;
 use super::entities::Registration;
-use super::lender::WholeRow;
 use super::markers::{Registered, strip, unmark};
 use super::view::Targets;
 use crate::components::Animatable;
@@ -17,7 +17,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
             return self.register_new(world, entity, ownership, |_, id| Ok(id));
         };
         let row = self.checked(find(world, entity)?)?;
-        self.lender.with_row(row, |row| self.core.register_again(id, row, ownership))?;
+        self.access.with_row(row, |row| self.core.register_again(id, row, ownership))?;
         self.entities.set(id, entity, Registration { ownership, ..self.entities.registration(id) });
         self.scene.mark_restructured(entity);
         self.scene.mark_moved(entity);
@@ -71,9 +71,9 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         call: impl FnOnce(&mut Animator, TargetId) -> std::result::Result<R, anim_core::Error>,
     ) -> Result<R> {
         let row = self.checked(find(world, entity)?)?;
-        let id = self.lender.with_row(row, |row| self.core.register(row, ownership))?;
+        let id = self.access.with_row(row, |row| self.core.register(row, ownership))?;
         let result = call(self.core, id).inspect_err(|_| _ = self.core.forget(id))?;
-        let components = self.lender.set_of(row);
+        let components = self.access.set_of(row);
         components.mark(world, entity, id);
         self.entities.set(id, entity, Registration { ownership, components });
         // It may have been unregistered since the last frame, and so be back in the same archetype.
@@ -84,10 +84,10 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
     /// Takes in the components that an entity has gained or lost, if any.
     pub(super) fn sync_channels(&mut self, world: &mut World, entity: Entity, id: TargetId) -> Result<()> {
         let row = find(world, entity)?;
-        let components = self.lender.set_of(row);
+        let components = self.access.set_of(row);
         if !components.is_marked_on(row) {
             let ownership = self.entities.ownership(id);
-            self.lender.with_row(self.checked(row)?, |row| self.core.sync_channels(id, row, ownership))?;
+            self.access.with_row(self.checked(row)?, |row| self.core.sync_channels(id, row, ownership))?;
             unmark(world, entity);
             components.mark(world, entity, id);
             self.entities.set(id, entity, Registration { ownership, components });
@@ -97,13 +97,13 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
 
     /// Refuses an entity whose channels cannot all be read.
     fn checked<'a>(&self, row: EntityRef<'a>) -> Result<EntityRef<'a>> {
-        if self.lender.has_too_many_floats(row) { Err(WorldError::TooManyFloats(row.entity())) } else { Ok(row) }
+        if self.access.has_too_many_floats(row) { Err(WorldError::TooManyFloats(row.entity())) } else { Ok(row) }
     }
 
     /// Restores a target and the slots of its colour group, and forgets it.
     pub(super) fn release(&mut self, world: &mut World, entity: Entity, id: TargetId) -> Result<()> {
         let (row, slots) = (find(world, entity)?, self.slots_reached(id)?);
-        self.lender.with_row(row, |row| self.core.unregister(id, row))?;
+        self.access.with_row(row, |row| self.core.unregister(id, row))?;
         self.entities.remove(id);
         strip(world, entity);
         self.scene.mark_moved(entity);
@@ -111,7 +111,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
     }
 
     pub(crate) fn stop_and_restore(&mut self, world: &World, entity: Entity, id: TargetId) -> Result<()> {
-        self.lender.with_row(find(world, entity)?, |row| self.core.stop_and_restore(id, row))?;
+        self.access.with_row(find(world, entity)?, |row| self.core.stop_and_restore(id, row))?;
         self.scene.mark_moved(entity);
         self.restore_slots(world, self.slots_reached(id)?)
     }
@@ -135,7 +135,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
             let restore = |row: &mut WholeRow<'_, '_, L, C, V, F>| {
                 self.core.restore_channels([Segment::one(&slot, row)], Channels::COLOR)
             };
-            self.lender.with_row(find(world, entity)?, restore)?;
+            self.access.with_row(find(world, entity)?, restore)?;
             self.scene.mark_moved(entity);
         }
         Ok(())

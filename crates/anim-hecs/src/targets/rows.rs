@@ -60,7 +60,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> SplitColumns fo
 
 type Guard<'a, T> = Option<ArchetypeColumnMut<'a, T>>;
 
-/// The borrows that keep the columns of one archetype lent.
+/// The guards of the borrowed columns of one archetype.
 pub(super) struct Guards<'a, L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
     Guard<'a, L>,
     Guard<'a, C>,
@@ -77,11 +77,11 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Guards<'_, L, C
     }
 }
 
-/// Calls `$source.get` for each component, but not twice for one type or for a `$lent` one, which hecs would refuse.
+/// Calls `$source.get` for each component, but not twice for one type or for a `$borrowed` one, which hecs would refuse.
 macro_rules! borrow_each {
-    ($source:expr, $lent:expr) => {{
+    ($source:expr, $borrowed:expr) => {{
         let types = Self::types();
-        let is_free = |place: usize| !types[..place].contains(&types[place]) && !$lent.contains(&types[place]);
+        let is_free = |place: usize| !types[..place].contains(&types[place]) && !$borrowed.contains(&types[place]);
         (
             if is_free(0) { $source.get::<&mut L>() } else { None },
             if is_free(1) { $source.get::<&mut C>() } else { None },
@@ -105,21 +105,21 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Components<L, C
         [archetype.has::<L>(), archetype.has::<C>(), archetype.has::<V>(), archetype.has::<F>()]
     }
 
-    /// Lends the components of one entity, but for the types that are `lent` already.
+    /// Borrows the components of one entity, but for the types that are `borrowed` already.
     #[inline]
     pub(super) fn with_row<R>(
         entity: EntityRef<'_>,
-        lent: &[TypeId],
+        borrowed: &[TypeId],
         visit: impl FnOnce(Row<'_, L, C, V, F>) -> R,
     ) -> R {
-        let (mut l, mut c, mut v, mut f) = borrow_each!(entity, lent);
+        let (mut l, mut c, mut v, mut f) = borrow_each!(entity, borrowed);
         visit(((l.as_deref_mut(), c.as_deref_mut()), (v.as_deref_mut(), f.as_deref_mut())))
     }
 
-    /// Borrows the columns of one archetype, but for the types that are `lent` already.
+    /// Borrows the columns of one archetype, but for the types that are `borrowed` already.
     #[inline]
-    pub(super) fn borrow<'a>(archetype: &'a Archetype, lent: &[TypeId]) -> Guards<'a, L, C, V, F> {
-        let (l, c, v, f) = borrow_each!(archetype, lent);
+    pub(super) fn borrow<'a>(archetype: &'a Archetype, borrowed: &[TypeId]) -> Guards<'a, L, C, V, F> {
+        let (l, c, v, f) = borrow_each!(archetype, borrowed);
         Guards(l, c, v, f)
     }
 }

@@ -1,4 +1,4 @@
-//! The calls of the core that are lent components.
+//! The calls of the core that read or write components.
 
 use anim_core::{Animator, Channels, Error, Executor, Report, Segment, SplitColumns};
 

@@ -3,8 +3,8 @@
 use anim_core::{Animator, TargetId};
 use hecs::{Entity, World};
 
+use super::access::ComponentAccess;
 use super::entities::TargetEntities;
-use super::lender::Lender;
 use super::markers::{Registered, marker_count};
 use super::view::TargetsScratch;
 use crate::components::Animatable;
@@ -21,7 +21,7 @@ impl TargetEntities {
     pub(crate) fn validate_frame<L: Animatable, C: Animatable, V: Animatable, F: Animatable>(
         &self,
         core: &Animator,
-        lender: &Lender<L, C, V, F>,
+        access: &ComponentAccess<L, C, V, F>,
         world: &World,
         faults: &[(Entity, EntityFault)],
     ) {
@@ -33,7 +33,7 @@ impl TargetEntities {
             if row.has::<TargetId>() {
                 holders += 1;
                 assert!(self.target(core, world, entity).is_some(), "targets: an entity holds only its own id");
-                let is_current = lender.set_of(row).is_marked_on(row);
+                let is_current = access.set_of(row).is_marked_on(row);
                 let is_reported = || faults.iter().any(|fault| fault.0 == entity);
                 assert!(is_current || is_reported(), "targets: the marker names the entity's components");
             }

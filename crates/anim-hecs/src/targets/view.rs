@@ -3,8 +3,8 @@
 use anim_core::{Animator, Ownership, TargetId};
 use hecs::{Entity, World};
 
+use super::access::ComponentAccess;
 use super::entities::TargetEntities;
-use super::lender::Lender;
 use crate::error::EntityFault;
 use crate::scene::SceneGraph;
 use crate::support::Arena;
@@ -25,7 +25,7 @@ pub(crate) struct Targets<'a, L, C, V, F> {
     /// What has been found since the latest apply began.
     pub(crate) faults: &'a mut Vec<(Entity, EntityFault)>,
     pub(crate) scratch: &'a mut TargetsScratch,
-    pub(crate) lender: Lender<L, C, V, F>,
+    pub(crate) access: ComponentAccess<L, C, V, F>,
     /// For an entity that is registered on first use.
     pub(crate) default_ownership: Ownership,
 }

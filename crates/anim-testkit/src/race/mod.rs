@@ -103,7 +103,7 @@ const LEAST_WARM_UP_TICKS: u64 = 3;
 const SWEEP: usize = 128 << 20;
 const LEAST_TICKS_IN_A_TURN: usize = 3;
 
-struct Lane<'a> {
+struct Contestant<'a> {
     runner: Runner<'a>,
     figure: Figure,
     times: Vec<Duration>,
@@ -113,20 +113,21 @@ impl Race {
     /// Checks that the entrants agree with the plain engine, and then times it and them.
     pub fn run(&self, scenarios: &[Scenario], entrants: &[Entrant]) -> Fallible<Vec<Figure>> {
         let scenes: Vec<_> = scenarios.iter().map(|scenario| (scenario.scene)(scenario.targets)).collect();
-        let mut lanes = Vec::new();
+        let mut contestants = Vec::new();
         for (scenario, scene) in scenarios.iter().zip(&scenes) {
             let mut expected = None;
             let enters = |entrant: &&Entrant| entrant.only.is_none_or(|names| names.contains(&scenario.name));
             for entrant in [Entrant::PLAIN].iter().chain(entrants).filter(enters) {
-                let lane = self.enter(scenario.name, scene, entrant, &mut expected);
-                lanes.push(lane.map_err(|error| format!("{} on {}: {error}", entrant.name, scenario.name))?);
+                let contestant = self.enter(scenario.name, scene, entrant, &mut expected);
+                contestants
+                    .push(contestant.map_err(|error| format!("{} on {}: {error}", entrant.name, scenario.name))?);
             }
         }
         let sweep = vec![1_u8; if self.cold { SWEEP } else { 0 }];
         for _ in 0..self.rounds {
-            lanes.iter_mut().try_for_each(|lane| lane.take_turn(self.turn, &sweep))?;
+            contestants.iter_mut().try_for_each(|contestant| contestant.take_turn(self.turn, &sweep))?;
         }
-        Ok(lanes.into_iter().map(Lane::finish).collect())
+        Ok(contestants.into_iter().map(Contestant::finish).collect())
     }
 
     /// Loads and checks one engine. The first one of a scene sets what is `expected`.
@@ -136,7 +137,7 @@ impl Race {
         scene: &'a Scene,
         entrant: &Entrant,
         expected: &mut Option<Vec<f32>>,
-    ) -> Fallible<Lane<'a>> {
+    ) -> Fallible<Contestant<'a>> {
         let (runner, bytes) = self.weigh(|| -> Fallible<_> {
             let mut runner = entrant.start(scene)?;
             runner.run(self.check_ticks)?;
@@ -165,7 +166,7 @@ impl Race {
             bytes_per_target: own_bytes.map(|bytes| bytes / scene.targets() as f64),
             difference: agree(runner.engine(), expected)?,
         };
-        Ok(Lane { runner, figure, times: Vec::new() })
+        Ok(Contestant { runner, figure, times: Vec::new() })
     }
 
     /// Makes a value and tells how much heap it holds.
@@ -176,7 +177,7 @@ impl Race {
     }
 }
 
-impl Lane<'_> {
+impl Contestant<'_> {
     fn take_turn(&mut self, turn: Duration, sweep: &[u8]) -> Fallible {
         let start = Instant::now();
         self.runner.run(LEAST_WARM_UP_TICKS)?;

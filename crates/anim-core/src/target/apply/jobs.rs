@@ -1,4 +1,4 @@
-//! One apply: cutting the lent rows into jobs.
+//! One apply: cutting the host's rows into jobs.
 
 use super::kernel::ApplyPass;
 use super::steps::ApplyJob;
@@ -64,11 +64,11 @@ impl Targets {
 
     fn conclude(&mut self) -> Report {
         let report = self.workers.collect(&mut self.faults);
-        Report { absent: self.len() - self.lent, faults: self.faults.len(), ..report }
+        Report { absent: self.len() - self.passed, faults: self.faults.len(), ..report }
     }
 }
 
-/// Each lent segment with the pages that mirror it.
+/// Each of the host's segments with the pages that mirror it.
 fn lent_pages<'a, 'ids, C: Columns>(
     mut pages: &'a mut [Page],
     spans: &'a [PageRun],

@@ -1,4 +1,4 @@
-//! Lending all the animated components: the four types that an animator is generic over, and its extra ones.
+//! Borrowing all the animated components: the four types that an animator is generic over, and its extra ones.
 
 use std::any::TypeId;
 use std::marker::PhantomData;
@@ -26,18 +26,18 @@ pub(crate) struct ExtraComponents {
     on_entity: fn(EntityRef<'_>) -> [bool; 4],
     on_archetype: fn(&Archetype) -> [bool; 4],
     with_row: fn(EntityRef<'_>, &mut VisitRow<'_>),
-    /// Lends the animator's own types along with the extra ones.
+    /// Passes the animator's own types along with the extra ones.
     sweep: fn(&mut Animator, &World, &Bump, Sweep<'_>) -> Result<Report, Error>,
 }
 
 type VisitRow<'a> = dyn FnMut(&mut dyn Properties) + 'a;
 
-pub(crate) struct Lender<L, C, V, F> {
+pub(crate) struct ComponentAccess<L, C, V, F> {
     extra: Option<&'static ExtraComponents>,
     own: PhantomData<(L, C, V, F)>,
 }
 
-impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Lender<L, C, V, F> {
+impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> ComponentAccess<L, C, V, F> {
     #[inline]
     pub(crate) fn new(extra: Option<&'static ExtraComponents>) -> Self {
         Self { extra, own: PhantomData }
@@ -86,7 +86,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Lender<L, C, V,
             && entity.get::<&Floats>().is_some_and(|floats| floats.0.len() > MAX_FLOATS)
     }
 
-    /// Lends the components of one entity.
+    /// Borrows the components of one entity.
     pub(crate) fn with_row<R>(
         &self,
         entity: EntityRef<'_>,
@@ -100,7 +100,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Lender<L, C, V,
         })
     }
 
-    /// Lends every archetype that has targets.
+    /// Passes every archetype that has targets to the core.
     pub(super) fn sweep(
         &self,
         core: &mut Animator,
