@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::properties::Properties;
 use crate::error::{Result, same_length};
-use crate::support::{TargetId, prefetch};
+use crate::support::{TargetId, prefetch_range};
 
 /// Rows of the host's values, in whatever layout it keeps them.
 ///
@@ -89,8 +89,7 @@ impl<T: Properties> Columns for &mut [T] {
 
     #[inline(always)]
     fn prefetch(&self, rows: Range<usize>) {
-        let per_line = (64 / size_of::<T>().max(1)).max(1);
-        (0..rows.len().div_ceil(per_line)).for_each(|line| prefetch(self, rows.start + line * per_line));
+        prefetch_range(self, rows);
     }
 }
 

@@ -92,7 +92,8 @@ impl<'a> Timing<'a> {
         // A step that has been reached but has not started hides nothing yet.
         let is_reached = sequence.next_cue().is_some_and(|(time, _)| time <= self.position);
         let Self { place, starting, .. } = if is_reached { self.at_next_cue() } else { *self };
-        self.until = self.until.min(list_leaves(score, 0, &place, starting, self.is_opaque(), leaves));
+        let near = self.layer.sequence().map_or(0, |sequence| sequence.latest_leaf.into());
+        self.until = self.until.min(list_leaves(score, 0, near, &place, starting, self.is_opaque(), leaves));
         leaves.retain(|&leaf| sequence.has_started(leaf));
         leaves.sort_unstable_by_key(|&leaf| sequence.rank(leaf));
     }
@@ -191,17 +192,19 @@ fn layer_now(layer: &Layer, time: Flicks, weight: f32, joint: Option<usize>) -> 
 }
 
 /// Adds the leaves of a score that have an effect at a place, numbered from `first`. Says until when that holds.
+/// `near` is a guess at the step that is playing.
 fn list_leaves(
     score: &Score,
     first: u16,
+    near: usize,
     place: &Place,
     starting: Option<u16>,
     is_opaque: bool,
     leaves: &mut Vec<u16>,
 ) -> Flicks {
-    let edge = score.next_edge(place.time, place.ramp.slope > 0.0);
+    let edge = score.next_edge(place.time, near, place.ramp.slope > 0.0);
     let mut until = place.ramp.until.min(edge.map_or(FOREVER, |edge| place.ramp.nearing(edge)));
-    for index in score.effective(place.time, starting.map(|leaf| score.step_of(leaf).0), is_opaque) {
+    for index in score.effective(place.time, near, starting.map(|leaf| score.step_of(leaf).0), is_opaque) {
         let (step, first) = (&score.steps[index], first + score.first_leaf(index));
         match &step.action {
             Action::Part(_) => leaves.push(first),
@@ -214,7 +217,7 @@ fn list_leaves(
                 let place = within.map_or(place, |leaf| place.stopped_at(inner.cue_time(leaf)));
                 // While a leaf outside it starts, one of its own may be about to start too.
                 let is_opaque = is_opaque && step.weight == 1.0 && within.is_some() == starting.is_some();
-                until = until.min(list_leaves(inner, first, &place, within, is_opaque, leaves));
+                until = until.min(list_leaves(inner, first, 0, &place, within, is_opaque, leaves));
             }
         }
     }

@@ -11,7 +11,7 @@ use super::options::{Blend, End};
 use super::part::Part;
 use super::timeline::Timeline;
 use crate::channel::{Axes, Channel, Channels};
-use crate::support::{Flicks, prefetch, prefetch_ends};
+use crate::support::{Flicks, prefetch, prefetch_whole};
 
 #[derive(Debug)]
 pub(crate) struct Score {
@@ -143,10 +143,10 @@ impl Score {
         self.claims.binary_search_by_key(&channel, |claim| claim.0).map_or(Axes::NONE, |index| self.claims[index].1)
     }
 
-    /// How many steps have begun at a time.
+    /// How many steps have begun at a time. The search is quickest if the step `near` or the next is the latest.
     #[inline]
-    pub(crate) fn begun_at(&self, time: Flicks) -> usize {
-        self.spans.partition_point(|span| span.start <= time)
+    pub(crate) fn begun_at(&self, time: Flicks, near: usize) -> usize {
+        partition_near(&self.spans, near, |span| span.start <= time)
     }
 
     /// The steps that have an effect at a time, latest first. If a step is `starting` just then, it and
@@ -155,10 +155,11 @@ impl Score {
     pub(crate) fn effective(
         &self,
         time: Flicks,
+        near: usize,
         starting: Option<usize>,
         is_opaque: bool,
     ) -> impl Iterator<Item = usize> {
-        let (mut left, mode) = (self.begun_at(time), usize::from(is_opaque));
+        let (mut left, mode) = (self.begun_at(time, near), usize::from(is_opaque));
         let now = (time, starting.unwrap_or(left) as u16);
         core::iter::from_fn(move || {
             while let Some(step) = left.checked_sub(1) {
@@ -179,20 +180,31 @@ impl Score {
     /// Starts to load what playback reads as it passes from one step of a plain row to the next.
     #[inline]
     pub(crate) fn prefetch(&self, step: usize) {
-        for step in step..step + 2 {
+        for step in step..step + 3 {
             prefetch(&self.spans, step);
             prefetch(&self.leaves, step);
             prefetch(&self.edges, step + 1);
         }
-        if let Some(next) = self.steps.get(step + 1) {
-            prefetch_ends(next);
-        }
+        self.steps.iter().skip(step).take(2).for_each(prefetch_whole);
     }
 
     /// The nearest start or end of a step that playback has yet to pass.
     #[inline]
-    pub(crate) fn next_edge(&self, time: Flicks, rising: bool) -> Option<Flicks> {
-        let passed = self.edges.partition_point(|&edge| edge <= time);
+    pub(crate) fn next_edge(&self, time: Flicks, near: usize, rising: bool) -> Option<Flicks> {
+        let passed = partition_near(&self.edges, near, |&edge| edge <= time);
         self.edges.get(if rising { passed } else { passed.wrapping_sub(1) }).copied()
     }
+}
+
+/// `partition_point`, which first looks just after `near`. A binary search would wait for several cache lines in turn.
+#[inline(always)]
+fn partition_near<T>(list: &[T], near: usize, is_before: impl Fn(&T) -> bool) -> usize {
+    if list.get(near).is_some_and(&is_before) {
+        for index in near + 1..near + 3 {
+            if !list.get(index).is_some_and(&is_before) {
+                return index;
+            }
+        }
+    }
+    list.partition_point(is_before)
 }

@@ -5,7 +5,7 @@ use super::stacks::Row;
 use super::state::{BATCH, Playback};
 use crate::error::Result;
 use crate::layer::{Kind, Timing, Wake, Wrap, state};
-use crate::support::{FOREVER, prefetch_ends};
+use crate::support::{FOREVER, prefetch, prefetch_whole};
 use crate::time::{EARLY, EventKind};
 
 impl Playback {
@@ -23,9 +23,7 @@ impl Playback {
         due.clear();
         self.schedule.collect(self.level, &self.clocks, &mut due);
         for (index, &slot) in due.iter().enumerate() {
-            if let Some(&later) = due.get(index + BATCH) {
-                self.layers.prefetch(later);
-            }
+            self.prefetch_cues(&due, index);
             if let Some(change) = self.next_change(slot) {
                 self.scratch.agenda.push(change);
             }
@@ -78,6 +76,29 @@ impl Playback {
         self.refresh_soon(slot);
     }
 
+    /// Asks for what says when the layers after `index` next start or end. Each few layers nearer goes one pointer deeper.
+    #[inline]
+    fn prefetch_cues(&self, due: &[u32], index: usize) {
+        let ahead = |depth: usize| due.get(index + depth * BATCH / 4).copied();
+        let details = |depth: usize| self.layers.get(ahead(depth)?)?.details.as_deref();
+        let sequence = |depth: usize| self.layers.get(ahead(depth)?)?.sequence();
+        if let Some(slot) = ahead(8) {
+            self.layers.prefetch(slot);
+        }
+        if let Some(details) = details(4) {
+            prefetch_whole(details);
+        }
+        if let Some(sequence) = sequence(3) {
+            prefetch_whole(sequence);
+        }
+        if let Some(sequence) = sequence(2) {
+            prefetch_whole(&*sequence.score);
+        }
+        if let Some(sequence) = sequence(1) {
+            prefetch(&sequence.score.cues, sequence.cues_played.into());
+        }
+    }
+
     /// Asks for the memory of a list of layers, a batch ahead of a walk over it that has come to `index`.
     #[inline]
     pub(super) fn prefetch_entries<T>(&self, layers: &[T], index: usize, slot_of: impl Fn(&T) -> u32) {
@@ -89,7 +110,7 @@ impl Playback {
                 if let Some(layer) = self.layers.get(slot).filter(|layer| !layer.owner.is_instance()) {
                     (targets[count], count) = (layer.owner.slot(), count + 1);
                     if let Some(details) = &layer.details {
-                        prefetch_ends(&**details);
+                        prefetch_whole(&**details);
                         (detailed[detailed_count], detailed_count) = (slot, detailed_count + 1);
                     }
                 }

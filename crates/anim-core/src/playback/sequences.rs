@@ -6,7 +6,7 @@ use super::stacks::{Row, StackRef, WantedSteps};
 use super::state::Playback;
 use crate::channel::Channel;
 use crate::layer::{CAPTURES, LayerEntry, SequenceState, Timing, Wake, state};
-use crate::support::prefetch_ends;
+use crate::support::prefetch_whole;
 
 /// The moment that the entries of a sequence are to show.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,8 +68,8 @@ impl Playback {
     #[inline(never)]
     pub(super) fn prefetch_sequences(&self, slots: &[u32]) {
         let sequences = slots.iter().filter_map(|&slot| self.layers.get(slot)?.sequence());
-        sequences.clone().for_each(prefetch_ends);
-        sequences.clone().for_each(|sequence| prefetch_ends(&*sequence.score));
+        sequences.clone().for_each(prefetch_whole);
+        sequences.clone().for_each(|sequence| prefetch_whole(&*sequence.score));
         sequences.for_each(SequenceState::prefetch_steps);
     }
 

@@ -19,7 +19,7 @@ use crate::eval::Frame;
 use crate::math::GlobalTransform;
 use crate::report::{Fault, FaultKind};
 use crate::simd::{LANES, Lanes, Simd, outline};
-use crate::support::Flicks;
+use crate::support::{Flicks, Lookahead};
 
 /// What a thread needs to pose instances.
 #[derive(Debug, Default)]
@@ -190,8 +190,15 @@ impl Stages {
 
     /// Takes the local poses of the first `members` lanes, and puts the instances side by side.
     #[inline(always)]
-    pub(super) fn transpose<S: Simd>(&mut self, s: S, rig: &RigData, members: usize, elsewhere: &Elsewhere<'_>) {
-        self.matrices.load(s, rig, &self.locals, members, elsewhere);
+    pub(super) fn transpose<S: Simd>(
+        &mut self,
+        s: S,
+        rig: &RigData,
+        members: usize,
+        elsewhere: &Elsewhere<'_>,
+        ahead: &mut Lookahead,
+    ) {
+        self.matrices.load(s, rig, &self.locals, members, elsewhere, ahead);
     }
 
     /// Runs the overrides and the solvers on the transposed poses.
@@ -221,7 +228,7 @@ impl Stages {
         controls[0] = own.take();
         let placements = [&instance.placement; LANES];
         self.begin(rig, 1);
-        self.transpose(s, rig, 1, &[Some(rows); LANES]);
+        self.transpose(s, rig, 1, &[Some(rows); LANES], &mut Lookahead::default());
         self.solve(s, rig, SolverBatch { controls: &mut controls, placements, members: 1, moment, is_kept: false });
         self.copy_solved(0, rows);
         *own = controls[0].take();
@@ -234,8 +241,9 @@ impl Stages {
         s: S,
         rig: &RigData,
         roots: [&GlobalTransform; LANES],
+        ahead: &mut Lookahead,
     ) -> &JointMatrices {
-        self.matrices.compute(s, rig, roots);
+        self.matrices.compute(s, rig, roots, ahead);
         &self.matrices
     }
 }

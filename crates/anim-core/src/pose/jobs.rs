@@ -3,8 +3,6 @@
 use alloc::sync::Arc;
 use core::mem::{replace, take};
 
-use bytemuck::cast_slice;
-
 use super::batch::{PoseScratch, Stages, not_finite};
 use super::dirty::{DirtyState, Due, PosePass};
 use super::instances::Instances;
@@ -17,7 +15,7 @@ use crate::eval::Frame;
 use crate::math::GlobalTransform;
 use crate::report::Report;
 use crate::simd::{LANES, Simd, dispatch};
-use crate::support::{ADDRESSED_JOBS, Executor, prefetch_bytes, run_jobs};
+use crate::support::{ADDRESSED_JOBS, Executor, Lookahead, run_jobs};
 use crate::time::Ticks;
 use crate::workers::Worker;
 
@@ -126,11 +124,13 @@ impl Worker<PoseScratch> {
                 layers[lane] = stages.plan(s, instance, frame);
             }
         }
-        let mut has_controls = false;
+        let (mut has_controls, mut ahead) = (false, Lookahead::default());
+        job.list_output(members, &mut ahead);
         // Spare lanes have nothing to report.
         let mut outcome = Outcome { changed: (0xFF00u16 >> (LANES - members.len())) as u8, non_finite: 0 };
         for (lane, (&(_, index), layers)) in members.iter().zip(layers).enumerate() {
-            job.prefetch(index, frame);
+            prefetch_inputs(job.slots, index, LANES, frame);
+            ahead.fetch(job.slots[index].world.len() * 3 / 8);
             let InstanceSlot { instance: Some(instance), palette, .. } = &mut job.slots[index] else { continue };
             if let Some(history) = &mut instance.history {
                 history.save_palettes(&job.palettes[palette.start - palette_start..][..palette.len()], tick);
@@ -149,7 +149,7 @@ impl Worker<PoseScratch> {
 
         let Some(first) = &job.slots[members[0].1].instance else { return };
         let samples = if has_controls { job.samples(members, frame) } else { [None; LANES] };
-        stages.transpose(s, &first.rig.0, members.len(), &samples);
+        stages.transpose(s, &first.rig.0, members.len(), &samples, &mut ahead);
         if has_controls {
             job.solve(s, stages, members, Moment { tick, now: frame.clocks.now(0) });
         }
@@ -158,9 +158,10 @@ impl Worker<PoseScratch> {
             core::array::from_fn(|lane| &job.slots[members[lane.min(members.len() - 1)].1]);
         let Some(first) = &slots[0].instance else { return };
         let (rig, placements) = (&*first.rig.0, slots.map(|slot| slot.instance.as_ref().unwrap_or(first).root()));
-        let (joints, matrices) = (rig.joints.len(), stages.propagate(s, rig, placements));
+        let (joints, matrices) = (rig.joints.len(), stages.propagate(s, rig, placements, &mut ahead));
         let world = Destinations::new(job.world, slots.map(|slot| slot.world.start - world_start), joints);
-        write_world(s, rig, matrices, &world, &mut outcome);
+        write_world(s, rig, matrices, &world, &mut outcome, &mut ahead);
+        ahead.finish();
         let palettes =
             Destinations::new(job.palettes, slots.map(|slot| slot.palette.start - palette_start), rig.palette_len());
         write_palettes(s, rig, matrices, &palettes, &mut outcome);
@@ -220,16 +221,16 @@ impl Job<'_> {
         }
     }
 
-    /// Asks for the output of one slot, and for the layers of the next two batches.
+    /// Lists the world matrices of a batch and then its palettes, for the earlier stages to ask for. They are stored in
+    /// eight streams at once, which the processor does not foresee.
     #[inline(always)]
-    fn prefetch(&self, index: usize, frame: &Frame<'_>) {
-        let InstanceSlot { world, palette, .. } = &self.slots[index];
-        // The matrices are stored in eight streams at once, which the processor does not foresee.
-        for (buffer, start, own) in
-            [(&self.world, self.world_start, world), (&self.palettes, self.palette_start, palette)]
-        {
-            prefetch_bytes(cast_slice(&buffer[own.start - start..]), own.len() * size_of::<GlobalTransform>());
+    fn list_output(&self, members: &[(usize, usize)], ahead: &mut Lookahead) {
+        let slots = members.iter().rev().map(|&(_, index)| &self.slots[index]);
+        for InstanceSlot { palette, .. } in slots.clone() {
+            ahead.add(&self.palettes[palette.start - self.palette_start..][..palette.len()]);
         }
-        prefetch_inputs(self.slots, index, LANES, frame);
+        for InstanceSlot { world, .. } in slots {
+            ahead.add(&self.world[world.start - self.world_start..][..world.len()]);
+        }
     }
 }

@@ -9,6 +9,7 @@ use super::sample::ChannelRows;
 use crate::channel::{Channel, Raw};
 use crate::math::Transform;
 use crate::simd::{LANES, Lanes, Simd, Wide, outline};
+use crate::support::Lookahead;
 
 /// The rows of a position, a rotation and a scale.
 pub(super) const ROWS: usize = 10;
@@ -120,6 +121,7 @@ impl LocalPoses {
         members: usize,
         elsewhere: &Elsewhere<'_>,
         joints: &mut [[Lanes; 12]],
+        ahead: &mut Lookahead,
     ) {
         outline!(s, {
             let len = ROWS * self.blocks;
@@ -132,6 +134,7 @@ impl LocalPoses {
             for part in [0..3, 3..7, 7..10] {
                 for block in &mut joints.as_chunks_mut::<LANES>().0[..self.blocks] {
                     for (to, from) in part.clone().zip(&mut rows) {
+                        ahead.fetch(2);
                         let mut halves = [[&[0.0; 4]; LANES]; 2];
                         for lane in 0..LANES {
                             let row = poses[lane][from].0.as_chunks().0;

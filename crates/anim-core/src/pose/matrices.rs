@@ -7,6 +7,7 @@ use crate::asset::{Joint, RigData};
 use crate::channel::pad;
 use crate::math::GlobalTransform;
 use crate::simd::{F, LANES, Lanes, Simd, Wide, WideAffine, outline};
+use crate::support::Lookahead;
 
 #[derive(Debug, Default)]
 pub(super) struct JointMatrices {
@@ -27,11 +28,12 @@ impl JointMatrices {
         locals: &LocalPoses,
         members: usize,
         elsewhere: &Elsewhere<'_>,
+        ahead: &mut Lookahead,
     ) {
         if self.matrices.len() <= rig.rest.len() * LANES {
             self.matrices.resize(rig.rest.len() * LANES + 1, [Lanes::ZERO; 12]);
         }
-        locals.transpose(s, members, elsewhere, &mut self.matrices);
+        locals.transpose(s, members, elsewhere, &mut self.matrices, ahead);
     }
 
     /// The local transforms, between [`load`](Self::load) and [`compute`](Self::compute).
@@ -43,12 +45,19 @@ impl JointMatrices {
     /// Under the placements the matrices are in world space, which saves a product for each joint.
     /// Under the identity they are in model space.
     #[inline(never)]
-    pub(super) fn compute<S: Simd>(&mut self, s: S, rig: &RigData, roots: [&GlobalTransform; LANES]) {
+    pub(super) fn compute<S: Simd>(
+        &mut self,
+        s: S,
+        rig: &RigData,
+        roots: [&GlobalTransform; LANES],
+        ahead: &mut Lookahead,
+    ) {
         self.are_safe = outline!(s, {
             let matrices = &mut self.matrices[..];
             WideAffine::gather(s, roots.map(GlobalTransform::rows)).store(&mut matrices[rig.joints.len()]);
             let mut size = F::splat(s, 0.0);
             for link in &rig.order {
+                ahead.fetch(2);
                 let (joint, parent) = (link.joint as usize, link.parent as usize);
                 let Ok([own, parent]) = matrices.get_disjoint_mut([joint, parent]) else { continue };
                 let local = WideLocal::load(s, own);

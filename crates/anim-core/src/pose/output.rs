@@ -8,7 +8,7 @@ use super::matrices::JointMatrices;
 use crate::asset::RigData;
 use crate::math::GlobalTransform;
 use crate::simd::{LANES, Simd, Wide, WideAffine, outline};
-use crate::support::ones;
+use crate::support::{Lookahead, ones};
 
 type Rows = [[f32; 4]; 3];
 
@@ -76,6 +76,7 @@ pub(super) fn write_world<S: Simd>(
     matrices: &JointMatrices,
     world: &Destinations<'_>,
     outcome: &mut Outcome,
+    ahead: &mut Lookahead,
 ) {
     outline!(s, {
         let (world, joints, mut first) = (world.part(0, rig.joints.len()), &matrices.all()[..rig.joints.len()], 0);
@@ -84,6 +85,7 @@ pub(super) fn write_world<S: Simd>(
             first += 1;
         }
         for (joint, matrix) in (first..joints.len()).zip(&joints[first..]) {
+            ahead.fetch(6);
             for (row, values) in matrix.as_chunks::<4>().0.iter().enumerate() {
                 world.put_row(joint, row, Wide::load(s, values));
             }

@@ -3,7 +3,7 @@
 use super::slot::InstanceSlot;
 use crate::eval::Frame;
 use crate::layer::Body;
-use crate::support::{prefetch_all, prefetch_bytes, prefetch_ends};
+use crate::support::{prefetch_all, prefetch_bytes, prefetch_whole};
 
 /// Asks for what the slots after one will need. Each `stride` nearer goes one pointer deeper.
 #[inline(always)]
@@ -22,7 +22,7 @@ impl InstanceSlot {
         let Some(instance) = &self.instance else { return };
         prefetch_all(&instance.stack.0);
         if let Some(controls) = &instance.controls {
-            prefetch_ends(&**controls);
+            prefetch_whole(&**controls);
         }
     }
 

@@ -9,6 +9,7 @@ mod hash;
 mod heap;
 mod in_place;
 mod lock;
+mod lookahead;
 mod names;
 mod prefetch;
 mod slab;
@@ -29,8 +30,9 @@ pub(crate) use hash::{fnv, fnv_of};
 pub(crate) use heap::shared_size;
 pub(crate) use in_place::{clone_in_place, clone_map};
 pub(crate) use lock::Lock;
+pub(crate) use lookahead::Lookahead;
 pub(crate) use names::no_such_name;
-pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_bytes, prefetch_ends, prefetch_item};
+pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_bytes, prefetch_item, prefetch_range, prefetch_whole};
 pub(crate) use slab::{Slab, push_tight};
 pub use subject::Subject;
 #[cfg(feature = "validate")]

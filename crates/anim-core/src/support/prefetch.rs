@@ -1,5 +1,7 @@
 //! Asking for memory ahead of its use.
 
+use core::ops::Range;
+
 use bytemuck::{Pod, cast_slice};
 
 /// Starts to load the cache line of `list[index]`, which need not exist. It does nothing without `std`.
@@ -19,11 +21,33 @@ pub(crate) fn prefetch_item<T: Pod>(list: &[T], index: usize) {
     prefetch::<u8>(cast_slice(list), start + size_of::<T>() - 1);
 }
 
-/// Asks for both ends of one value.
+/// Starts to load the cache line at an address. Nothing is read, so any address will do.
 #[inline(always)]
-pub(crate) fn prefetch_ends<T>(value: &T) {
-    prefetch(core::slice::from_ref(value), 0);
-    prefetch(core::slice::from_ref(value), 1);
+pub(super) fn prefetch_address(address: usize) {
+    let origin: &[u8] = &[];
+    prefetch(origin, address.wrapping_sub(origin.as_ptr().addr()));
+}
+
+/// Asks for every cache line of one value.
+#[inline(always)]
+pub(crate) fn prefetch_whole<T>(value: &T) {
+    let start = core::ptr::from_ref(value).addr();
+    (0..size_of::<T>().div_ceil(64)).for_each(|line| prefetch_address(start + 64 * line));
+    prefetch_address(start + size_of::<T>() - 1);
+}
+
+/// Asks for the cache lines of some items, which need not exist. Of an item longer than a line, it asks for the start.
+#[inline(always)]
+pub(crate) fn prefetch_range<T>(list: &[T], items: Range<usize>) {
+    if size_of::<T>() > 64 {
+        return items.for_each(|index| prefetch(list, index));
+    }
+    let [start, end] = [items.start, items.end].map(|index| list.as_ptr().wrapping_add(index).addr());
+    let mut line = start & !63;
+    while line < end {
+        prefetch_address(line);
+        line += 64;
+    }
 }
 
 /// Asks for the start of each item, or of one item in each cache line if they are small.

@@ -5,12 +5,9 @@ use super::page::Page;
 use super::rows::RowSet;
 use super::values::Values;
 use crate::channel::Channel;
-use crate::layer::{Headers, ROWS};
-use crate::support::prefetch;
+use crate::layer::ROWS;
+use crate::support::{Lookahead, prefetch};
 
-/// How many floats fill a cache line, and how many lines one step asks for.
-const LINE: usize = 16;
-const STEP: usize = 8;
 /// With no more rows to work on than this, most of a page's memory is not wanted.
 pub(super) const FEW_ROWS: usize = ROWS / 4;
 
@@ -29,92 +26,39 @@ impl Page {
         }
         (0..self.stacks.pool.shelves().len().min(8)).for_each(|shelf| prefetch(self.stacks.pool.shelves(), shelf));
     }
-}
 
-/// Memory from the start of a slice on. It may reach past the end of that.
-#[derive(Clone, Copy, Default)]
-struct Stretch<'a> {
-    start: &'a [u32],
-    /// In words from the start: what has been asked for, and all of it.
-    done: usize,
-    len: usize,
-}
-
-/// The memory of the next page, which the loops over this page ask for a few cache lines at a time.
-/// Asking for all at once would stall until most of it has come.
-#[derive(Default)]
-pub(super) struct Lookahead<'a> {
-    current: Stretch<'a>,
-    waiting: [Stretch<'a>; 16],
-    count: usize,
-}
-
-impl<'a> Lookahead<'a> {
-    /// Lists what a page will read. If that is little, it is asked for at once.
+    /// Lists what it will read, for the loops over the page before it to ask for. If that is little, it asks at once.
     #[inline(always)]
-    pub(super) fn plan(&mut self, page: &'a Page) {
-        let (pool, wanted) = (&page.stacks.pool, page.wanted());
+    pub(super) fn list_reads(&self, ahead: &mut Lookahead) {
+        let (pool, wanted) = (&self.stacks.pool, self.wanted());
         for shelf in pool.shelves().iter().take(8) {
             (0..shelf.blocks.len().min(ROWS).div_ceil(4)).for_each(|line| prefetch(&shelf.blocks, 4 * line));
             prefetch(&shelf.used, 0);
         }
-        if let (Some(first), true) = (pool.columns().0.first(), page.dirty.count() > FEW_ROWS) {
-            self.add(&first.flags, pool.block_count() * size_of::<Headers>() / 4);
-            self.add_floats(bytemuck::cast_slice(pool.columns().1));
+        if self.dirty.count() > FEW_ROWS {
+            ahead.add(pool.columns().0);
+            ahead.add(pool.columns().1);
         }
-        for code in page.awake.codes() {
-            let (column, width) = (&page.columns[code], Channel::of_code(code).width());
+        for code in self.awake.codes() {
+            let (column, width) = (&self.columns[code], Channel::of_code(code).width());
             let rows = wanted & column.registered & (column.driven() | column.latch | column.holding());
-            self.add_values(&column.last, rows, width);
+            list_values(&column.last, rows, width, ahead);
             if column.reads_bases {
-                self.add_values(&column.bases, rows & page.dirty, width);
-                self.add_values(&column.changes, rows & column.changed, width);
+                list_values(&column.bases, rows & self.dirty, width, ahead);
+                list_values(&column.changes, rows & column.changed, width, ahead);
             }
         }
-        if let Some(roots) = &page.roots.0 {
-            self.add(&roots[..], ROWS);
+        if let Some(roots) = &self.roots.0 {
+            ahead.add(&roots[..]);
         }
     }
+}
 
-    #[inline(always)]
-    fn add_values<const TRIPLE: usize>(&mut self, values: &'a Values<TRIPLE>, rows: RowSet, width: usize) {
-        if rows.count() <= 4 * width {
-            rows.iter().for_each(|row| values.prefetch_row(row, width));
-        } else {
-            self.add_floats(values.floats());
-        }
-    }
-
-    #[inline(always)]
-    fn add_floats(&mut self, floats: &'a [f32]) {
-        self.add(bytemuck::cast_slice(floats), floats.len());
-    }
-
-    #[inline(always)]
-    fn add(&mut self, start: &'a [u32], len: usize) {
-        if let Some(place) = self.waiting.get_mut(self.count) {
-            (*place, self.count) = (Stretch { start, done: 0, len }, self.count + 1);
-        }
-    }
-
-    /// Asks for some more.
-    #[inline(always)]
-    pub(super) fn fetch(&mut self) {
-        let Stretch { start, done, len } = &mut self.current;
-        if done < len {
-            (0..STEP).for_each(|line| prefetch(start, *done + line * LINE));
-            *done += STEP * LINE;
-        } else if self.count != 0 {
-            self.count -= 1;
-            self.current = self.waiting[self.count % self.waiting.len()];
-        }
-    }
-
-    /// Asks for all that is left.
-    #[inline(always)]
-    pub(super) fn finish(&mut self) {
-        while self.current.done < self.current.len || self.count != 0 {
-            self.fetch();
-        }
+#[inline(always)]
+fn list_values<const TRIPLE: usize>(values: &Values<TRIPLE>, rows: RowSet, width: usize, ahead: &mut Lookahead) {
+    if rows.count() <= 4 * width {
+        rows.iter().for_each(|row| values.prefetch_row(row, width));
+    } else {
+        ahead.add(values.floats());
     }
 }

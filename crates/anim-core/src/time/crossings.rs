@@ -122,7 +122,8 @@ fn marks_of_steps(score: &Score, stretch: Stretch, report: &mut Report<'_>) {
             }
         });
     };
-    let (running, starting) = (score.effective(before, None, true), score.begun_at(before)..score.begun_at(high));
+    let (running, starting) =
+        (score.effective(before, 0, None, true), score.begun_at(before, 0)..score.begun_at(high, 0));
     // Where one clip ends as another starts, the marks of the one that playback leaves come first.
     if stretch.backward {
         starting.rev().chain(running).for_each(visit);

@@ -12,7 +12,7 @@ use crate::simd::Lanes;
 use crate::solver::{
     Definition, Goal, Ground, JointOverride, SharedDefinitions, SolverId, SolverIds, SpringSettings, depth,
 };
-use crate::support::{Flicks, clone_in_place, prefetch_all, prefetch_ends};
+use crate::support::{Flicks, clone_in_place, prefetch_all, prefetch_whole};
 
 /// An instance has none until the host gives it an override or a solver.
 #[derive(Debug, Default)]
@@ -74,7 +74,7 @@ impl Controls {
     /// Asks for its lists. The sample is read in order, which the processor foresees.
     #[inline(never)]
     pub(crate) fn prefetch(&self) {
-        self.solvers.iter().for_each(prefetch_ends);
+        self.solvers.iter().for_each(prefetch_whole);
         prefetch_all(&self.overrides);
     }
 

@@ -1,6 +1,7 @@
 //! Reading and writing the host's rows: the only loops of a frame that are generic over its types.
 
 use core::hint::black_box;
+use core::ops::Range;
 
 use super::detect::Found;
 use super::task::Task;
@@ -12,26 +13,25 @@ use crate::target::column::Column;
 use crate::target::rows::{RowSet, WORD};
 use crate::target::values::Values;
 
-/// How many rows the host is told of at once.
-const HINT: usize = 16;
+/// How many rows the host is asked to prefetch at once.
+const HINT: usize = 8;
+/// How many rows a loop may unroll.
+const RUN: usize = 16;
 
-/// Runs the body for each row of a set, by counting where it has them all. Meanwhile the host may be told of
-/// the rows of the next page.
+/// Runs the body for each row of a set, by counting where it has them all.
 macro_rules! each_row {
-    ($row:ident in $rows:expr => $body:expr $(, $host:ident asks for $next:expr)?) => {
+    ($row:ident in $rows:expr => $body:expr) => {
         let rows: &RowSet = &$rows;
         // Unrolled, the outer loops would be most of the code that a user's crate has to compile.
         for word in (0..black_box(ROWS / WORD)).map(|word| word % (ROWS / WORD)) {
             if rows.0[word] == u64::MAX {
-                for part in 0..black_box(WORD / HINT) {
-                    let first = word * WORD + part * HINT % WORD;
-                    $($host.prefetch($next, first, HINT);)?
-                    for $row in first..first + HINT {
+                for part in 0..black_box(WORD / RUN) {
+                    let first = word * WORD + part * RUN % WORD;
+                    for $row in first..first + RUN {
                         $body
                     }
                 }
             } else {
-                $($host.prefetch($next, word * WORD, WORD);)?
                 for bit in ones(rows.0[word]) {
                     let $row = (word * WORD + bit) % ROWS;
                     $body
@@ -85,11 +85,39 @@ fn write_transform(host: &mut impl Properties, [position, rotation, scale]: &[Ra
     write(host, Channel::Scale, scale);
 }
 
-/// The rows of the next page that has work.
-#[derive(Clone, Copy, Default)]
+/// The rows of the next page that have work, and that the host has not been asked to prefetch yet.
+#[derive(Default)]
 pub(super) struct NextRows {
-    pub(super) page: u32,
-    pub(super) wanted: RowSet,
+    /// The host's row at which the page starts.
+    first: usize,
+    wanted: RowSet,
+    /// How many words of the set are left, counted from its end.
+    words: usize,
+}
+
+impl NextRows {
+    #[inline(always)]
+    pub(super) fn new(page: usize, wanted: RowSet) -> Self {
+        Self { first: page * ROWS, wanted, words: wanted.0.len() }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_done(&self) -> bool {
+        self.words == 0
+    }
+
+    /// Takes out the next few rows, and gives the host's rows from the first of them to the last.
+    #[inline(always)]
+    fn take_some(&mut self) -> Option<Range<usize>> {
+        let word = self.wanted.0.len() - self.words;
+        let bits = self.wanted.0.get_mut(word)?;
+        let low = bits.trailing_zeros();
+        let taken = *bits & u64::unbounded_shl((1 << HINT) - 1, low);
+        *bits ^= taken;
+        self.words -= usize::from(*bits == 0);
+        let first = self.first + word * WORD;
+        (taken != 0).then(|| first + low as usize..first + WORD - taken.leading_zeros() as usize)
+    }
 }
 
 /// The host's rows, seen a page at a time. The loops borrow the whole of it, so that the compiler
@@ -106,20 +134,12 @@ impl<C: Columns> Host<C> {
         self.columns.row(self.page as usize * ROWS + row)
     }
 
-    /// Tells the host of those among some rows of the next page that are wanted.
-    #[inline(always)]
-    pub(super) fn prefetch(&self, next: &NextRows, first: usize, count: usize) {
-        let mut wanted = next.wanted.0[first / WORD] >> (first % WORD) & u64::MAX >> (WORD - count);
-        while wanted != 0 {
-            let skipped = wanted.trailing_zeros();
-            self.prefetch_from(next.page * ROWS as u32 + first as u32 + skipped);
-            wanted &= !(((1 << HINT) - 1) << skipped);
-        }
-    }
-
+    /// Asks the host to prefetch a few more rows of the next page.
     #[inline(never)]
-    fn prefetch_from(&self, first: u32) {
-        self.columns.prefetch(first as usize..first as usize + HINT);
+    pub(super) fn prefetch_some(&self, next: &mut NextRows) {
+        if let Some(rows) = next.take_some() {
+            self.columns.prefetch(rows);
+        }
     }
 
     /// Those of some rows whose whole transform is still the last applied one.
@@ -160,16 +180,10 @@ impl<C: Columns> Host<C> {
 
     /// Writes whole transforms. With `check`, gives the rows that were found as written.
     #[inline(never)]
-    pub(super) fn write_transforms(
-        &mut self,
-        columns: &[Column; 3],
-        rows: RowSet,
-        check: bool,
-        next: &NextRows,
-    ) -> RowSet {
+    pub(super) fn write_transforms(&mut self, columns: &[Column; 3], rows: RowSet, check: bool) -> RowSet {
         let (last, mut kept) = (last_transforms(columns), rows);
         if !check {
-            each_row!(row in rows => write_transform(&mut self.row(row), &last(row)), self asks for next);
+            each_row!(row in rows => write_transform(&mut self.row(row), &last(row)));
             return RowSet::NONE;
         }
         each_row!(row in rows => {
@@ -178,7 +192,7 @@ impl<C: Columns> Host<C> {
             if !holds_transform(&host, &transform) {
                 kept.remove(row);
             }
-        }, self asks for next);
+        });
         kept
     }
 
@@ -190,11 +204,10 @@ impl<C: Columns> Host<C> {
         values: &Values,
         rows: RowSet,
         check: bool,
-        next: &NextRows,
     ) {
         let (channel, value) = (task.channel::<KIND>(), values.reader::<N>());
         if !check {
-            each_row!(row in rows => write(&mut self.row(row), channel, &value(row)), self asks for next);
+            each_row!(row in rows => write(&mut self.row(row), channel, &value(row)));
             return;
         }
         each_row!(row in rows => {
@@ -203,7 +216,7 @@ impl<C: Columns> Host<C> {
             if !holds::<N>(&host, channel, &value) {
                 task.unchecked.insert(row);
             }
-        }, self asks for next);
+        });
     }
 
     /// Records what the host has made of our writes, where that is another value.

@@ -15,10 +15,9 @@ use crate::channel::Channel;
 use crate::eval::Frame;
 use crate::report::{Fault, FaultKind};
 use crate::simd::{Simd, dispatch};
-use crate::support::Counter;
+use crate::support::{Counter, Lookahead};
 use crate::target::column::Column;
 use crate::target::group_records::GroupTint;
-use crate::target::lookahead::Lookahead;
 use crate::target::page::{Due, Page};
 use crate::target::rows::RowSet;
 use crate::time::Ticks;
@@ -29,6 +28,13 @@ use crate::workers::Worker;
 pub(crate) struct ApplyPass<'a> {
     pub(crate) frame: Frame<'a>,
     pub(crate) ticks: Ticks,
+}
+
+/// The page that comes after the one in hand, if any.
+pub(super) struct NextPage<'a> {
+    pub(super) page: Option<&'a Page>,
+    /// Asks the host for a few more of its rows of that page.
+    pub(super) prefetch_host: &'a mut dyn FnMut(),
 }
 
 /// What a thread needs to work on pages.
@@ -83,7 +89,7 @@ impl Worker<ApplyScratch> {
     pub(super) fn evaluate(
         &mut self,
         page: &mut Page,
-        next: Option<&Page>,
+        next: NextPage<'_>,
         due: &Due,
         tints: &[GroupTint],
         frame: &Frame<'_>,
@@ -96,7 +102,7 @@ impl Worker<ApplyScratch> {
         &mut self,
         s: S,
         page: &mut Page,
-        next: Option<&Page>,
+        next: NextPage<'_>,
         due: &Due,
         tints: &[GroupTint],
         frame: &Frame<'_>,
@@ -106,9 +112,16 @@ impl Worker<ApplyScratch> {
             layered |= layers.choose_routes(task, &mut page.columns[task.code]);
         }
         let roots = page.roots.0.as_deref();
-        let mut view = PageView { stacks: &page.stacks, roots, tints, frame, ahead: Lookahead::default() };
-        if let Some(next) = next {
-            view.ahead.plan(next);
+        let mut view = PageView {
+            stacks: &page.stacks,
+            roots,
+            tints,
+            frame,
+            ahead: Lookahead::default(),
+            prefetch_host: next.prefetch_host,
+        };
+        if let Some(next) = next.page {
+            next.list_reads(&mut view.ahead);
         }
         if layered.any() {
             layers.sampler.measure(s, &layered, &mut view);

@@ -95,7 +95,7 @@ fn resolve_alike<S: Simd, const KIND: usize, const N: usize>(
     outline!(s, {
         let (channel, usable) = (task.channel::<KIND>(), task.usable());
         for (batch, mut lanes) in RowList::of(rows).batches() {
-            page.ahead.fetch();
+            page.prefetch_next(7);
             let mut value = match layers {
                 Some((blender, kept)) => {
                     let value = blender.blend::<S, N>(s, channel, (batch, lanes), column, page.stacks, kept);

@@ -82,7 +82,7 @@ impl PageSampler {
                 }
                 let (chosen, progress) = (&self.chosen[blocks.clone()], &mut self.progress[blocks]);
                 for (info, progress) in chosen.iter().zip(&mut *progress) {
-                    page.ahead.fetch();
+                    page.ahead.fetch(3);
                     let headers = &pool.columns().0[info.block as usize];
                     progress.time(s, headers, page.frame);
                     progress.ease(s, headers, page.frame);
@@ -174,10 +174,10 @@ impl PageSampler {
                     };
                 }
                 sample!(position, 0, 3);
-                page.ahead.fetch();
+                page.prefetch_next(5);
                 sample!(rotation, 1, 4);
                 sample!(scale, 2, 3);
-                page.ahead.fetch();
+                page.prefetch_next(5);
             }
         });
     }
@@ -220,7 +220,7 @@ impl PageSampler {
         outline!(s, {
             let (channel, pool) = (task.channel::<KIND>(), &page.stacks.pool);
             for (info, progress) in self.chosen[blocks.clone()].iter().zip(&self.progress[blocks]) {
-                page.ahead.fetch();
+                page.prefetch_next(7);
                 let entries = entries(pool, info);
                 let value = progress.value_in::<S, N>(s, shape, entries, channel);
                 let lanes = active_lanes(s, entries.headers, channel);
@@ -241,7 +241,7 @@ impl PageSampler {
         outline!(s, {
             let (channel, headers, mut values) = (task.channel::<KIND>(), page.stacks.pool.columns().0, Block::ZERO);
             for (info, clips) in self.chosen[blocks.clone()].iter().zip(&self.clips[blocks]) {
-                page.ahead.fetch();
+                page.prefetch_next(7);
                 let headers = &headers[info.block as usize];
                 let active = active_lanes(s, headers, channel);
                 let found =

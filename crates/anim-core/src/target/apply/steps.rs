@@ -1,18 +1,15 @@
 //! One job of an apply: taking each page through its steps.
 
-use core::mem::take;
-
 use super::detect::take_in;
 use super::host_io::{Host, NextRows};
-use super::kernel::{ApplyPass, ApplyScratch};
+use super::kernel::{ApplyPass, ApplyScratch, NextPage};
 use super::task::{Task, by_channel};
 use crate::channel::Channel;
 use crate::host::Columns;
-use crate::layer::ROWS;
 use crate::simd::SimdLevel;
 use crate::target::group_records::GroupTint;
 use crate::target::page::Page;
-use crate::target::rows::{RowSet, WORD};
+use crate::target::rows::RowSet;
 use crate::workers::{Worker, Workers};
 
 /// What all the jobs of one apply share.
@@ -40,9 +37,17 @@ impl ApplyJob<'_> {
             host.page = index as u32;
             let due = worker.scratch.plan(page, &self.pass);
             host.detect_all(page, worker, self.pass.frame.level);
-            worker.evaluate(page, queue[0].as_ref().map(|(_, next)| &**next), &due, self.tints, &self.pass.frame);
-            let next = queue[0].as_ref().map(|(index, next)| NextRows { page: *index as u32, wanted: next.wanted() });
-            host.write_all(page, &mut worker.scratch.tasks, next.unwrap_or_default());
+            let mut rows =
+                queue[0].as_ref().map(|(index, next)| NextRows::new(*index, next.wanted())).unwrap_or_default();
+            let next = NextPage {
+                page: queue[0].as_ref().map(|(_, next)| &**next),
+                prefetch_host: &mut || host.prefetch_some(&mut rows),
+            };
+            worker.evaluate(page, next, &due, self.tints, &self.pass.frame);
+            while !rows.is_done() {
+                host.prefetch_some(&mut rows);
+            }
+            host.write_all(page, &mut worker.scratch.tasks);
         }
         if let Some(worker) = worker {
             self.workers.put_back(worker);
@@ -87,11 +92,11 @@ impl<C: Columns> Host<C> {
         }
     }
 
-    /// Writes what has passed the gates, and records what the host makes of it. Meanwhile it asks for the `next` rows.
+    /// Writes what has passed the gates, and records what the host makes of it.
     ///
     /// One channel's setter may touch another's value, so a row is read back only after its last write.
     #[inline(always)]
-    fn write_all(&mut self, page: &mut Page, tasks: &mut [Task], mut next: NextRows) {
+    fn write_all(&mut self, page: &mut Page, tasks: &mut [Task]) {
         let transform = page.columns.first_chunk::<3>().filter(|_| has_transform(tasks));
         let whole = transform
             .map_or(RowSet::NONE, |[position, rotation, scale]| position.written & rotation.written & scale.written);
@@ -105,7 +110,7 @@ impl<C: Columns> Host<C> {
         }
         if let Some(transform) = transform.filter(|_| whole.any()) {
             let checked = transform.iter().fold(whole & !written_later, |rows, column| rows & column.reading);
-            let kept = self.write_transforms(transform, whole, (whole & !checked).is_empty(), &take(&mut next));
+            let kept = self.write_transforms(transform, whole, (whole & !checked).is_empty());
             for (task, column) in tasks.iter_mut().zip(transform) {
                 task.unchecked |= whole & column.reading & !kept;
             }
@@ -116,12 +121,9 @@ impl<C: Columns> Host<C> {
             let checked = rows & column.reading & !task.unchecked;
             for (rows, check) in [(checked, true), (rows & !checked, false)] {
                 if rows.any() {
-                    by_channel!(task.code, KIND, N => self.write::<KIND, N>(task, &column.last, rows, check, &take(&mut next)));
+                    by_channel!(task.code, KIND, N => self.write::<KIND, N>(task, &column.last, rows, check));
                 }
             }
-        }
-        if next.wanted.any() {
-            (0..ROWS).step_by(WORD).for_each(|first| self.prefetch(&next, first, WORD));
         }
         for task in tasks.iter().filter(|task| task.unchecked.any()) {
             by_channel!(task.code, KIND, N => self.read_back::<KIND, N>(task, &mut page.columns[task.code]));

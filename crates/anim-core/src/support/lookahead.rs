@@ -1,0 +1,58 @@
+//! Asking for a lot of memory, a few cache lines at a time.
+
+use core::ops::Range;
+
+use super::prefetch::prefetch_address;
+
+const LINE: usize = 64;
+
+/// Memory that will be needed soon. The loops that run before then each [`fetch`](Self::fetch) a little of it.
+///
+/// A processor loads only about a dozen lines at once. Asking for more stalls it until most of them have come.
+#[derive(Debug, Default)]
+pub(crate) struct Lookahead {
+    /// Addresses that have not been asked for yet.
+    current: Range<usize>,
+    waiting: [Range<usize>; 16],
+    count: usize,
+}
+
+impl Lookahead {
+    /// Adds a list, which is fetched before those that were added earlier. It is dropped if there is no room.
+    #[inline(always)]
+    pub(crate) fn add<T>(&mut self, list: &[T]) {
+        let Range { start, end } = list.as_ptr_range();
+        let addresses = start.addr()..end.addr();
+        match self.waiting.get_mut(self.count.wrapping_sub(1)) {
+            _ if addresses.is_empty() => {}
+            Some(next) if next.start == addresses.end => next.start = addresses.start,
+            _ => {
+                if let Some(place) = self.waiting.get_mut(self.count) {
+                    (*place, self.count) = (addresses, self.count + 1);
+                }
+            }
+        }
+    }
+
+    /// Asks for the next few cache lines.
+    #[inline(always)]
+    pub(crate) fn fetch(&mut self, lines: usize) {
+        if self.current.is_empty() {
+            if self.count == 0 {
+                return;
+            }
+            self.count -= 1;
+            self.current = self.waiting[self.count % self.waiting.len()].clone();
+        }
+        (0..lines).for_each(|line| prefetch_address(self.current.start + line * LINE));
+        self.current.start += lines * LINE;
+    }
+
+    /// Asks for all that is left.
+    #[inline(always)]
+    pub(crate) fn finish(&mut self) {
+        while !self.current.is_empty() || self.count != 0 {
+            self.fetch(4);
+        }
+    }
+}
