@@ -7,7 +7,7 @@ use anim_testkit::{Fallible, medley};
 
 /// This changes only with the scene or with the arithmetic, and the second breaks replays that users have stored.
 /// A release with other arithmetic needs a new version, since a save compares asset values only within one version.
-const GOLDEN: &str = "e4a0759e9d8851c2";
+const GOLDEN: &str = "24fad207f5b7d966";
 
 #[track_caller]
 fn assert_golden(level: SimdLevel, executor: &dyn Executor, how: &str) {

@@ -1,6 +1,6 @@
 //! Spins, waves, shakes, springs and inertial offsets: each moves one channel away from an origin by some vector.
 
-use core::f32::consts::{FRAC_1_PI, LOG2_E};
+use core::f32::consts::{FRAC_1_PI, LOG2_E, TAU};
 
 use crate::channel::Algebra;
 use crate::layer::{Entries, Kind, param};
@@ -23,7 +23,11 @@ pub(super) fn displace<S: Simd, const N: usize>(
         let (shape, params, u) = (entries.headers.shape, entries.params, F::load(s, progress));
         let reach = &params[shape.reach().at..];
         let shift: Wide<S, N> = match shape.kind {
-            Kind::Spin => (Wide::<S, 3>::load(s, reach) * u).resize(),
+            Kind::Spin => {
+                // Its reach is one whole turn, so the axis needs no root and no division.
+                let axis = Wide::<S, 3>::load(s, reach) * u.constant(1.0 / TAU);
+                return Wide::about(axis, u).resize::<N>().store(&mut out.0);
+            }
             Kind::Turn => {
                 let turns = (u + F::load(s, &params[param::BUILT_UP])) * F::load(s, &entries.headers.weight);
                 (Wide::<S, 3>::load(s, reach) * turns).resize()
