@@ -5,7 +5,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 
 use super::attributes::JointAttributes;
 use super::dirty::DirtyState;
@@ -159,10 +159,9 @@ impl Instances {
 
 /// Adds `count` matrices to a buffer, and says where they are.
 fn append(buffer: &mut Vec<GlobalTransform>, stored: &Floats<'_>, count: usize) -> Result<Range<usize>> {
-    require(stored.len() == 12 * count, MISFIT)?;
     let start = buffer.len();
-    buffer.resize(start + count, GlobalTransform::IDENTITY);
-    stored.copy_to(cast_slice_mut(&mut buffer[start..]))?;
+    require(stored.0.len() == count * size_of::<GlobalTransform>(), MISFIT)?;
+    buffer.extend(stored.groups::<12>().map(cast::<_, GlobalTransform>));
     finite("a matrix", cast_slice(&buffer[start..])).map(|()| start..start + count)
 }
 

@@ -77,6 +77,11 @@ impl<'a> Floats<'a> {
         floats.iter_mut().zip(self.iter()).for_each(|(place, float)| *place = float);
         Ok(())
     }
+
+    /// The floats, `N` at a time.
+    pub(crate) fn groups<const N: usize>(&self) -> impl Iterator<Item = [f32; N]> {
+        self.0.as_chunks::<4>().0.as_chunks::<N>().0.iter().map(|group| group.map(f32::from_le_bytes))
+    }
 }
 
 impl schema::Channel {
