@@ -9,7 +9,7 @@ use super::sizes::{PAGES_AHEAD, WORD};
 use super::tree::{Hierarchy, Place};
 use crate::math::GlobalTransform;
 use crate::simd::LANES;
-use crate::support::{ones, prefetch, prefetch_item};
+use crate::support::{ones, prefetch, prefetch_item, prefetch_whole};
 
 /// Both sides of a copy mostly go on where they left off, so this far ahead is worth fetching.
 const COPIES_AHEAD: usize = 32;
@@ -96,7 +96,7 @@ impl Hierarchy {
     fn copy_scattered(&self, pairs: impl Iterator<Item = (usize, usize)> + Clone, worlds: &mut [GlobalTransform]) {
         pairs.clone().for_each(|(slot, entry)| {
             prefetch_item(worlds, entry);
-            prefetch_item(core::slice::from_ref(self.placed_world(slot)), 0);
+            prefetch_whole(self.placed_world(slot));
         });
         pairs.for_each(|(slot, entry)| worlds[entry] = *self.placed_world(slot));
     }

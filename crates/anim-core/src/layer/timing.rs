@@ -92,7 +92,7 @@ impl<'a> Timing<'a> {
         // A step that has been reached but has not started hides nothing yet.
         let is_reached = sequence.next_cue().is_some_and(|(time, _)| time <= self.position);
         let Self { place, starting, .. } = if is_reached { self.at_next_cue() } else { *self };
-        let near = self.layer.sequence().map_or(0, |sequence| sequence.latest_leaf.into());
+        let near = sequence.latest_leaf.into();
         self.until = self.until.min(list_leaves(score, 0, near, &place, starting, self.is_opaque(), leaves));
         leaves.retain(|&leaf| sequence.has_started(leaf));
         leaves.sort_unstable_by_key(|&leaf| sequence.rank(leaf));

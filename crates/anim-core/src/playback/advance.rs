@@ -76,7 +76,8 @@ impl Playback {
         self.refresh_soon(slot);
     }
 
-    /// Asks for what says when the layers after `index` next start or end. Each few layers nearer goes one pointer deeper.
+    /// Prefetches what [`next_change`](Self::next_change) will read of the layers after `index`. It follows a chain of
+    /// pointers, and goes further along it for the layers that come sooner.
     #[inline]
     fn prefetch_cues(&self, due: &[u32], index: usize) {
         let ahead = |depth: usize| due.get(index + depth * BATCH / 4).copied();

@@ -23,14 +23,13 @@ impl Lookahead {
     pub(crate) fn add<T>(&mut self, list: &[T]) {
         let Range { start, end } = list.as_ptr_range();
         let addresses = start.addr()..end.addr();
-        match self.waiting.get_mut(self.count.wrapping_sub(1)) {
-            _ if addresses.is_empty() => {}
-            Some(next) if next.start == addresses.end => next.start = addresses.start,
-            _ => {
-                if let Some(place) = self.waiting.get_mut(self.count) {
-                    (*place, self.count) = (addresses, self.count + 1);
-                }
-            }
+        if addresses.is_empty() {
+            return;
+        }
+        if let Some(next) = self.waiting[..self.count].last_mut().filter(|next| next.start == addresses.end) {
+            next.start = addresses.start;
+        } else if let Some(place) = self.waiting.get_mut(self.count) {
+            (*place, self.count) = (addresses, self.count + 1);
         }
     }
 

@@ -26,7 +26,7 @@ impl Targets {
         let size = PAGES_PER_JOB.max(self.pages.len() / (ADDRESSED_JOBS / 2));
         let count = self.spans.iter().filter(|span| span.segment.is_some()).map(|span| span.rows.div_ceil(size * ROWS));
         let count = if busy < MIN_PARALLEL_PAGES { 1 } else { count.sum() };
-        let jobs = lent_pages(&mut self.pages, &self.spans, segments).flat_map(|whole| {
+        let jobs = segments_with_pages(&mut self.pages, &self.spans, segments).flat_map(|whole| {
             let mut rest = Some(whole);
             core::iter::from_fn(move || {
                 let (pages, columns) = rest.take()?;
@@ -50,7 +50,7 @@ impl Targets {
     ) -> Result<Report> {
         self.prepare(segments)?;
         let job = ApplyJob { workers: &self.workers, tints: &self.tints, pass };
-        for (pages, columns) in lent_pages(&mut self.pages, &self.spans, segments) {
+        for (pages, columns) in segments_with_pages(&mut self.pages, &self.spans, segments) {
             job.work(pages, columns);
         }
         Ok(self.conclude())
@@ -69,7 +69,7 @@ impl Targets {
 }
 
 /// Each of the host's segments with the pages that mirror it.
-fn lent_pages<'a, 'ids, C: Columns>(
+fn segments_with_pages<'a, 'ids, C: Columns>(
     mut pages: &'a mut [Page],
     spans: &'a [PageRun],
     segments: &'a mut [Segment<'ids, C>],

@@ -19,7 +19,7 @@ pub(super) struct PageView<'a, 'next> {
 }
 
 impl PageView<'_, '_> {
-    /// Asks for some of our cache lines of the next page, and for some of the host's. It is for the loops that compute most.
+    /// Asks for some of our cache lines of the next page, and for some of the host's.
     #[inline(always)]
     pub(super) fn prefetch_next(&mut self, lines: usize) {
         self.ahead.fetch(lines);
