@@ -1,4 +1,5 @@
-//! The conformance models, which lie beside the checkout. `cargo test -- --ignored` runs these.
+//! Real glTF models. To run these, pass `--ignored`, and set `ANIM_MODELS` to a folder that has the folders `gltf`,
+//! `gltf-edge` and `characters`.
 
 use std::path::{Path, PathBuf};
 
@@ -8,8 +9,8 @@ use anim_viewer::{Fallible, import};
 
 use crate::hero::{Run, TOUR};
 
-fn shared(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path)
+fn model_folder(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("ANIM_MODELS").expect("ANIM_MODELS names a folder of models")).join(path)
 }
 
 fn models_in(folder: &Path) -> Vec<PathBuf> {
@@ -37,9 +38,9 @@ fn play(file: &Path) -> Fallible<Vec<String>> {
 }
 
 #[test]
-#[ignore = "needs the conformance models"]
+#[ignore = "needs a folder of glTF models in ANIM_MODELS"]
 fn every_model_opens_whole_except_for_draco() {
-    for file in models_in(&shared("gltf")) {
+    for file in models_in(&model_folder("gltf")) {
         match play(&file) {
             Ok(warnings) => assert!(warnings.iter().all(|warning| !warning.contains("drawn")), "{warnings:?}"),
             Err(error) => assert!(error.to_string().contains("compressed with Draco"), "{error}"),
@@ -48,9 +49,9 @@ fn every_model_opens_whole_except_for_draco() {
 }
 
 #[test]
-#[ignore = "needs the conformance models"]
+#[ignore = "needs a folder of glTF models in ANIM_MODELS"]
 fn an_odd_file_opens_if_it_has_a_mesh_and_a_refusal_names_the_file() {
-    for file in models_in(&shared("gltf-edge")) {
+    for file in models_in(&model_folder("gltf-edge")) {
         if let Err(error) = play(&file) {
             let error = error.to_string();
             let cause = error.strip_prefix(&format!("{}: ", file.display())).expect(&error);
@@ -61,13 +62,13 @@ fn an_odd_file_opens_if_it_has_a_mesh_and_a_refusal_names_the_file() {
 }
 
 #[test]
-#[ignore = "needs the conformance models"]
+#[ignore = "needs a folder of glTF models in ANIM_MODELS"]
 fn a_gltf_character_is_playable() {
     for (file, clips) in [
         ("human-base-animations.glb", "Idle_Loop Walk_Loop Jog_Fwd_Loop Jump_Start Jump_Loop Jump_Land Sword_Attack"),
         ("Rogue_Hooded.glb", "Idle Walking_A Running_A Jump_Start Jump_Idle Jump_Land 1H_Melee_Attack_Chop"),
     ] {
-        let (model, _) = import::load(&shared("characters").join(file), None).unwrap();
+        let (model, _) = import::load(&model_folder("characters").join(file), None).unwrap();
         let clips = Vec::from_iter(clips.split(' ').map(str::to_owned)).try_into().unwrap();
         let moves = Moves::of_humanoid(&model, &clips).unwrap();
         let leg_length = moves.leg_length;
