@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::limits::MAX_FLOATS;
 use crate::channel::{Channel, Raw, pad, unit_rotation};
 use crate::error::{Result, at_most, finite, index_below, same_length};
-use crate::math::{Color, GlobalTransform, Transform};
+use crate::math::{Color, GlobalTransform, Transform, quat};
 
 /// One node of a [`Rig`](crate::Rig) with its rest values: by default a white, visible root at the identity.
 #[derive(Clone, Debug)]
@@ -55,7 +55,10 @@ impl Joint {
     /// the joint is at rest. Animation starts from its decomposition.
     #[must_use]
     pub fn matrix(self, matrix: GlobalTransform) -> Self {
-        Self { rest: matrix.into(), matrix: Some(matrix), ..self }
+        let (position, rotation, scale) = Transform::from(matrix).to_arrays();
+        // As in a key, so that a clip which repeats this value leaves the joint at rest.
+        let rest = Transform::new(position, quat::without_noise(rotation), scale);
+        Self { rest, matrix: Some(matrix), ..self }
     }
 
     /// Sets its colour at rest.

@@ -77,6 +77,7 @@ impl Track {
                 if channel == Channel::Rotation && key > 0 && dot(values[key - 1], unit) * f64::from(sign) < 0.0 {
                     sign = -sign;
                 }
+                let unit = if channel == Channel::Rotation { quat::without_noise(unit) } else { unit };
                 values[key] = unit.map(|x| x * sign);
             }
         }

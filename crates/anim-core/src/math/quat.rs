@@ -16,6 +16,14 @@ pub(crate) fn normalize(q: [f32; 4]) -> Option<[f32; 4]> {
     (length > 0.0 && length.is_finite()).then(|| wide.map(|part| (part / length) as f32))
 }
 
+/// A unit quaternion with 0 for each part that is too small to turn anything.
+///
+/// Exporters leave such parts, down to 1e-38. Their products are subnormal, and on many processors each of those costs
+/// as much as posing several joints.
+pub(crate) fn without_noise(q: [f32; 4]) -> [f32; 4] {
+    q.map(|part| if part.abs() < 1e-10 { 0.0f32.copysign(part) } else { part })
+}
+
 /// The product: `b` first, then `a`.
 #[inline]
 pub(crate) fn mul(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {

@@ -14,6 +14,9 @@ const TERMS: usize = 4;
 /// Up to this `y`, the terms that are left out are below f32 rounding. It is a turn of 50 degrees.
 const NEAR: f32 = 0.095;
 
+/// Adding this to `y` changes no result.
+const NEGLIGIBLE: f32 = 1e-15;
+
 /// The coefficients for one `t` in each lane, from the first power of `y` up.
 #[derive(Clone, Copy)]
 pub(crate) struct NearSlerp<S: Simd> {
@@ -42,17 +45,25 @@ impl<S: Simd> NearSlerp<S> {
     /// values, and lanes that are far apart take the general way.
     #[inline(always)]
     pub(crate) fn between(&self, from: Wide<S, 4>, to: Wide<S, 4>, wanted: u8) -> Wide<S, 4> {
+        let (near, far) = self.series(from, to);
+        if far.lanes() & wanted == 0 { near } else { from.slerp(to, self.t).or(far, near) }
+    }
+
+    /// [`between`](Self::between) for the lanes that are near. Also gives those that are not.
+    #[inline(always)]
+    pub(crate) fn series(&self, from: Wide<S, 4>, to: Wide<S, 4>) -> (Wide<S, 4>, Mask<S>) {
         let step = to - from;
         let y = step.dot(step) * 0.5;
-        let near = from + (step * (self.t + series(&self.second, y)) + from * series(&self.both, y));
-        let far = y.above(NEAR);
-        if far.lanes() & wanted == 0 { near } else { from.slerp(to, self.t).or(far, near) }
+        // Where a curve hardly moves, the square of `y` itself would be subnormal, which is slow.
+        let square = (y + NEGLIGIBLE) * (y + NEGLIGIBLE);
+        let (second, both) = (series(&self.second, y, square), series(&self.both, y, square));
+        (from + (step * (self.t + second) + from * both), y.above(NEAR))
     }
 }
 
 #[inline(always)]
-fn series<S: Simd>([a, b, c, d]: &[F<S>; TERMS], y: F<S>) -> F<S> {
-    ((*a + *b * y) + (*c + *d * y) * (y * y)) * y
+fn series<S: Simd>([a, b, c, d]: &[F<S>; TERMS], y: F<S>, square: F<S>) -> F<S> {
+    ((*a + *b * y) + (*c + *d * y) * square) * y
 }
 
 impl<S: Simd> Wide<S, 4> {

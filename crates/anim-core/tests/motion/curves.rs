@@ -134,3 +134,27 @@ fn clip_lasts_until_its_last_key_or_marker_unless_told() -> Outcome {
         Ok(())
     })
 }
+
+#[test]
+fn noise_of_an_exporter_in_a_rotation_key_counts_as_zero() -> Outcome {
+    let key = |x: f32, y: f32| Value::rotation([x, y, 0.6, 0.8]);
+    let curve = Curve::linear([(0.0, [3e-24, 1e-9, 0.6, 0.8]), (1.0, [-1e-38, 9e-11, 0.6, 0.8])])?;
+    let clip = Clip::builder().rotation(0, curve).build()?;
+    assert_eq!(clip.sample(0.0).get(0, Channel::Rotation), Some(key(0.0, 1e-9)));
+    assert_eq!(clip.sample(1.0).get(0, Channel::Rotation), Some(key(0.0, 0.0)));
+    Ok(())
+}
+
+#[test]
+fn joint_keeps_its_shear_under_a_key_that_repeats_its_noisy_rest_rotation() -> Outcome {
+    let sheared = GlobalTransform::from_rows([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.5, 0.0], [1e-20, 0.0, 1.0, 0.0]]);
+    let rig = Rig::builder().joint(Joint::new("root").matrix(sheared)).build()?;
+    let rest = rig.joints()[0].rest_transform().rotation.to_array();
+    let clip = Clip::builder_for(&rig).rotation(0, Curve::linear([(0.0, rest), (1.0, rest)])?).build()?;
+    let mut anim = Animator::new();
+    let id = anim.spawn(&rig)?;
+    anim.play(id, &clip)?;
+    anim.tick(0.5, &Serial)?;
+    assert_eq!(anim.world_matrices(id)?, [sheared]);
+    Ok(())
+}
