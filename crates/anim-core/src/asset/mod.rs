@@ -18,14 +18,14 @@ mod stance;
 mod words;
 
 pub(crate) use clip::{
-    BlockCurves, ChannelCurves, CurveSource, Depth, LaidPacket, Layout, Mark, MarkKind, NARROW_BITS, Packet,
-    PacketKeys, RANGE_ROWS, RootPath,
+    BlockCurves, CurveSource, Depth, LaidPacket, Layout, Mark, MarkKind, NARROW_BITS, Packet, PacketKeys, RANGE_ROWS,
+    RootPath, Route,
 };
 pub use clip::{Clip, ClipBuilder, Compression, CompressionReport, RootSplit};
 pub use clip::{Mirror, MirrorBuilder, Retarget, RetargetBuilder, Unpaired};
 pub use humanoid::Humanoid;
 pub use joint::Joint;
-pub(crate) use joint_blocks::JointBlocks;
+pub(crate) use joint_blocks::{JointBlocks, PART_STARTS, TRANSFORM_ROWS, TransformBlock};
 pub(crate) use limits::MAX_FLOATS;
 pub use lod::JointLod;
 pub use mask::JointMask;

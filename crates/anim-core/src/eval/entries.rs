@@ -122,7 +122,7 @@ pub(crate) fn carrying<S: Simd>(s: S, block: &EntryBlock, channel: Channel) -> u
 
 /// Makes a sample of some lanes of a block of a rig.
 #[inline(always)]
-pub(crate) fn sample_procedural<S: Simd, const N: usize>(
+pub(super) fn sample_procedural<S: Simd, const N: usize>(
     s: S,
     block: &EntryBlock,
     progress: &Progress,

@@ -4,7 +4,7 @@
 
 use bytemuck::cast_slice;
 
-use crate::asset::{BlockCurves, CurveSource, Depth, LaidPacket, Layout, NARROW_BITS, Packet, PacketKeys, RANGE_ROWS};
+use crate::asset::{CurveSource, Depth, LaidPacket, Layout, NARROW_BITS, Packet, PacketKeys, RANGE_ROWS};
 use crate::channel::Channel;
 use crate::curve::{Interpolation, KeySpan};
 use crate::math::quat;
@@ -39,23 +39,38 @@ pub(crate) fn sample_packet<S: Simd, const N: usize>(
         }
     };
     if N == 4 && channel == Channel::Rotation {
-        slerp.between(from.resize(), to.resize(), (u16::MAX << count ^ u16::MAX) as u8).resize()
+        slerp.between(from.resize(), to.resize(), (1_u32.wrapping_shl(count as u32) - 1) as u8).resize()
     } else {
         from + (to - from) * F::splat(s, span.t)
     }
 }
 
-/// The constants of a block, and its straight lines at a place between their two keys.
+/// [`sample_packet`] for what most packets are: exact, linear, and without a long turn between the two keys.
+///
+/// A loop that leaves the others to a call keeps its values in registers.
 #[inline(always)]
-pub(crate) fn sample_lines<S: Simd, const N: usize>(
+pub(crate) fn sample_usual_packet<S: Simd, const N: usize>(
     s: S,
-    rows: &[Lanes],
-    block: &BlockCurves,
-    line: &KeySpan,
-) -> Wide<S, N> {
-    let (start, end) =
-        (if line.key == 0 { block.constants } else { block.line_ends } as usize, block.line_ends as usize);
-    let (from, to) = (Wide::load(s, &rows[start..start + N]), Wide::load(s, &rows[end..end + N]));
+    packet: &Packet,
+    channel: Channel,
+    span: &KeySpan,
+    slerp: &NearSlerp<S>,
+) -> Option<Wide<S, N>> {
+    let (PacketKeys::Linear(floats), count) = (&packet.keys, usize::from(packet.curves)) else { return None };
+    let (from, to) =
+        (vector::<S, N>(s, floats, count, span.key as usize), vector(s, floats, count, span.next as usize));
+    if N == 4 && channel == Channel::Rotation {
+        let (near, far) = slerp.series(from.resize(), to.resize());
+        (far.lanes().trailing_zeros() as usize >= count).then_some(near.resize())
+    } else {
+        Some(from + (to - from) * F::splat(s, span.t))
+    }
+}
+
+/// The constants of a block, and its straight lines at a place between their two keys, given the rows at each.
+#[inline(always)]
+pub(crate) fn sample_lines<S: Simd, const N: usize>(s: S, [start, end]: [&[Lanes]; 2], line: &KeySpan) -> Wide<S, N> {
+    let (from, to) = (Wide::load(s, if line.key == 0 { start } else { end }), Wide::load(s, end));
     from + (to - from) * F::splat(s, line.t)
 }
 
@@ -63,7 +78,8 @@ pub(crate) fn sample_lines<S: Simd, const N: usize>(
 #[inline(always)]
 fn vector<S: Simd, const N: usize>(s: S, floats: &[f32], count: usize, index: usize) -> Wide<S, N> {
     // With its bounds known, one check serves all the rows.
-    let (rows, count) = (&floats[index * N * count..][..N * LANES], count.min(LANES));
+    let (start, count) = (index * N * count, count.min(LANES));
+    let rows = &floats[start..start + N * LANES];
     let mut value = Wide::splat(s, [0.0; 4]);
     for axis in 0..N {
         value.0[axis] = F::read(s, row(rows, axis * count));

@@ -77,11 +77,7 @@ impl<I: Iterator<Item: MixTerm> + Clone> MixTerms<I> {
         }
         let Some(all @ Weighed { total, heaviest, .. }) = self.weigh(s) else { return base };
         let (sum, rest) = (self.sum(algebra, &all, 1.0 / total.at_least(1.0)), (1.0 - total).at_least(0.0));
-        let mean = if N == 4 && algebra == Algebra::Rotation {
-            (sum + base.aligned_to(sum) * rest).normalize()
-        } else {
-            heaviest + (sum + (base - heaviest) * rest)
-        };
+        let mean = mean_over_base(algebra, heaviest, sum, base, rest);
         let alone = total.same_bits(all.greatest) & !total.below(1.0);
         heaviest.or(alone, mean).or(total.above(0.0), base)
     }
@@ -128,20 +124,13 @@ impl<I: Iterator<Item: MixTerm> + Clone> MixTerms<I> {
     #[inline(always)]
     fn sum<S: Simd, const N: usize>(self, algebra: Algebra, all: &Weighed<S, N>, scale: F<S>) -> Wide<S, N> {
         let (s, is_rotation) = (scale.simd(), N == 4 && algebra == Algebra::Rotation);
-        // Two terms are on each other's side in either way of summing.
-        if is_rotation && all.has_incoming && all.count > 2 {
+        if is_rotation && needs_sets(all.count, all.has_incoming) {
             return self.sum_across_fades(scale).aligned_to(all.heaviest);
         }
         let mut sum = Wide::splat(s, [0.0; 4]);
         for term in self.0 {
             let (value, weight) = (Wide::load(s, term.value()), term.weight(s));
-            sum = sum
-                + if is_rotation {
-                    on_side_of(value, all.heaviest, weight * scale)
-                } else {
-                    (value - all.heaviest) * (weight * scale)
-                }
-                .only(weight.above(0.0));
+            sum = sum + share_of(algebra, value, all.heaviest, weight * scale).only(weight.above(0.0));
         }
         sum
     }
@@ -195,8 +184,41 @@ impl<I: Iterator<Item: MixTerm> + Clone> MixTerms<I> {
     }
 }
 
+/// Whether rotations must be summed [set by set](MixTerms::sum_across_fades). Two are on each other's side either way.
+#[inline(always)]
+pub(crate) fn needs_sets(count: usize, has_incoming: bool) -> bool {
+    has_incoming && count > 2
+}
+
+/// What one term adds to the sum.
+#[inline(always)]
+pub(crate) fn share_of<S: Simd, const N: usize>(
+    algebra: Algebra,
+    value: Wide<S, N>,
+    heaviest: Wide<S, N>,
+    share: F<S>,
+) -> Wide<S, N> {
+    if N == 4 && algebra == Algebra::Rotation { on_side_of(value, heaviest, share) } else { (value - heaviest) * share }
+}
+
+/// The mean of terms with this sum, and of the base with the `rest` of the weight.
+#[inline(always)]
+pub(crate) fn mean_over_base<S: Simd, const N: usize>(
+    algebra: Algebra,
+    heaviest: Wide<S, N>,
+    sum: Wide<S, N>,
+    base: Wide<S, N>,
+    rest: F<S>,
+) -> Wide<S, N> {
+    if N == 4 && algebra == Algebra::Rotation {
+        (sum + base.aligned_to(sum) * rest).normalize()
+    } else {
+        heaviest + (sum + (base - heaviest) * rest)
+    }
+}
+
 /// A share of whichever of `rotation` and its negative is nearer to `side`.
 #[inline(always)]
 fn on_side_of<S: Simd, const N: usize>(rotation: Wide<S, N>, side: Wide<S, N>, share: F<S>) -> Wide<S, N> {
-    rotation * rotation.dot(side).below(0.0).select(-share, share)
+    rotation * share.flip_by(rotation.dot(side).below(0.0).keep(share.constant(-0.0)))
 }

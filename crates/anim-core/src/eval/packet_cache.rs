@@ -32,11 +32,12 @@ impl PacketCache {
         block: usize,
         channel: Channel,
     ) -> Option<(Wide<S, N>, u8)> {
-        let curves = layout.channel(channel);
-        let block = curves.block(block)?;
-        let mut value = match curves.line_times {
-            Some(times) => sample_lines(s, &layout.constants, block, &layout.times[times as usize].find(time)),
-            None => Wide::load(s, &layout.constants[block.constants as usize..]),
+        let block = layout.block(channel, block)?;
+        let mut value = if block.has_lines() {
+            let ends = [block.constants, block.line_ends].map(|start| &layout.constants[start as usize..]);
+            sample_lines(s, ends, &layout.times[layout.line_times(channel)].find(time))
+        } else {
+            Wide::load(s, &layout.constants[block.constants as usize..])
         };
         for route in layout.routes_to(block) {
             let index = route.packet;

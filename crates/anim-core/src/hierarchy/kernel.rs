@@ -143,7 +143,7 @@ fn store_with_care(
     for lane in ones(marked) {
         let (new, old) = (GlobalTransform::from_rows(product.map(|row| row[lane])), &mut worlds[rows[lane] as usize]);
         outcome.overflowed |= u8::from(!new.is_finite()) << lane;
-        if !new.is_finite() || new.as_bytes() == old.as_bytes() {
+        if !new.is_finite() || new.has_bits_of(old) {
             outcome.kept |= 1 << lane;
         } else {
             *old = new;

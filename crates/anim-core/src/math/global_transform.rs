@@ -87,6 +87,13 @@ impl GlobalTransform {
         bytemuck::bytes_of(self)
     }
 
+    /// Word by word, which is inlined, where comparing the bytes would call the C library.
+    #[inline(always)]
+    pub(crate) fn has_bits_of(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|matrix| bytemuck::cast::<_, [u64; 6]>(*matrix));
+        own.into_iter().zip(other).fold(0, |any, (own, other)| any | own ^ other) == 0
+    }
+
     /// The 4×4 matrix.
     #[inline]
     pub fn compute_matrix(&self) -> Mat4 {

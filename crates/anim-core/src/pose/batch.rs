@@ -5,15 +5,15 @@ use alloc::vec::Vec;
 use core::mem::take;
 use core::ops::Range;
 
-use super::evaluate::{Evaluator, room};
+use super::evaluate::Evaluator;
 use super::instance::Instance;
-use super::local::{Elsewhere, LocalPoses, ROWS, copy_back};
+use super::local::{Elsewhere, LocalPoses, copy_back};
 use super::lod::rest_dropped_joints;
 use super::matrices::JointMatrices;
 use super::plan::Plan;
-use super::sample::{ANY_CHANNEL, ChannelStack};
+use super::sample::StackView;
 use super::solvers::{Controls, Moment, SolverBatch, SolverStage};
-use crate::asset::RigData;
+use crate::asset::{RigData, TRANSFORM_ROWS, TransformBlock};
 use crate::channel::{Channel, Channels};
 use crate::eval::Frame;
 use crate::math::GlobalTransform;
@@ -25,7 +25,10 @@ use crate::support::{Flicks, Lookahead};
 #[derive(Debug, Default)]
 pub(super) struct Stages {
     plan: Plan,
-    evaluator: Evaluator,
+    transforms: Evaluator<TRANSFORM_ROWS>,
+    colors: Evaluator<4>,
+    /// For visibilities and floats.
+    scalars: Evaluator<1>,
     locals: LocalPoses,
     solvers: SolverStage,
     matrices: JointMatrices,
@@ -61,57 +64,37 @@ impl Stages {
         faults: &mut Vec<Fault>,
     ) -> bool {
         if instance.sample(frame).is_none() {
-            let finite = self.animate(s, instance, lane, layers.clone());
-            for (channel, _) in Channel::TRANSFORM.into_iter().zip(finite).filter(|(_, finite)| !finite) {
-                faults.push(not_finite(instance, Some(channel)));
+            let faulty = self.animate(s, instance, lane, layers.clone());
+            if !faulty.is_empty() {
+                report(instance, faulty, faults);
             }
         }
         if !instance.held_pose.is_empty() {
             let mut held = take(&mut instance.held_pose);
-            held.copy_from_slice(instance.sample(frame).unwrap_or(self.locals.rows_of(lane)));
+            held.copy_from_slice(instance.sample(frame).unwrap_or(self.locals.of(lane)));
             instance.held_pose = held;
         }
         instance.drives_attributes() && self.evaluate_attributes(s, instance, layers, faults)
     }
 
-    /// Gives a lane the local pose of its layers, and says which of its three channels were finite.
+    /// Gives a lane the local pose of its layers, and names those of its channels that were not finite.
     #[inline(never)]
-    fn animate<S: Simd>(&mut self, s: S, instance: &Instance, lane: usize, layers: Range<usize>) -> [bool; 3] {
+    fn animate<S: Simd>(&mut self, s: S, instance: &Instance, lane: usize, layers: Range<usize>) -> Channels {
         outline!(s, {
-            let (evaluator, pose, base) = (&mut self.evaluator, self.locals.of(lane), instance.base());
-            let (plan, all) = (&self.plan, 0..base.len());
-            let stack = |channel| ChannelStack {
+            let (plan, pose) = (&self.plan, self.locals.of(lane));
+            let stack = StackView {
                 stack: &instance.stack,
                 plan,
-                layers: &plan.layers[layers.clone()],
-                channel,
+                layers: &plan.layers[layers],
+                channel: Channel::Position,
                 first: 0,
                 kept: instance.lod.as_ref().map_or(u32::MAX, |lod| lod.0.blocks),
             };
-            let finite = [
-                evaluator.evaluate::<S, 3, 0>(
-                    s,
-                    &stack(Channel::Position),
-                    base.rows(Channel::Position, all.clone()).as_chunks().0,
-                    pose.positions,
-                ),
-                evaluator.evaluate::<S, 4, 1>(
-                    s,
-                    &stack(Channel::Rotation),
-                    base.rows(Channel::Rotation, all.clone()).as_chunks().0,
-                    pose.rotations,
-                ),
-                evaluator.evaluate::<S, 3, 2>(
-                    s,
-                    &stack(Channel::Scale),
-                    base.rows(Channel::Scale, all).as_chunks().0,
-                    pose.scales,
-                ),
-            ];
+            let faulty = self.transforms.evaluate(s, &stack, &instance.base().transforms, pose);
             if let Some(lod) = &instance.lod {
-                rest_dropped_joints(s, lod, &instance.rig.0.rest, self.locals.of(lane));
+                rest_dropped_joints(s, lod, &instance.rig.0.rest.transforms, pose);
             }
-            finite
+            faulty
         })
     }
 
@@ -122,21 +105,21 @@ impl Stages {
         s: S,
         instance: &Instance,
         frame: &Frame<'_>,
-        rows: &mut Vec<Lanes>,
+        rows: &mut Vec<TransformBlock>,
     ) -> bool {
-        self.locals.swap_rows(rows);
+        self.locals.swap_room(rows);
         self.begin(&instance.rig.0, 1);
         let layers = self.plan.add(s, &instance.stack, frame);
-        let finite = self.animate(s, instance, 0, layers);
-        self.locals.swap_rows(rows);
-        rows.truncate(ROWS * instance.rig.0.rest.len());
-        finite == [true; 3]
+        let faulty = self.animate(s, instance, 0, layers);
+        self.locals.swap_room(rows);
+        rows.truncate(instance.rig.0.rest.len());
+        faulty.is_empty()
     }
 
     /// Gives a lane the local pose that its instance had at its last turn.
     #[inline(always)]
     pub(super) fn reuse_pose(&mut self, instance: &Instance, lane: usize) {
-        self.locals.rows_of(lane).copy_from_slice(&instance.held_pose);
+        self.locals.of(lane).copy_from_slice(&instance.held_pose);
     }
 
     #[inline(never)]
@@ -150,31 +133,20 @@ impl Stages {
         let Some(mut attributes) = instance.attributes.take() else { return false };
         let (rig, layers, mut changed) = (&*instance.rig.0, &self.plan.layers[layers], Channels::NONE);
         for (channel, blocks) in rig.rest.runs(attributes.driven) {
-            let stack = ChannelStack {
-                stack: &instance.stack,
-                plan: &self.plan,
-                layers,
-                channel,
-                first: blocks.start,
-                kept: u32::MAX,
-            };
-            let base = instance.base().rows(channel, blocks.clone());
-            let values = room(&mut self.attribute, 0, base.len());
-            let is_finite = outline!(
+            let (stack, plan, first, kept) = (&instance.stack, &self.plan, blocks.start, u32::MAX);
+            let (base, values) = (instance.base().attribute(channel, blocks.clone()), &mut self.attribute);
+            values.resize(base.len(), Lanes::ZERO);
+            let faulty = outline!(
                 s,
-                match channel {
-                    Channel::Color => {
-                        self.evaluator.evaluate::<S, 4, 3>(s, &stack, base.as_chunks().0, values.as_chunks_mut().0)
-                    }
-                    _ => self.evaluator.evaluate::<S, 1, ANY_CHANNEL>(
-                        s,
-                        &stack,
-                        base.as_chunks().0,
-                        values.as_chunks_mut().0,
-                    ),
+                if channel == Channel::Color {
+                    let stack = StackView { stack, plan, layers, channel, first, kept };
+                    self.colors.evaluate(s, &stack, base.as_chunks().0, values.as_chunks_mut().0)
+                } else {
+                    let stack = StackView { stack, plan, layers, channel, first, kept };
+                    self.scalars.evaluate(s, &stack, base.as_chunks().0, values.as_chunks_mut().0)
                 }
             );
-            faults.extend((!is_finite).then(|| not_finite(instance, Some(channel))));
+            faults.extend((!faulty.is_empty()).then(|| not_finite(instance, Some(channel))));
             if attributes.store(rig, channel, blocks, values) {
                 changed |= channel.into();
             }
@@ -208,7 +180,7 @@ impl Stages {
     }
 
     /// Writes what the solvers have changed in one lane into a copy of its local pose.
-    pub(super) fn copy_solved(&mut self, lane: usize, rows: &mut [Lanes]) {
+    pub(super) fn copy_solved(&mut self, lane: usize, rows: &mut [TransformBlock]) {
         for &joint in self.solvers.edited() {
             copy_back(&self.matrices.locals()[joint], lane, rows, joint);
         }
@@ -222,7 +194,7 @@ impl Stages {
         instance: &Instance,
         own: &mut Option<Box<Controls>>,
         moment: Moment,
-        rows: &mut [Lanes],
+        rows: &mut [TransformBlock],
     ) {
         let (mut controls, rig) = ([const { None }; LANES], &*instance.rig.0);
         controls[0] = own.take();
@@ -248,6 +220,13 @@ impl Stages {
     }
 }
 
+/// Adds a fault for each of some channels of a transform.
+#[cold]
+fn report(instance: &Instance, faulty: Channels, faults: &mut Vec<Fault>) {
+    let channels = Channel::TRANSFORM.into_iter().filter(|&channel| faulty.contains(channel));
+    faults.extend(channels.map(|channel| not_finite(instance, Some(channel))));
+}
+
 pub(super) fn not_finite(instance: &Instance, channel: Option<Channel>) -> Fault {
     Fault { kind: FaultKind::NotFinite, subject: instance.id.into(), channel }
 }
@@ -264,9 +243,9 @@ pub(super) struct PoseScratch {
 #[derive(Debug, Default)]
 pub(super) struct Reader {
     pub(super) stages: Box<Stages>,
-    pub(super) rows: Vec<Lanes>,
+    pub(super) rows: Vec<TransformBlock>,
     /// For velocities: the pose `gap` later. That is negative for an earlier one, and 0 if there is none.
-    pub(super) near: Vec<Lanes>,
+    pub(super) near: Vec<TransformBlock>,
     pub(super) gap: Flicks,
     pub(super) path: Vec<usize>,
 }

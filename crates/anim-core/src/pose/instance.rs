@@ -6,12 +6,12 @@ use super::attributes::JointAttributes;
 use super::history::History;
 use super::solvers::Controls;
 use super::space::Space;
-use crate::asset::{JointBlocks, JointLod, Rig};
+use crate::asset::{JointBlocks, JointLod, Rig, TransformBlock};
 use crate::channel::{Channels, by_width};
 use crate::eval::{Frame, Samples, commit, sample_joints};
 use crate::layer::{Header, MOVING, RigStack};
 use crate::math::{Color, GlobalTransform};
-use crate::simd::{Lanes, dispatch};
+use crate::simd::dispatch;
 use crate::support::{InstanceId, clone_in_place};
 use crate::time::{Clocks, UpdatePhase};
 
@@ -29,7 +29,7 @@ pub(crate) struct Instance {
     /// Its overrides and solvers, while it has any.
     pub(super) controls: Option<Box<Controls>>,
     /// The local pose of its last turn, at a rate that follows the placement between turns. Otherwise empty.
-    pub(super) held_pose: Box<[Lanes]>,
+    pub(super) held_pose: Box<[TransformBlock]>,
     /// The joints that are animated, unless all are.
     pub(crate) lod: Option<JointLod>,
     pub(crate) space: Space,
@@ -114,7 +114,7 @@ impl Instance {
 
     /// What its layers give now, if that has been worked out ahead of the pose.
     #[inline(always)]
-    pub(super) fn sample(&self, frame: &Frame<'_>) -> Option<&[Lanes]> {
+    pub(super) fn sample(&self, frame: &Frame<'_>) -> Option<&[TransformBlock]> {
         let controls = self.controls.as_ref()?;
         (!self.edited && controls.sampled_at == Some(frame.clocks.real)).then_some(&controls.sample)
     }

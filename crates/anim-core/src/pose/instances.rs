@@ -156,7 +156,7 @@ impl Instances {
 
     #[inline]
     pub(crate) fn set_placement(&mut self, index: u32, placement: &GlobalTransform) -> Result<()> {
-        if self.instance(index).placement.as_bytes() != placement.as_bytes() {
+        if !self.instance(index).placement.has_bits_of(placement) {
             finite("a placement", placement.rows().as_flattened())?;
             let instance = self.instance_mut(index);
             (instance.placement, instance.moved) = (*placement, true);

@@ -130,7 +130,7 @@ impl Worker<PoseScratch> {
         let mut outcome = Outcome { changed: (0xFF00u16 >> (LANES - members.len())) as u8, non_finite: 0 };
         for (lane, (&(_, index), layers)) in members.iter().zip(layers).enumerate() {
             prefetch_inputs(job.slots, index, LANES, frame);
-            ahead.fetch(job.slots[index].world.len() * 3 / 8);
+            (0..job.slots[index].world.len() / 24).for_each(|_| ahead.fetch(8));
             let InstanceSlot { instance: Some(instance), palette, .. } = &mut job.slots[index] else { continue };
             if let Some(history) = &mut instance.history {
                 history.save_palettes(&job.palettes[palette.start - palette_start..][..palette.len()], tick);
@@ -154,17 +154,19 @@ impl Worker<PoseScratch> {
             job.solve(s, stages, members, Moment { tick, now: frame.clocks.now(0) });
         }
 
-        let slots: [&InstanceSlot; LANES] =
-            core::array::from_fn(|lane| &job.slots[members[lane.min(members.len() - 1)].1]);
-        let Some(first) = &slots[0].instance else { return };
-        let (rig, placements) = (&*first.rig.0, slots.map(|slot| slot.instance.as_ref().unwrap_or(first).root()));
+        let Some(first) = &job.slots[members[0].1].instance else { return };
+        let (rig, mut placements) = (&*first.rig.0, [first.root(); LANES]);
+        let mut world = Destinations { buffer: job.world, starts: [0; LANES] };
+        let mut palettes = Destinations { buffer: job.palettes, starts: [0; LANES] };
+        for lane in 0..LANES {
+            let slot = &job.slots[members[lane.min(members.len() - 1)].1];
+            placements[lane] = slot.instance.as_ref().unwrap_or(first).root();
+            (world.starts[lane], palettes.starts[lane]) =
+                (slot.world.start - world_start, slot.palette.start - palette_start);
+        }
         let (joints, matrices) = (rig.joints.len(), stages.propagate(s, rig, placements, &mut ahead));
-        let world = Destinations::new(job.world, slots.map(|slot| slot.world.start - world_start), joints);
-        write_world(s, rig, matrices, &world, &mut outcome, &mut ahead);
-        ahead.finish();
-        let palettes =
-            Destinations::new(job.palettes, slots.map(|slot| slot.palette.start - palette_start), rig.palette_len());
-        write_palettes(s, rig, matrices, &palettes, &mut outcome);
+        write_world(s, rig, matrices, &mut world, &mut outcome, &mut ahead);
+        write_palettes(s, rig, matrices, &mut palettes, &mut outcome);
 
         for (lane, &(_, index)) in members.iter().enumerate() {
             let Some(instance) = &mut job.slots[index].instance else { continue };
@@ -225,12 +227,13 @@ impl Job<'_> {
     /// eight streams at once, which the processor does not foresee.
     #[inline(always)]
     fn list_output(&self, members: &[(usize, usize)], ahead: &mut Lookahead) {
-        let slots = members.iter().rev().map(|&(_, index)| &self.slots[index]);
-        for InstanceSlot { palette, .. } in slots.clone() {
-            ahead.add(&self.palettes[palette.start - self.palette_start..][..palette.len()]);
+        let runs = members.chunk_by(|a, b| a.1 + 1 == b.1).rev();
+        let runs = runs.map(|run| [run[0].1, run[run.len() - 1].1].map(|index| &self.slots[index]));
+        for [first, last] in runs.clone() {
+            ahead.add(&self.palettes[first.palette.start - self.palette_start..last.palette.end - self.palette_start]);
         }
-        for InstanceSlot { world, .. } in slots {
-            ahead.add(&self.world[world.start - self.world_start..][..world.len()]);
+        for [first, last] in runs {
+            ahead.add(&self.world[first.world.start - self.world_start..last.world.end - self.world_start]);
         }
     }
 }

@@ -16,6 +16,7 @@
 mod attributes;
 mod batch;
 mod changes;
+mod clip;
 mod dirty;
 mod evaluate;
 mod gaps;
@@ -27,8 +28,10 @@ mod local;
 mod lod;
 mod matrices;
 mod memory;
+mod mixing;
 mod outfits;
 mod output;
+mod parts;
 mod plan;
 mod prefetch;
 mod reading;

@@ -1,19 +1,30 @@
 //! The last stage of a pose: world matrices and palettes go to their buffers, and changes are noted.
 
 use core::cell::Cell;
+use core::hint::black_box;
 
-use bytemuck::{cast, cast_slice_mut};
+use bytemuck::cast_slice_mut;
 
-use super::matrices::JointMatrices;
+use super::matrices::{JointMatrices, row_of, whole};
 use crate::asset::RigData;
 use crate::math::GlobalTransform;
 use crate::simd::{LANES, Simd, Wide, WideAffine, outline};
-use crate::support::{Lookahead, ones};
+use crate::support::Lookahead;
 
 type Rows = [[f32; 4]; 3];
 
-/// Where the matrices of each lane go. Spare lanes repeat the last instance, and store what it stores.
-pub(super) struct Destinations<'a>([&'a [Cell<Rows>]; LANES]);
+/// A buffer, and where the matrices of each lane start in it. Spare lanes repeat the last instance, and store what it stores.
+pub(super) struct Destinations<'a> {
+    pub(super) buffer: &'a mut [GlobalTransform],
+    pub(super) starts: [usize; LANES],
+}
+
+/// As many matrices for each lane.
+struct Lists<'a>([&'a [Cell<Rows>]; LANES]);
+
+/// One matrix of each lane.
+#[derive(Clone, Copy)]
+struct Places<'a>([&'a Cell<Rows>; LANES]);
 
 /// A bit for each lane.
 pub(super) struct Outcome {
@@ -22,42 +33,55 @@ pub(super) struct Outcome {
     pub(super) non_finite: u8,
 }
 
-impl<'a> Destinations<'a> {
-    /// `len` matrices from each of some places in a buffer.
+impl Destinations<'_> {
+    /// `len` matrices of each lane, from its `first` on.
     #[inline(always)]
-    pub(super) fn new(buffer: &'a mut [GlobalTransform], starts: [usize; LANES], len: usize) -> Self {
-        let cells = Cell::from_mut(cast_slice_mut::<_, Rows>(buffer)).as_slice_of_cells();
-        Self(starts.map(|start| &cells[start..][..len]))
-    }
-
-    /// The first `len` from `start` on.
-    #[inline(always)]
-    fn part(&self, start: usize, len: usize) -> Self {
-        let mut part = self.0;
-        for lane in &mut part {
-            *lane = &lane[start..][..len];
+    fn lists(&mut self, first: usize, len: usize) -> Lists<'_> {
+        let cells = Cell::from_mut(cast_slice_mut::<_, Rows>(&mut self.buffer[first..])).as_slice_of_cells();
+        let mut lists = [&cells[..len]; LANES];
+        for (list, start) in lists.iter_mut().zip(self.starts) {
+            *list = &cells[start..][..len];
         }
-        Self(part)
+        Lists(lists)
     }
+}
 
+impl<'a> Lists<'a> {
     #[inline(always)]
-    fn put_row<S: Simd>(&self, index: usize, row: usize, values: Wide<S, 4>) {
-        for (lane, values) in self.0.iter().zip(&values.to_rows()) {
-            lane[index].as_array_of_cells()[row].set(*values);
+    fn at(&self, index: usize) -> Places<'a> {
+        // Seeing the index count up, the compiler would keep more pointers than there are registers.
+        let index = black_box(index);
+        let mut places = [&self.0[0][index]; LANES];
+        for (place, list) in places.iter_mut().zip(self.0) {
+            *place = &list[index];
+        }
+        Places(places)
+    }
+}
+
+impl Places<'_> {
+    #[inline(always)]
+    fn put_row<S: Simd>(self, row: usize, values: Wide<S, 4>) {
+        for (place, values) in self.0.iter().zip(&values.to_rows()) {
+            place.as_array_of_cells()[row].set(*values);
         }
     }
 
     /// Stores the finite lanes, and notes those that differ from what was there.
     #[inline(always)]
-    fn compare_and_put<S: Simd>(&self, index: usize, matrix: WideAffine<S>, outcome: &mut Outcome) {
-        let (rows, finite) =
-            ([matrix.0[0].to_rows(), matrix.0[1].to_rows(), matrix.0[2].to_rows()], matrix.is_finite().lanes());
-        for lane in ones(finite).map(|lane| lane % LANES) {
-            let new = [rows[0][lane], rows[1][lane], rows[2][lane]];
-            let [old, new] = [self.0[lane][index].replace(new), new].map(cast::<_, [u64; 6]>);
-            outcome.changed |= u8::from(old.iter().zip(new).fold(0, |any, (old, new)| any | old ^ new) != 0) << lane;
+    fn compare_and_put<S: Simd>(self, s: S, matrix: WideAffine<S>, outcome: &mut Outcome) {
+        let (finite, mut same) = (matrix.is_finite(), u8::MAX);
+        for (row, new) in matrix.0.into_iter().enumerate() {
+            let mut old = [[0.0; 4]; LANES];
+            for (old, place) in old.iter_mut().zip(self.0) {
+                *old = place.as_array_of_cells()[row].get();
+            }
+            let old = Wide::from_rows(s, &old);
+            same &= new.same_bits(old).lanes();
+            self.put_row(row, new.or(finite, old));
         }
-        outcome.non_finite |= !finite;
+        outcome.changed |= finite.lanes() & !same;
+        outcome.non_finite |= !finite.lanes();
     }
 }
 
@@ -74,20 +98,22 @@ pub(super) fn write_world<S: Simd>(
     s: S,
     rig: &RigData,
     matrices: &JointMatrices,
-    world: &Destinations<'_>,
+    world: &mut Destinations<'_>,
     outcome: &mut Outcome,
     ahead: &mut Lookahead,
 ) {
     outline!(s, {
-        let (world, joints, mut first) = (world.part(0, rig.joints.len()), &matrices.all()[..rig.joints.len()], 0);
+        let (world, joints, mut first) = (world.lists(0, rig.joints.len()), &matrices.all()[..rig.joints.len()], 0);
         while first < joints.len() && !outcome.is_known(matrices) {
-            world.compare_and_put(first, WideAffine::load(s, &joints[first]), outcome);
+            world.at(first).compare_and_put(s, whole(s, &joints[first]), outcome);
             first += 1;
         }
-        for (joint, matrix) in (first..joints.len()).zip(&joints[first..]) {
-            ahead.fetch(6);
-            for (row, values) in matrix.as_chunks::<4>().0.iter().enumerate() {
-                world.put_row(joint, row, Wide::load(s, values));
+        let mut cursor = ahead.cursor();
+        for (joint, matrix) in (first..).zip(&joints[first..]) {
+            cursor.fetch(4);
+            let places = world.at(joint);
+            for row in 0..3 {
+                places.put_row(row, row_of(s, matrix, row));
             }
         }
     });
@@ -98,22 +124,23 @@ pub(super) fn write_palettes<S: Simd>(
     s: S,
     rig: &RigData,
     matrices: &JointMatrices,
-    palettes: &Destinations<'_>,
+    palettes: &mut Destinations<'_>,
     outcome: &mut Outcome,
 ) {
     outline!(s, {
         for (skin, &start) in rig.skins.iter().zip(&rig.palette_starts) {
-            let (joints, palette) = (skin.joints(), palettes.part(start, skin.joints().len()));
+            let (joints, palette) = (skin.joints(), palettes.lists(start, skin.joints().len()));
             let (binds, worlds, mut first) = (&skin.inverse_binds()[..joints.len()], matrices.all(), 0);
             while first < joints.len() && !outcome.is_known(matrices) {
-                let matrix = WideAffine::load(s, &worlds[joints[first]]) * WideAffine::splat(s, binds[first].rows());
-                palette.compare_and_put(first, matrix, outcome);
+                let matrix = whole(s, &worlds[joints[first]]) * WideAffine::splat(s, binds[first].rows());
+                palette.at(first).compare_and_put(s, matrix, outcome);
                 first += 1;
             }
             for entry in first..joints.len() {
+                let (places, world) = (palette.at(entry), &worlds[joints[entry]]);
                 let bind = WideAffine::splat(s, binds[entry].rows());
-                for (row, values) in worlds[joints[entry]].as_chunks::<4>().0.iter().enumerate() {
-                    palette.put_row(entry, row, bind.row_of_product(Wide::load(s, values)));
+                for row in 0..3 {
+                    places.put_row(row, bind.row_of_product(row_of(s, world, row)));
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::slot::InstanceSlot;
 use crate::eval::Frame;
 use crate::layer::Body;
-use crate::support::{prefetch_all, prefetch_bytes, prefetch_whole};
+use crate::support::{prefetch_all, prefetch_whole};
 
 /// Asks for what the slots after one will need. Each `stride` nearer goes one pointer deeper.
 #[inline(always)]
@@ -38,8 +38,8 @@ impl InstanceSlot {
         for entry in &instance.stack.0 {
             match &entry.body {
                 Body::Joints(blocks) => blocks.iter().take(2).for_each(|(_, block)| {
-                    prefetch_bytes(&block.headers.flags, size_of_val(block));
-                    prefetch_bytes(bytemuck::cast_slice(block.entries().params), size_of_val(block.entries().params));
+                    prefetch_whole(block);
+                    prefetch_all(block.entries().params);
                 }),
                 _ => frame.layers.prefetch(entry.header.layer),
             }

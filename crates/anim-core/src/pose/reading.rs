@@ -11,10 +11,10 @@ use super::instances::Instances;
 use super::local::transform_of;
 use super::prefetch::prefetch_inputs;
 use super::solvers::Moment;
-use crate::asset::{Joint, RigData};
+use crate::asset::{Joint, RigData, TransformBlock};
 use crate::eval::Frame;
 use crate::math::{GlobalTransform, Transform};
-use crate::simd::{Lanes, dispatch};
+use crate::simd::dispatch;
 
 /// Which of the poses of an instance is read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,7 +87,7 @@ impl Instances {
 /// The matrix of a joint of a local pose under `root`. It is multiplied from the top down, which gives the bits of a pose.
 pub(super) fn matrix_of(
     rig: &RigData,
-    rows: &[Lanes],
+    rows: &[TransformBlock],
     joint: usize,
     root: GlobalTransform,
     path: &mut Vec<usize>,

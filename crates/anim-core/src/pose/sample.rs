@@ -1,27 +1,25 @@
-//! Sampling one channel of one layer for all the joints of an instance.
+//! Sampling one layer for all the joints of an instance.
 //!
 //! Whatever the layer is, it leaves a value and a weight for each joint. A mask and a missing curve are
 //! both just weights, and keys that only joints without weight would get are not read.
 
+use alloc::vec::Vec;
+
+use super::clip::ClipNow;
+use super::parts::each_part;
 use super::plan::{ActiveLayer, Plan};
-use crate::asset::{BlockCurves, ChannelCurves, LaidPacket, Layout, block_bit};
-use crate::channel::Channel;
-use crate::curve::KeySpan;
-use crate::eval::{Sample, carrying, sample_lines, sample_packet, sample_procedural};
-use crate::layer::{Body, RigEntry, RigStack};
-use crate::simd::{F, Lanes, Mask, NearSlerp, Simd, Wide, outline};
+use crate::asset::{Layout, TRANSFORM_ROWS, block_bit};
+use crate::channel::{Channel, Channels};
+use crate::eval::{blend_weights, carrying};
+use crate::layer::{Body, EntryBlock, RigEntry, RigStack};
+use crate::simd::{F, Lanes, Simd, outline};
 
-/// One channel of some blocks of joints.
-pub(super) type ChannelRows<const N: usize> = [[Lanes; N]];
-
-/// Stands for whichever channel is given, where the others have a copy of the code to themselves.
-pub(super) const ANY_CHANNEL: usize = usize::MAX;
-
-/// The stack of one instance, for one channel of a run of its blocks.
-pub(super) struct ChannelStack<'a> {
+/// The stack of one instance, for a run of its blocks of `R` rows each.
+pub(super) struct StackView<'a, const R: usize> {
     pub(super) stack: &'a RigStack,
     pub(super) plan: &'a Plan,
     pub(super) layers: &'a [ActiveLayer],
+    /// The channel of the first [part](super::parts::Part).
     pub(super) channel: Channel,
     /// The first block of the run.
     pub(super) first: usize,
@@ -29,174 +27,152 @@ pub(super) struct ChannelStack<'a> {
     pub(super) kept: u32,
 }
 
-impl ChannelStack<'_> {
+/// The weights of one layer in one block.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct BlockWeights {
+    pub(super) weights: Lanes,
+    /// For each part: the lanes in which those count. The others may hold any value.
+    pub(super) lanes: [u8; 4],
+}
+
+/// One layer, or the result of a group. Its lists may be longer than the run.
+#[derive(Debug, Default)]
+pub(super) struct Sampled<const R: usize> {
+    pub(super) values: Vec<[Lanes; R]>,
+    pub(super) weights: Vec<BlockWeights>,
+    pub(super) flags: u32,
+    /// Its weight, if that is the same in all the lanes that count. Otherwise 0.
+    pub(super) even_weight: f32,
+}
+
+impl BlockWeights {
     #[inline(always)]
-    pub(super) fn channel<const CODE: usize>(&self) -> Channel {
-        if CODE == ANY_CHANNEL { self.channel } else { Channel::of_code(CODE) }
+    pub(super) fn of<S: Simd>(&self, s: S, part: usize) -> F<S> {
+        F::load(s, &self.weights).in_lanes(self.lanes[part])
+    }
+}
+
+impl<const R: usize> Sampled<R> {
+    /// Its first `count` blocks, which are made if need be.
+    #[inline(always)]
+    pub(super) fn room(&mut self, count: usize) -> (&mut [[Lanes; R]], &mut [BlockWeights]) {
+        if self.values.len() < count {
+            self.grow(count);
+        }
+        (&mut self.values[..count], &mut self.weights[..count])
     }
 
+    #[cold]
+    fn grow(&mut self, count: usize) {
+        self.values.resize(count, [Lanes::ZERO; R]);
+        self.weights.resize(count, BlockWeights::default());
+    }
+}
+
+impl<const R: usize> StackView<'_, R> {
     #[inline(always)]
     pub(super) fn entry(&self, layer: &ActiveLayer) -> &RigEntry {
         &self.stack.0[layer.level as usize]
     }
 
-    /// Blocks outside the [bits](crate::asset::block_bit) of `wanted` may be left with any value.
+    /// Only a float has runs that start later, each of one block.
+    #[inline(always)]
+    pub(super) fn first(&self) -> usize {
+        if R == 1 { self.first } else { 0 }
+    }
+
+    /// Whether a layer carries any of the parts.
+    #[inline(always)]
+    pub(super) fn is_carried_by(&self, layer: &ActiveLayer) -> bool {
+        let channels = if R == TRANSFORM_ROWS { Channels::TRANSFORM } else { self.channel.into() };
+        layer.flags & u32::from(channels.0) != 0
+    }
+
+    /// Samples `count` blocks. Those outside the [bits](block_bit) of `wanted` get no weight.
     #[inline(never)]
-    pub(super) fn sample<S: Simd, const N: usize, const CODE: usize>(
-        &self,
-        s: S,
-        layer: &ActiveLayer,
-        wanted: u32,
-        values: &mut ChannelRows<N>,
-        weights: &mut [Lanes],
-    ) {
+    pub(super) fn sample<S: Simd>(&self, s: S, layer: &ActiveLayer, wanted: u32, count: usize, out: &mut Sampled<R>) {
         outline!(s, {
-            let (RigEntry { header, body }, channel) = (self.entry(layer), self.channel::<CODE>());
-            let Body::Clip(clip, mask) = body else { return self.sample_procedural(s, layer, values, weights) };
-            let (layout, weights, weight) = (&*clip.0.layout, &mut weights[..values.len()], F::splat(s, header.weight));
-            let curves = self.within(layout.channel(channel), channel);
-            if curves.blocks.len() != values.len() {
-                weights[curves.unbroken()..].fill(Lanes::ZERO);
-            }
-            let (line, rows) = (self.line(layer, curves), &layout.constants[..]);
-            for block in curves.blocks {
-                let index = block.block as usize - self.first::<CODE>();
-                let (place, own) = (&mut values[index], &mut weights[index]);
-                constants::<S, N>(s, rows, block, line).store(place);
-                *own = weight.in_lanes(block.lanes).store();
-            }
-            if self.kept != u32::MAX {
-                self.drop_weights(weights);
-            }
-            let mut wanted = wanted & self.kept;
-            if let Some(mask) = mask {
-                for (weight, mask) in weights.iter_mut().zip(&mask.blocks[self.first::<CODE>()..]) {
-                    *weight = (F::load(s, weight) * F::load(s, mask)).store();
+            let RigEntry { header, body } = self.entry(layer);
+            (out.flags, out.even_weight) = (layer.flags, 0.0);
+            let (clip, mask) = match body {
+                Body::Clip(clip, mask) => (self.clip_now(layer, &clip.0.layout), mask),
+                Body::Joints(blocks) => return self.sample_procedural(s, layer, blocks, out.room(count)),
+                Body::Group(_) => unreachable!("a group is evaluated from its members"),
+            };
+            out.even_weight = if mask.is_none() { header.weight } else { 0.0 };
+            let ((values, weights), weight) = (out.room(count), F::splat(s, header.weight));
+            let wanted = wanted & self.kept & mask.as_ref().map_or(u32::MAX, |mask| mask.weighted);
+            let (first, reach, mut carried) = (self.first(), clip.reach::<R>(count), [0; 4]);
+            each_part!(R, self.channel, part => carried[part.index()] = if part.is_in(layer.flags) { u8::MAX } else { 0 });
+            for index in 0..count {
+                let mut lanes = [0; 4];
+                if index < reach && wanted & block_bit(first + index) != 0 {
+                    (values[index], lanes) = clip.constants(s, self.channel, first + index);
                 }
-                wanted &= mask.weighted;
+                let lanes = (u32::from_ne_bytes(lanes) & u32::from_ne_bytes(carried)).to_ne_bytes();
+                weights[index] = BlockWeights { weights: weight.store(), lanes };
             }
-            self.add_keys::<S, N, CODE>(s, layer, layout, curves.packets, wanted, values);
+            if let Some(mask) = mask {
+                for (own, mask) in weights.iter_mut().zip(&mask.blocks[self.first()..]) {
+                    own.weights = (weight * F::load(s, mask)).store();
+                }
+            }
+            each_part!(R, self.channel, part => clip.add_keys(s, part, self.first(), wanted, values));
         });
     }
 
     /// Samples a clip, and gives the joints that it has no curve for their base.
     #[inline(always)]
-    pub(super) fn sample_over<S: Simd, const N: usize, const CODE: usize>(
+    pub(super) fn sample_over<S: Simd>(
         &self,
         s: S,
         layer: &ActiveLayer,
         layout: &Layout,
-        base: &ChannelRows<N>,
-        values: &mut ChannelRows<N>,
+        base: &[[Lanes; R]],
+        values: &mut [[Lanes; R]],
     ) {
-        let (channel, base) = (self.channel::<CODE>(), &base[..values.len()]);
-        let curves = self.within(layout.channel(channel), channel);
-        if curves.blocks.len() != values.len() {
-            values[curves.unbroken()..].copy_from_slice(&base[curves.unbroken()..]);
+        let clip = self.clip_now(layer, layout);
+        let (base, reach) = (&base[..values.len()], clip.reach::<R>(values.len()));
+        for index in 0..reach {
+            let ((rows, lanes), base) = (clip.constants::<S, R>(s, self.channel, self.first() + index), &base[index]);
+            each_part!(R, self.channel, part => {
+                let value = part.load(s, &rows).filled(lanes[part.index()], part.load(s, base));
+                part.store(value, &mut values[index]);
+            });
         }
-        let (line, rows) = (self.line(layer, curves), &layout.constants[..]);
-        for block in curves.blocks {
-            let (index, mut value) =
-                (block.block as usize - self.first::<CODE>(), constants::<S, N>(s, rows, block, line));
-            if block.lanes != u8::MAX {
-                value = value.or(Mask::of(s, block.lanes), Wide::load(s, &base[index]));
-            }
-            value.store(&mut values[index]);
+        if reach < values.len() {
+            values[reach..].copy_from_slice(&base[reach..]);
         }
-        self.add_keys::<S, N, CODE>(s, layer, layout, curves.packets, self.kept, values);
-    }
-
-    /// Takes the weight from the blocks that are not kept, so that they are not blended.
-    #[inline(never)]
-    fn drop_weights(&self, weights: &mut [Lanes]) {
-        for (_, weight) in weights.iter_mut().enumerate().filter(|&(block, _)| self.kept & block_bit(block) == 0) {
-            *weight = Lanes::ZERO;
-        }
-    }
-
-    /// Where the straight lines of a channel are, if it has any.
-    #[inline(always)]
-    fn line(&self, layer: &ActiveLayer, curves: ChannelCurves<'_>) -> Option<KeySpan> {
-        curves.line_times.map(|times| self.plan.spans[(layer.first + times) as usize])
-    }
-
-    /// Only a float has runs that start later, each of one block.
-    #[inline(always)]
-    fn first<const CODE: usize>(&self) -> usize {
-        if CODE == ANY_CHANNEL { self.first } else { 0 }
+        each_part!(R, self.channel, part => clip.add_keys(s, part, self.first(), self.kept, values));
     }
 
     #[inline(always)]
-    fn within<'c>(&self, curves: ChannelCurves<'c>, channel: Channel) -> ChannelCurves<'c> {
-        match channel {
-            Channel::Float(_) => {
-                ChannelCurves { blocks: curves.block(self.first).map_or(&[], core::slice::from_ref), ..curves }
-            }
-            _ => curves,
-        }
-    }
-
-    /// Samples packets, and puts their lanes where the routes say.
-    #[inline(always)]
-    fn add_keys<S: Simd, const N: usize, const CODE: usize>(
-        &self,
-        s: S,
-        layer: &ActiveLayer,
-        layout: &Layout,
-        packets: &[LaidPacket],
-        wanted: u32,
-        values: &mut ChannelRows<N>,
-    ) {
-        let Some(first) = packets.first() else { return };
-        let (channel, spans, routes) =
-            (self.channel::<CODE>(), &self.plan.spans[layer.first as usize..], &layout.routes[..]);
-        let wanted = if matches!(channel, Channel::Float(_)) { wanted & block_bit(self.first) } else { wanted };
-        let (mut times, mut slerp) = (first.times, NearSlerp::new(F::splat(s, spans[first.times as usize].t)));
-        for laid in packets.iter().filter(|laid| laid.blocks & wanted != 0) {
-            let span = &spans[laid.times as usize];
-            if channel == Channel::Rotation && laid.times != times {
-                (times, slerp) = (laid.times, NearSlerp::new(F::splat(s, span.t)));
-            }
-            let (keys, start) = (
-                sample_packet::<S, N>(s, &laid.packet, channel, (layer.time, span), &slerp),
-                laid.first_route as usize,
-            );
-            for route in &routes[start..start + usize::from(laid.route_count)] {
-                if let Some(place) = values.get_mut((route.block as usize).wrapping_sub(self.first::<CODE>())) {
-                    Wide::reload(s, place).pick(keys, route.picks).store(place);
-                }
-            }
-        }
+    fn clip_now<'a>(&'a self, layer: &ActiveLayer, layout: &'a Layout) -> ClipNow<'a> {
+        ClipNow::new(layout, layer.time, &self.plan.spans[layer.first as usize..])
     }
 
     #[inline(never)]
-    fn sample_procedural<S: Simd, const N: usize>(
+    fn sample_procedural<S: Simd>(
         &self,
         s: S,
         layer: &ActiveLayer,
-        values: &mut ChannelRows<N>,
-        weights: &mut [Lanes],
+        blocks: &[(usize, EntryBlock)],
+        (values, weights): (&mut [[Lanes; R]], &mut [BlockWeights]),
     ) {
         outline!(s, {
-            weights.fill(Lanes::ZERO);
-            let Body::Joints(blocks) = &self.entry(layer).body else { return };
+            weights.iter_mut().for_each(|own| own.lanes = [0; 4]);
             for ((block, entries), progress) in blocks.iter().zip(&self.plan.progress[layer.first as usize..]) {
-                let (index, lanes) = (block.wrapping_sub(self.first), carrying(s, entries, self.channel));
-                if lanes != 0 && index < values.len() {
-                    let mut sample = Sample::default();
-                    sample_procedural::<S, N>(s, entries, progress, self.channel, lanes, &mut sample);
-                    Wide::<S, N>::load(s, &sample.value.0).store(&mut values[index]);
-                    weights[index] = sample.weight;
-                }
+                let index = block.wrapping_sub(self.first());
+                let (Some(place), Some(own)) = (values.get_mut(index), weights.get_mut(index)) else { continue };
+                own.weights = *blend_weights(&entries.headers);
+                each_part!(R, self.channel, part => {
+                    let lanes = if part.is_in(layer.flags) { carrying(s, entries, part.channel()) } else { 0 };
+                    if lanes != 0 {
+                        own.lanes[part.index()] = lanes;
+                        part.store(progress.value(s, entries.entries(), part.channel()), place);
+                    }
+                });
             }
         });
-    }
-}
-
-#[inline(always)]
-fn constants<S: Simd, const N: usize>(s: S, rows: &[Lanes], block: &BlockCurves, line: Option<KeySpan>) -> Wide<S, N> {
-    match &line {
-        Some(line) => sample_lines(s, rows, block, line),
-        None => Wide::load(s, &rows[block.constants as usize..block.constants as usize + N]),
     }
 }

@@ -174,9 +174,10 @@ fn channels(rig: &Rig) -> impl Iterator<Item = (usize, Channel)> {
 }
 
 fn save_bases(base: &JointBlocks, rig: &Rig) -> Floats<'static> {
-    Floats::collect(channels(rig).flat_map(|(joint, channel)| {
-        base.rows(channel, joint / LANES..joint / LANES + 1).iter().map(move |row| row[joint % LANES])
-    }))
+    Floats::collect(
+        channels(rig)
+            .flat_map(|(joint, channel)| base.block(channel, joint / LANES).iter().map(move |row| row[joint % LANES])),
+    )
 }
 
 fn load_bases(stored: &Floats<'_>, rig: &Rig, loader: &Loader<'_>) -> Result<JointBlocks> {

@@ -6,12 +6,12 @@ use glam::Vec3;
 
 use super::batch::Reader;
 use super::instances::Instances;
-use super::local::{ROWS, set_channel, transform_of};
+use super::local::{BLANK, set_channel, transform_of};
 use super::reading::matrix_of;
 use super::solvers::Moment;
 use crate::channel::{Channel, Raw, pad};
 use crate::math::{GlobalTransform, quat};
-use crate::simd::{Lanes, SimdLevel, dispatch};
+use crate::simd::{SimdLevel, dispatch};
 use crate::solver::JointVelocity;
 use crate::support::Flicks;
 
@@ -24,9 +24,9 @@ impl Instances {
         gap: Flicks,
     ) {
         let (instance, reader) = (&self.slots[index as usize].instance, &mut self.reader);
-        let len = instance.as_ref().map_or(0, |instance| ROWS * instance.rig.0.rest.len());
-        reader.rows.resize(len, Lanes::ZERO);
-        reader.near.resize(len, Lanes::ZERO);
+        let len = instance.as_ref().map_or(0, |instance| instance.rig.0.rest.len());
+        reader.rows.resize(len, BLANK);
+        reader.near.resize(len, BLANK);
         reader.gap = gap;
         for (joint, channel, [now, near]) in cells {
             set_channel(&mut reader.rows, joint, channel, now);

@@ -4,7 +4,7 @@ use core::ops::Mul;
 
 use fearless_simd::Simd;
 
-use super::float::{F, Lanes, Mask};
+use super::float::{Lanes, Mask};
 use super::vector::Wide;
 
 /// The three rows of a 3×4 matrix for each lane. The last column is the translation.
@@ -32,15 +32,8 @@ impl<S: Simd> WideAffine<S> {
     /// Scales, then rotates, then translates.
     #[inline(always)]
     pub(crate) fn from_parts(position: Wide<S, 3>, rotation: Wide<S, 4>, scale: Wide<S, 3>) -> Self {
-        let ([px, py, pz], [x, y, z, w], [sx, sy, sz]) = (position.0, rotation.0, scale.0);
-        let (x2, y2, z2) = (x + x, y + y, z + z);
-        let (xx, xy, xz, yy, yz, zz) = (x * x2, x * y2, x * z2, y * y2, y * z2, z * z2);
-        let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-        Self([
-            Wide([(1.0 - (yy + zz)) * sx, (xy - wz) * sy, (xz + wy) * sz, px]),
-            Wide([(xy + wz) * sx, (1.0 - (xx + zz)) * sy, (yz - wx) * sz, py]),
-            Wide([(xz - wy) * sx, (yz + wx) * sy, (1.0 - (xx + yy)) * sz, pz]),
-        ])
+        let [a, b, c] = [rotation.axis(0) * scale.0[0], rotation.axis(1) * scale.0[1], rotation.axis(2) * scale.0[2]];
+        Self::from_columns([a, b, c, position])
     }
 
     /// `self` where the mask is true, and `other` elsewhere.
@@ -58,15 +51,11 @@ impl<S: Simd> WideAffine<S> {
     }
 
     /// Stores `parent * self` row by row, which needs fewer registers than the whole product.
-    /// Gives `size` plus the absolute value of each entry.
     #[inline(always)]
-    pub(crate) fn store_under(&self, parent: &[Lanes; 12], out: &mut [Lanes; 12], mut size: F<S>) -> F<S> {
+    pub(crate) fn store_under(&self, s: S, parent: &[Lanes; 12], out: &mut [Lanes; 12]) {
         for (left, out) in parent.as_chunks::<4>().0.iter().zip(out.as_chunks_mut::<4>().0) {
-            let row = self.row_of_product(Wide::load(size.simd(), left));
-            row.store(out);
-            size = size + ((row.0[0].abs() + row.0[1].abs()) + (row.0[2].abs() + row.0[3].abs()));
+            self.row_of_product(Wide::load(s, left)).store(out);
         }
-        size
     }
 
     /// One row of `left * self`.
@@ -76,6 +65,20 @@ impl<S: Simd> WideAffine<S> {
         let mut row = self.0[0] * x + self.0[1] * y + self.0[2] * z;
         row.0[3] = row.0[3] + translation;
         row
+    }
+}
+
+impl<S: Simd> Wide<S, 4> {
+    /// Where a rotation takes the x, the y or the z axis. That is a column of its matrix.
+    #[inline(always)]
+    pub(crate) fn axis(self, index: usize) -> Wide<S, 3> {
+        let [x, y, z, w] = self.0;
+        let (x2, y2, z2) = (x + x, y + y, z + z);
+        Wide(match index {
+            0 => [1.0 - (y * y2 + z * z2), x * y2 + w * z2, x * z2 - w * y2],
+            1 => [x * y2 - w * z2, 1.0 - (x * x2 + z * z2), y * z2 + w * x2],
+            _ => [x * z2 + w * y2, y * z2 - w * x2, 1.0 - (x * x2 + y * y2)],
+        })
     }
 }
 

@@ -82,6 +82,12 @@ impl<S: Simd> F<S> {
         Self::of_bits(self.bits() & u32x8::load_array_ref(self.simd(), &LANE_MASKS[usize::from(lanes)].0))
     }
 
+    /// Takes `other` in the lanes whose bit is not set, where all its own bits must be 0.
+    #[inline(always)]
+    pub(crate) fn filled(self, lanes: u8, other: Self) -> Self {
+        Self::of_bits(self.bits() | other.in_lanes(!lanes).bits())
+    }
+
     /// Loads from any address.
     #[inline(always)]
     pub(crate) fn read(s: S, floats: &[f32; LANES]) -> Self {
@@ -220,7 +226,7 @@ impl<S: Simd> Mask<S> {
     /// Lane `i` is true where bit `i` is set.
     #[inline(always)]
     pub(crate) fn of(s: S, lanes: u8) -> Self {
-        Self(mask32x8::from_bitmask(s, lanes.into()))
+        Self(u32x8::load_array_ref(s, &LANE_MASKS[usize::from(lanes)].0).bitcast::<i32x8<S>>().simd_lt(0))
     }
 
     #[inline(always)]

@@ -1,10 +1,9 @@
 //! Between arrays of structs and lanes.
 
-use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, i32x8, u32x8};
 
-use super::flags::WideFlags;
-use super::float::{F, LANES, Lanes};
+use super::float::{F, LANES};
 use super::vector::Wide;
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -18,19 +17,15 @@ mod avx2 {
 
     fearless_simd::kernel!(
         #[inline(always)]
-        pub(super) fn rotate_lanes(_avx2: Avx2, lanes: [f32; 8], by: i32) -> [f32; 8] {
-            let from = _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32(by));
-            bytemuck::cast(_mm256_permutevar8x32_ps(bytemuck::cast(lanes), from))
+        pub(super) fn permute(_avx2: Avx2, from: [f32; 8], picks: [i32; 8]) -> [f32; 8] {
+            bytemuck::cast(_mm256_permutevar8x32_ps(bytemuck::cast(from), bytemuck::cast(picks)))
         }
     );
 
     fearless_simd::kernel!(
         #[inline(always)]
-        pub(super) fn pick(_avx2: Avx2, from: [f32; 8], picks: i64, rest: [f32; 8]) -> [f32; 8] {
-            // The permutation reads the low bits of each pick, and the blend its sign.
-            let picks = _mm256_cvtepi8_epi32(_mm_set_epi64x(0, picks));
-            let picked = _mm256_permutevar8x32_ps(bytemuck::cast(from), picks);
-            bytemuck::cast(_mm256_blendv_ps(bytemuck::cast(rest), picked, _mm256_castsi256_ps(picks)))
+        pub(super) fn widen(_avx2: Avx2, bytes: i64) -> [i32; 8] {
+            bytemuck::cast(_mm256_cvtepi8_epi32(_mm_set_epi64x(0, bytes)))
         }
     );
 
@@ -89,30 +84,46 @@ impl Picks {
         self.0[lane] = Self::TAKES | from as u8;
     }
 
+    /// Negative in the lanes that take one.
+    #[inline(always)]
+    fn widened<S: Simd>(self, _s: S) -> [i32; LANES] {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(avx2) = _s.level().as_avx2() {
+            return avx2::widen(avx2, i64::from_le_bytes(self.0));
+        }
+        self.0.map(|pick| (pick as i8).into())
+    }
+
     #[inline(always)]
     pub(crate) fn get(self, lane: usize) -> Option<usize> {
         (self.0[lane] & Self::TAKES != 0).then_some(usize::from(self.0[lane]) % LANES)
     }
 }
 
-impl<S: Simd, const N: usize> Wide<S, N> {
-    /// Replaces the lanes that have a pick by those lanes of `from`.
+impl<S: Simd> F<S> {
+    /// Each lane takes the one that the lowest three bits of its number name.
     #[inline(always)]
-    pub(crate) fn pick(mut self, from: Self, picks: Picks) -> Self {
-        let s = self.0[0].simd();
+    fn permuted(self, from: [i32; LANES]) -> Self {
+        let (s, lanes) = (self.simd(), self.store().0);
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if let Some(avx2) = s.level().as_avx2() {
-            for axis in 0..N {
-                let (from, rest) = (from.0[axis].store().0, self.0[axis].store().0);
-                self.0[axis] = F(avx2::pick(avx2, from, i64::from_le_bytes(picks.0), rest).simd_into(s));
-            }
-            return self;
+            return F(avx2::permute(avx2, lanes, from).simd_into(s));
         }
-        let taken = WideFlags::load(s, &picks.0.map(u32::from)).all(Picks::TAKES.into());
+        F(from.map(|from| lanes[from as usize % LANES]).simd_into(s))
+    }
+}
+
+impl<S: Simd, const N: usize> Wide<S, N> {
+    /// Gives the lanes that have a pick those lanes of `from`. All their bits must be 0 before.
+    ///
+    /// A blend would do without that, but the compiler makes a masked store of it, which is very slow on AMD.
+    #[inline(always)]
+    pub(crate) fn pick(mut self, from: Self, picks: Picks) -> Self {
+        let (s, picks) = (self.0[0].simd(), picks.widened(self.0[0].simd()));
+        let taken = (i32x8::load_array(s, picks) >> 31).bitcast::<u32x8<S>>();
         for axis in 0..N {
-            let from = from.0[axis].store();
-            let picked = Lanes(picks.0.map(|pick| from[usize::from(pick) % LANES]));
-            self.0[axis] = taken.select(F::load(s, &picked), self.0[axis]);
+            let picked = from.0[axis].permuted(picks);
+            self.0[axis] = F::of_bits(self.0[axis].bits() | picked.bits() & taken);
         }
         self
     }
@@ -120,14 +131,9 @@ impl<S: Simd, const N: usize> Wide<S, N> {
     /// Lane `i` takes lane `i + by`, counting round.
     #[inline(always)]
     pub(crate) fn rotate_lanes(mut self, by: usize) -> Self {
+        let from = core::array::from_fn(|lane| (lane + by) as i32);
         for axis in &mut self.0 {
-            let (s, lanes) = (axis.simd(), axis.store().0);
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            if let Some(avx2) = s.level().as_avx2() {
-                *axis = F(avx2::rotate_lanes(avx2, lanes, by as i32).simd_into(s));
-                continue;
-            }
-            *axis = F(core::array::from_fn::<f32, LANES, _>(|lane| lanes[(lane + by) % LANES]).simd_into(s));
+            *axis = axis.permuted(from);
         }
         self
     }

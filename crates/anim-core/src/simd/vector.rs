@@ -100,6 +100,12 @@ impl<S: Simd, const N: usize> Wide<S, N> {
         each_axis!(self.0[0], N, axis => mask.select(self.0[axis], other.0[axis]))
     }
 
+    /// [`F::filled`] on each axis.
+    #[inline(always)]
+    pub(crate) fn filled(self, lanes: u8, other: Self) -> Self {
+        each_axis!(self.0[0], N, axis => self.0[axis].filled(lanes, other.0[axis]))
+    }
+
     /// `self` where the mask is true, and zero elsewhere.
     #[inline(always)]
     pub(crate) fn only(self, mask: Mask<S>) -> Self {

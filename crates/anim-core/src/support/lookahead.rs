@@ -17,6 +17,12 @@ pub(crate) struct Lookahead {
     count: usize,
 }
 
+/// A [`Lookahead`] for the length of one loop, which can keep it in registers.
+pub(crate) struct Cursor<'a> {
+    current: Range<usize>,
+    of: &'a mut Lookahead,
+}
+
 impl Lookahead {
     /// Adds a list, which is fetched before those that were added earlier. It is dropped if there is no room.
     #[inline(always)]
@@ -36,15 +42,12 @@ impl Lookahead {
     /// Asks for the next few cache lines.
     #[inline(always)]
     pub(crate) fn fetch(&mut self, lines: usize) {
-        if self.current.is_empty() {
-            if self.count == 0 {
-                return;
-            }
-            self.count -= 1;
-            self.current = self.waiting[self.count % self.waiting.len()].clone();
-        }
-        (0..lines).for_each(|line| prefetch_address(self.current.start + line * LINE));
-        self.current.start += lines * LINE;
+        self.cursor().fetch(lines);
+    }
+
+    #[inline(always)]
+    pub(crate) fn cursor(&mut self) -> Cursor<'_> {
+        Cursor { current: self.current.clone(), of: self }
     }
 
     /// Asks for all that is left.
@@ -53,5 +56,29 @@ impl Lookahead {
         while !self.current.is_empty() || self.count != 0 {
             self.fetch(4);
         }
+    }
+}
+
+impl Cursor<'_> {
+    /// Asks for the next few cache lines.
+    #[inline(always)]
+    pub(crate) fn fetch(&mut self, lines: usize) {
+        if self.current.is_empty() {
+            let Lookahead { waiting, count, .. } = self.of;
+            if *count == 0 {
+                return;
+            }
+            *count -= 1;
+            self.current = waiting[*count % waiting.len()].clone();
+        }
+        (0..lines).for_each(|line| prefetch_address(self.current.start + line * LINE));
+        self.current.start += lines * LINE;
+    }
+}
+
+impl Drop for Cursor<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.of.current = self.current.clone();
     }
 }

@@ -7,6 +7,7 @@ mod flicks;
 mod handle;
 mod hash;
 mod heap;
+mod hint;
 mod in_place;
 mod lock;
 mod lookahead;
@@ -28,11 +29,12 @@ pub use handle::{ClockId, InstanceId, LayerGroupId, LayerId, SignalId, TargetId}
 pub(crate) use handle::{Handle, MAX_HANDLES, Tag, handle};
 pub(crate) use hash::{fnv, fnv_of};
 pub(crate) use heap::shared_size;
+pub(crate) use hint::cold_path;
 pub(crate) use in_place::{clone_in_place, clone_map};
 pub(crate) use lock::Lock;
 pub(crate) use lookahead::Lookahead;
 pub(crate) use names::no_such_name;
-pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_bytes, prefetch_item, prefetch_range, prefetch_whole};
+pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_item, prefetch_range, prefetch_whole};
 pub(crate) use slab::{Slab, push_tight};
 pub use subject::Subject;
 #[cfg(feature = "validate")]

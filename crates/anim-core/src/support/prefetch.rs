@@ -42,24 +42,20 @@ pub(crate) fn prefetch_range<T>(list: &[T], items: Range<usize>) {
     if size_of::<T>() > 64 {
         return items.for_each(|index| prefetch(list, index));
     }
-    let [start, end] = [items.start, items.end].map(|index| list.as_ptr().wrapping_add(index).addr());
+    prefetch_addresses(list.as_ptr().wrapping_add(items.start).addr()..list.as_ptr().wrapping_add(items.end).addr());
+}
+
+/// Asks for every cache line of a list.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(list: &[T]) {
+    prefetch_addresses(list.as_ptr_range().start.addr()..list.as_ptr_range().end.addr());
+}
+
+#[inline(always)]
+fn prefetch_addresses(Range { start, end }: Range<usize>) {
     let mut line = start & !63;
     while line < end {
         prefetch_address(line);
         line += 64;
-    }
-}
-
-/// Asks for the start of each item, or of one item in each cache line if they are small.
-#[inline(always)]
-pub(crate) fn prefetch_all<T>(list: &[T]) {
-    (0..list.len()).step_by((64 / size_of::<T>()).max(1)).for_each(|index| prefetch(list, index));
-}
-
-/// Asks for some bytes from the start of `words` on, four cache lines at a time.
-#[inline(always)]
-pub(crate) fn prefetch_bytes(words: &[u32], bytes: usize) {
-    for step in 0..bytes.div_ceil(256) {
-        (0..4).for_each(|line| prefetch(words, 64 * step + 16 * line));
     }
 }

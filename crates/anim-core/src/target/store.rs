@@ -8,7 +8,7 @@ use super::group_records::{ColorGroup, GroupTint};
 use super::ownership::Policy;
 use super::page::Page;
 use super::rows::RowSet;
-use crate::channel::{Channel, Raw};
+use crate::channel::Channel;
 use crate::error::{Result, at_most};
 use crate::layer::{LayerEntry, ROWS};
 use crate::report::Fault;
@@ -79,7 +79,6 @@ clone_in_place!(Targets {
 /// One channel of a target, for the stages that look at a single one.
 pub(crate) struct Standing {
     pub(crate) policy: Policy,
-    pub(crate) base: Raw,
     pub(crate) delta: Option<Change>,
 }
 
@@ -149,15 +148,13 @@ impl Targets {
     pub(crate) fn standing(&self, slot: u32, channel: Channel) -> Standing {
         let (page, row) = self.place(slot);
         let column = page.columns.get(channel.code());
-        let (policy, base) = column
-            .and_then(|column| column.cell(row, channel))
-            .map_or((Policy::Off, channel.algebra().identity()), |cell| (cell.policy, cell.base));
+        let policy = column.and_then(|column| column.cell(row, channel)).map_or(Policy::Off, |cell| cell.policy);
         let mut delta = column.and_then(|column| column.change(row, channel));
         if channel == Channel::Color && column.is_some_and(|column| column.marked.has(row)) {
             let (own, group) = (delta.map_or([1.0; 4], |own| own.value), self.tints[page.roots.get(row) as usize].tint);
             delta = Some(Change::of(core::array::from_fn(|axis| own[axis] * group[axis])));
         }
-        Standing { policy, base, delta }
+        Standing { policy, delta }
     }
 
     pub(crate) fn phase(&self, slot: u32) -> UpdatePhase {

@@ -160,3 +160,44 @@ fn one_shots_that_cannot_be_are_refused() -> Outcome {
         Ok(())
     })
 }
+
+/// A mask makes a rig blend joint by joint, where even weights are shared out once for all.
+#[test]
+fn mask_of_ones_changes_no_bit_of_any_chain_of_fades() -> Outcome {
+    let mut rng = Rng::new(5);
+    let joints = (0..19).map(|index| Joint::new(format!("j{index}")).rest(Body::random(&mut rng).local));
+    let rig = joints.fold(Rig::builder(), RigBuilder::joint).build()?;
+    let all = JointMask::from_weights([1.0; 19])?;
+    let mut clips = Vec::new();
+    // The last clip leaves out some joints that the others have.
+    for count in [18, 18, 18, 11] {
+        let mut clip = Clip::builder_for(&rig);
+        for joint in 0..count {
+            let [a, b] = [(); 2].map(|()| Body::random(&mut rng).local);
+            clip = clip
+                .position(joint, Curve::linear([(0.0, a.position.to_array()), (1.0, b.position.to_array())])?)
+                .rotation(joint, Curve::linear([(0.0, a.rotation.to_array()), (1.0, b.rotation.to_array())])?)
+                .scale(joint, Curve::linear([(0.0, a.scale.to_array())])?);
+        }
+        clips.push(clip.build()?);
+    }
+    let mut anim = Animator::new();
+    let [even, masked] = [anim.spawn(&rig)?, anim.spawn(&rig)?];
+    for _ in 0..300 {
+        let motion = clips[rng.below(4)].clone().looping().weight([0.3, 1.0, 1.0, 2.5][rng.below(4)]);
+        for (id, motion) in [(even, motion.clone()), (masked, motion.mask(&all))] {
+            anim.cross_fade(id, motion, 0.3)?;
+        }
+        if rng.below(4) == 0 {
+            let beside = clips[rng.below(3)].clone().looping().weight(0.7);
+            anim.play(even, beside.clone())?;
+            anim.play(masked, beside.mask(&all))?;
+        }
+        for _ in 0..1 + rng.below(6) {
+            anim.tick(0.07, &Serial)?;
+            let [even, masked] = [even, masked].map(|id| anim.world_matrices(id).unwrap());
+            assert!(even.iter().zip(masked).all(|(even, masked)| even.as_bytes() == masked.as_bytes()));
+        }
+    }
+    Ok(())
+}

@@ -58,7 +58,7 @@ impl Stacks {
         frame: &Frame<'_>,
     ) -> Block<4> {
         let (instance, mut result) = (self.instances.instance(index), Block::<4>::ZERO);
-        let base = instance.base().rows(channel, block..block + 1);
+        let base = instance.base().block(channel, block);
         samples.packets.clear();
         dispatch!(frame.level, s => by_width!(channel, N => {
             sample_joints::<_, N>(s, &instance.stack, |_| true, block, channel, frame, samples);
@@ -88,7 +88,7 @@ impl Stacks {
                     let hidden = if pass == Pass::Current { hidden_levels(stack.clone(), channel) } else { 0 };
                     let wanted = |level, header: &Header| header.has(COMMIT) || level >= hidden && is_wanted(header);
                     by_width!(channel, N => sample_stack::<_, N>(s, stack, wanted, channel, frame, samples));
-                    (Block::<4>::splat(self.targets.standing(target, channel).base), 0)
+                    (Block::<4>::splat(self.targets.base_of(target, channel)), 0)
                 }
                 StackRef::Joint { index, joint } => {
                     let (instance, block) = (self.instances.instance(index), joint / LANES);
@@ -96,7 +96,7 @@ impl Stacks {
                         sample_joints::<_, N>(s, &instance.stack, is_wanted, block, channel, frame, samples);
                     });
                     let mut base = Block::ZERO;
-                    base.0[..channel.width()].copy_from_slice(instance.base().rows(channel, block..block + 1));
+                    base.0[..channel.width()].copy_from_slice(instance.base().block(channel, block));
                     (base, joint % LANES)
                 }
             };

@@ -6,9 +6,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::spring_state::SpringState;
+use crate::asset::TransformBlock;
 use crate::asset::{JointLod, Rig};
 use crate::error::{MisfitKind, Result, index_below};
-use crate::simd::Lanes;
 use crate::solver::{
     Definition, Goal, Ground, JointOverride, SharedDefinitions, SolverId, SolverIds, SpringSettings, depth,
 };
@@ -24,7 +24,7 @@ pub(crate) struct Controls {
     /// That of the instance. What it drops is not overridden or solved.
     pub(super) lod: Option<JointLod>,
     /// The local pose that the layers gave when the host read the ankles, so that they are evaluated only once.
-    pub(in crate::pose) sample: Vec<Lanes>,
+    pub(in crate::pose) sample: Vec<TransformBlock>,
     /// The real time of that sample. It is good while that time lasts and the instance is not edited.
     pub(in crate::pose) sampled_at: Option<Flicks>,
 }

@@ -105,7 +105,7 @@ impl<'a> Skeleton<'a> {
             while let Some(joint) = self.spaces.path.pop() {
                 let local = as_written(s, &self.rig.joints[joint], &self.local(s, joint));
                 if let Ok([own, above]) = self.spaces.matrices.get_disjoint_mut([joint, parent]) {
-                    local.store_under(above, own, F::splat(s, 0.0));
+                    local.store_under(s, above, own);
                 }
                 (self.spaces.is_known[joint], parent) = (true, joint);
                 self.spaces.known.push(joint);

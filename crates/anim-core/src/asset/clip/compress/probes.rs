@@ -29,7 +29,7 @@ pub(super) fn probe_times(layouts: &[&Layout]) -> Vec<Flicks> {
     for layout in layouts {
         probes.extend(layout.times.iter().flat_map(|times| [times.first(), times.last()]));
         let mut seen = BTreeSet::new();
-        for LaidPacket { packet, times, .. } in Channel::TRANSFORM.iter().flat_map(|&own| layout.channel(own).packets) {
+        for LaidPacket { packet, times, .. } in Channel::TRANSFORM.iter().flat_map(|&own| layout.packets_of(own)) {
             for closure in (0..packet.curves.into()).filter_map(|lane| packet.closure(lane)) {
                 let start = Flicks::from_seconds(closure.domain().0.into());
                 probes.extend((0..=CLOSURE_PIECES).map(|piece| along(start, closure.end(), piece, CLOSURE_PIECES)));

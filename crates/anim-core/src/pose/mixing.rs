@@ -1,0 +1,199 @@
+//! The mean of the Mix layers of an instance.
+//!
+//! Most layers have one weight for all their joints. Where they also drive the same joints, which of them is the
+//! heaviest and what share each gets is worked out once and not in each lane. The bits are the same.
+
+use super::parts::{Part, each_part};
+use super::sample::Sampled;
+use crate::channel::{Algebra, Channel};
+use crate::eval::{MixTerm, MixTerms, Roles, mean_over_base, needs_sets, share_of};
+use crate::layer::INCOMING;
+use crate::simd::{F, Lanes, Mask, Simd, Wide, outline};
+
+/// One part of one block of a layer.
+#[derive(Clone, Copy)]
+struct Term<'a> {
+    value: &'a [Lanes],
+    weights: &'a Lanes,
+    lanes: u8,
+    flags: u32,
+}
+
+/// The shares of layers that each have an [even weight](Sampled::even_weight).
+struct Shares<'a, const R: usize> {
+    heaviest: &'a Sampled<R>,
+    /// The factor on each weight, and what is left for the base.
+    scale: f32,
+    rest: f32,
+}
+
+/// One part of one block of each of some layers.
+#[inline(always)]
+pub(super) fn terms<const R: usize, const N: usize, const CODE: usize>(
+    layers: &[Sampled<R>],
+    block: usize,
+    part: Part<N, CODE>,
+) -> MixTerms<impl Iterator<Item: MixTerm> + Clone> {
+    MixTerms(layers.iter().map(
+        #[inline(always)]
+        move |layer| {
+            let (value, own) = (part.rows(&layer.values[block]), &layer.weights[block]);
+            Term { value, weights: &own.weights, lanes: own.lanes[part.index()], flags: layer.flags }
+        },
+    ))
+}
+
+/// Writes the weighted mean, with the base making up any weight short of 1.
+#[inline(never)]
+pub(super) fn mix<S: Simd, const R: usize>(
+    s: S,
+    layers: &[Sampled<R>],
+    channel: Channel,
+    base: &[[Lanes; R]],
+    pose: &mut [[Lanes; R]],
+) {
+    outline!(s, {
+        let Some(shares) = Shares::of(layers).filter(|_| R != 1) else {
+            for (block, (place, base)) in pose.iter_mut().zip(base).enumerate() {
+                each_part!(R, channel, part => mix_by_lane(s, layers, block, part, base, place));
+            }
+            return;
+        };
+        let by_sets = needs_sets(layers.len(), layers.iter().any(|layer| layer.flags & INCOMING != 0));
+        let (heaviest, rest) = (shares.heaviest.values.iter().zip(&shares.heaviest.weights), F::splat(s, shares.rest));
+        for (block, ((place, base), (heaviest, own))) in pose.iter_mut().zip(base).zip(heaviest).enumerate() {
+            let (sum, unlike) = shares.sum(s, layers, block, channel, (heaviest, own.lanes));
+            each_part!(R, channel, part => {
+                let (algebra, lanes) = (part.channel().algebra(), own.lanes[part.index()]);
+                if unlike[part.index()] != 0 {
+                    mix_by_lane(s, layers, block, part, base, place);
+                } else if lanes == 0 {
+                    part.store(part.load(s, base), place);
+                } else {
+                    let base = part.load(s, base);
+                    let (heaviest, mut sum) = (part.load(s, heaviest), part.load(s, &sum));
+                    if by_sets && algebra == Algebra::Rotation {
+                        sum = shares.sum_across_fades(s, layers, block, part).aligned_to(heaviest);
+                    }
+                    let mean = mean_over_base(algebra, heaviest, sum, base, rest);
+                    part.store(if lanes == u8::MAX { mean } else { mean.or(Mask::of(s, lanes), base) }, place);
+                }
+            });
+        }
+    });
+}
+
+#[inline(never)]
+fn mix_by_lane<S: Simd, const R: usize, const N: usize, const CODE: usize>(
+    s: S,
+    layers: &[Sampled<R>],
+    block: usize,
+    part: Part<N, CODE>,
+    base: &[Lanes; R],
+    place: &mut [Lanes; R],
+) {
+    outline!(
+        s,
+        part.store(terms(layers, block, part).over_base(s, part.channel().algebra(), part.load(s, base)), place)
+    );
+}
+
+impl<'a, const R: usize> Shares<'a, R> {
+    /// `None` also if one layer outweighs the others and the base to the last bit, and so is to be taken as it is.
+    #[inline(always)]
+    fn of(layers: &'a [Sampled<R>]) -> Option<Self> {
+        let mut total = 0.0;
+        for layer in layers {
+            total += Some(layer.even_weight).filter(|&weight| weight > 0.0)?;
+        }
+        let heaviest = heaviest_of(layers);
+        let (scale, rest) = if total < 1.0 { (1.0, 1.0 - total) } else { (1.0 / total, 0.0) };
+        (total != heaviest.even_weight || total < 1.0).then_some(Self { heaviest, scale, rest })
+    }
+
+    /// The sum of the layers in one block. Also gives, for each part, the lanes in which any is unlike the heaviest.
+    #[inline(always)]
+    fn sum<S: Simd>(
+        &self,
+        s: S,
+        layers: &[Sampled<R>],
+        block: usize,
+        channel: Channel,
+        (heaviest, lanes): (&[Lanes; R], [u8; 4]),
+    ) -> ([Lanes; R], [u8; 4]) {
+        let (mut sum, mut unlike) = ([Lanes::ZERO; R], 0);
+        for layer in layers {
+            let share = self.of_layer(s, layer);
+            if core::ptr::eq(layer, self.heaviest) {
+                // It is on its own side, and differs from itself in nothing.
+                each_part!(R, channel, part => if part.channel() == Channel::Rotation {
+                    part.store(part.load(s, &sum) + part.load(s, heaviest) * share, &mut sum);
+                });
+                continue;
+            }
+            let value = &layer.values[block];
+            unlike |= u32::from_ne_bytes(layer.weights[block].lanes) ^ u32::from_ne_bytes(lanes);
+            each_part!(R, channel, part => {
+                let own = share_of(part.channel().algebra(), part.load(s, value), part.load(s, heaviest), share);
+                part.store(part.load(s, &sum) + own, &mut sum);
+            });
+        }
+        (sum, unlike.to_ne_bytes())
+    }
+
+    /// The sum of rotations set by set, as [`MixTerms`] has it for weights that differ from lane to lane.
+    #[inline(always)]
+    fn sum_across_fades<S: Simd, const N: usize, const CODE: usize>(
+        &self,
+        s: S,
+        layers: &[Sampled<R>],
+        block: usize,
+        part: Part<N, CODE>,
+    ) -> Wide<S, N> {
+        let mut earlier = Wide::splat(s, [0.0; 4]);
+        for set in layers.chunk_by(|_, later| later.flags & INCOMING == 0) {
+            let (side, mut sum) = (part.load(s, &heaviest_of(set).values[block]), Wide::splat(s, [0.0; 4]));
+            for layer in set {
+                sum = sum
+                    + share_of(Algebra::Rotation, part.load(s, &layer.values[block]), side, self.of_layer(s, layer));
+            }
+            earlier = earlier + sum.aligned_to(earlier);
+        }
+        earlier
+    }
+
+    #[inline(always)]
+    fn of_layer<S: Simd>(&self, s: S, layer: &Sampled<R>) -> F<S> {
+        F::splat(s, layer.even_weight * self.scale)
+    }
+}
+
+/// The first of those that weigh most. There must be one.
+#[inline(always)]
+fn heaviest_of<const R: usize>(layers: &[Sampled<R>]) -> &Sampled<R> {
+    layers[1..]
+        .iter()
+        .fold(&layers[0], |first, layer| if layer.even_weight > first.even_weight { layer } else { first })
+}
+
+impl MixTerm for Term<'_> {
+    #[inline(always)]
+    fn value(&self) -> &[Lanes] {
+        self.value
+    }
+
+    #[inline(always)]
+    fn weight<S: Simd>(&self, s: S) -> F<S> {
+        F::load(s, self.weights).in_lanes(self.lanes)
+    }
+
+    #[inline(always)]
+    fn incoming(&self) -> u8 {
+        Roles::everywhere(self.flags).incoming
+    }
+
+    #[inline(always)]
+    fn outgoing(&self) -> u8 {
+        Roles::everywhere(self.flags).outgoing
+    }
+}
