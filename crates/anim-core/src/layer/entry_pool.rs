@@ -9,18 +9,16 @@ use super::entry_block::{Entries, EntryMut, EntryRef, Headers};
 use super::shape::Shape;
 use crate::channel::{Channel, Channels};
 use crate::simd::{LANES, Lanes};
-use crate::support::{clone_in_place, prefetch};
+use crate::support::{clone_in_place, prefetch, prefetch_range, prefetch_whole};
 
 /// How many targets share a page. A row is named by one byte.
 pub(crate) const ROWS: usize = 256;
 
 /// The block and the lane of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Address(u32);
+pub(crate) struct Address(pub(super) u32);
 
 impl Address {
-    pub(super) const NONE: Self = Self(u32::MAX);
-
     #[inline(always)]
     pub(crate) fn block(self) -> usize {
         self.index() / LANES
@@ -53,11 +51,12 @@ pub(crate) struct Shelf {
     pub(crate) blocks: Vec<BlockInfo>,
     /// For each of those: the lanes that hold an entry.
     pub(crate) used: Vec<u8>,
-    /// The places of those that have an unused lane.
-    pub(super) with_room: Vec<u32>,
+    /// All before this place are full. A new entry takes the first lane that is free, so that after a burst those that
+    /// remain close ranks, and do not keep many blocks busy with one lane each.
+    pub(super) full: usize,
 }
 
-clone_in_place!(Shelf { shape, blocks, used, with_room });
+clone_in_place!(Shelf { shape, blocks, used, full });
 
 #[derive(Debug, Default)]
 pub(crate) struct EntryPool {
@@ -71,6 +70,14 @@ pub(crate) struct EntryPool {
 clone_in_place!(EntryPool { shelves, headers, params, empty_blocks });
 
 impl Shelf {
+    /// The place of the first block that has an unused lane, or else the number of blocks.
+    #[inline]
+    fn first_with_room(&self) -> usize {
+        let runs = self.used[self.full..].as_chunks::<16>().0;
+        let start = self.full + 16 * runs.iter().take_while(|&&run| run == [u8::MAX; 16]).count();
+        start + self.used[start..].iter().take_while(|&&lanes| lanes == u8::MAX).count()
+    }
+
     /// The one float that its entries drive, if they are of that sort.
     #[inline(always)]
     pub(crate) fn float(&self) -> Option<u16> {
@@ -124,22 +131,24 @@ impl EntryPool {
     pub(super) fn add(&mut self, row: usize, entry: &LayerEntry) -> Address {
         let index = self.find_shelf(entry.shape).unwrap_or_else(|index| {
             self.shelves.reserve_exact(self.shelves.len() / 2 + 1);
-            self.shelves.insert(
-                index,
-                Shelf { shape: entry.shape, blocks: Vec::new(), used: Vec::new(), with_room: Vec::new() },
-            );
+            self.shelves.insert(index, Shelf { shape: entry.shape, blocks: Vec::new(), used: Vec::new(), full: 0 });
             index
         });
-        let place = self.shelves[index].with_room.last().copied().unwrap_or_else(|| self.open_block(index));
+        let place = self.shelves[index].first_with_room();
+        if place == self.shelves[index].used.len() {
+            self.open_block(index);
+        }
         let shelf = &mut self.shelves[index];
-        let (info, used) = (&mut shelf.blocks[place as usize], &mut shelf.used[place as usize]);
+        let (info, used) = (&mut shelf.blocks[place], &mut shelf.used[place]);
         let at = Address(info.block * LANES as u32 + used.trailing_ones());
+        // The stores below would wait for one line after another.
+        let first = info.first_param as usize;
+        prefetch_range(&self.params, first..first + entry.shape.param_count());
+        prefetch_whole(&self.headers[info.block as usize]);
         self.empty_blocks -= usize::from(*used == 0);
         *used |= 1 << at.lane();
         info.rows[at.lane()] = row as u8;
-        if *used == u8::MAX {
-            shelf.with_room.pop();
-        }
+        shelf.full = place;
         self.entry_mut(at).set(entry);
         at
     }
@@ -148,20 +157,18 @@ impl EntryPool {
     pub(super) fn remove(&mut self, at: Address) {
         let headers = &mut self.headers[at.block()];
         (headers.flags[at.lane()], headers.layer[at.lane()]) = (0, Header::NO_LAYER);
-        let (shape, place) = (headers.shape, headers.place);
+        let (shape, place) = (headers.shape, headers.place as usize);
         let index = self.find_shelf(shape).expect("each block is on the shelf of its shape");
         let shelf = &mut self.shelves[index];
-        let used = &mut shelf.used[place as usize];
-        if *used == u8::MAX {
-            shelf.with_room.push(place);
-        }
+        let used = &mut shelf.used[place];
+        shelf.full = shelf.full.min(place);
         *used &= !(1 << at.lane());
         self.empty_blocks += usize::from(*used == 0);
     }
 
-    /// Puts an empty block on a shelf, and gives its place there.
+    /// Puts an empty block at the end of a shelf.
     #[inline(never)]
-    fn open_block(&mut self, shelf: usize) -> u32 {
+    fn open_block(&mut self, shelf: usize) {
         let shelf = &mut self.shelves[shelf];
         let (block, first_param, count) = (self.headers.len(), self.params.len(), shelf.shape.param_count());
         if block == self.headers.capacity() {
@@ -174,19 +181,49 @@ impl EntryPool {
         let (place, first_param) = (shelf.blocks.len() as u32, first_param as u32);
         shelf.blocks.push(BlockInfo { block: block as u32, first_param, ..BlockInfo::default() });
         shelf.used.push(0);
-        // No tick has to allocate when entries leave.
-        shelf.with_room.reserve(shelf.blocks.len());
-        shelf.with_room.push(place);
         self.headers.push(Headers { first_param, place, ..Headers::empty(shelf.shape) });
         self.params.resize(self.params.len() + count, Lanes::ZERO);
         self.empty_blocks += 1;
-        place
     }
 
     /// Whether it has far more blocks than its entries need.
     #[inline]
     pub(super) fn is_wasteful(&self) -> bool {
         self.empty_blocks > LANES.max(self.headers.len() / 2)
+    }
+
+    /// Starts to load the first shelves, which adding or removing an entry searches.
+    #[inline(always)]
+    pub(crate) fn prefetch_shelves(&self) {
+        // With a fixed number, no branch waits for the length of the list.
+        prefetch_range(&self.shelves, 0..6);
+    }
+
+    /// Starts to load what finds room for an entry of a shape.
+    #[inline]
+    pub(crate) fn prefetch_room(&self, shape: Shape) {
+        if let Some(shelf) = self.shelves.iter().take(8).find(|shelf| shelf.shape == shape) {
+            prefetch(&shelf.used, 0);
+            prefetch(&shelf.blocks, 0);
+        }
+    }
+
+    /// How many blocks hold an entry.
+    #[inline(always)]
+    pub(crate) fn busy_blocks(&self) -> usize {
+        self.headers.len() - self.empty_blocks
+    }
+
+    /// Starts to load the blocks that hold an entry.
+    #[inline(always)]
+    pub(crate) fn prefetch_busy_blocks(&self) {
+        for shelf in &self.shelves {
+            for (info, _) in shelf.blocks.iter().zip(&shelf.used).filter(|(_, used)| **used != 0) {
+                let first = info.first_param as usize;
+                self.prefetch_headers(info.block as usize);
+                prefetch_range(&self.params, first..first + shelf.shape.param_count());
+            }
+        }
     }
 
     /// Starts to load the headers of a block.

@@ -13,40 +13,57 @@ use crate::support::{clone_in_place, prefetch};
 #[repr(C)]
 pub(crate) struct PageStacks {
     pub(crate) pool: EntryPool,
-    /// By address, as far as the last entry that has had another above it.
-    above: Vec<Address>,
-    bottom: [Address; ROWS],
+    /// By address, as far as the last entry that has not been alone. It means nothing for one that is.
+    above: Vec<Link>,
+    bottom: [Link; ROWS],
+}
+
+/// The way to an entry. That to the bottom of a stack also says whether the entry is alone, as most are, so that a walk
+/// need not wait for the memory of another link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Link(u32);
+
+impl Link {
+    const NONE: Self = Self(u32::MAX);
+    const ALONE: u32 = 1 << 31;
+
+    #[inline(always)]
+    fn address(self) -> Option<Address> {
+        (self != Self::NONE).then_some(Address(self.0 & !Self::ALONE))
+    }
 }
 
 clone_in_place!(PageStacks { pool, above, bottom });
 
 impl Default for PageStacks {
     fn default() -> Self {
-        Self { pool: EntryPool::default(), above: Vec::new(), bottom: [Address::NONE; ROWS] }
+        Self { pool: EntryPool::default(), above: Vec::new(), bottom: [Link::NONE; ROWS] }
     }
 }
 
 impl PageStacks {
+    /// The link that follows one that leads somewhere.
     #[inline(always)]
-    pub(crate) fn bottom(&self, row: usize) -> Option<Address> {
-        Some(self.bottom[row]).filter(|&at| at != Address::NONE)
-    }
-
-    #[inline(always)]
-    pub(crate) fn above(&self, at: Address) -> Option<Address> {
-        self.above.get(at.index()).copied().filter(|&at| at != Address::NONE)
-    }
-
-    /// The entry above `below`, or else the bottom of the row.
-    #[inline(always)]
-    pub(crate) fn next(&self, row: usize, below: Option<Address>) -> Option<Address> {
-        below.map_or(self.bottom(row), |below| self.above(below))
+    fn after(&self, link: Link) -> Link {
+        if link.0 & Link::ALONE != 0 {
+            Link::NONE
+        } else {
+            self.above.get(link.0 as usize).copied().unwrap_or(Link::NONE)
+        }
     }
 
     /// Where the entries of a row are, from the bottom up.
     #[inline(always)]
     pub(crate) fn addresses(&self, row: usize) -> impl Iterator<Item = Address> + Clone {
-        core::iter::successors(self.bottom(row), |&at| self.above(at))
+        let mut next = self.bottom[row];
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let at = next.address()?;
+                next = self.after(next);
+                Some(at)
+            },
+        )
     }
 
     /// The entries of a row, from the bottom up.
@@ -58,10 +75,10 @@ impl PageStacks {
     /// Edits the entries of a row, from the bottom up.
     #[inline(always)]
     pub(crate) fn edit_each(&mut self, row: usize, mut edit: impl FnMut(EntryMut<'_>)) {
-        let mut next = self.bottom(row);
-        while let Some(at) = next {
+        let mut next = self.bottom[row];
+        while let Some(at) = next.address() {
             edit(self.pool.entry_mut(at));
-            next = self.above(at);
+            next = self.after(next);
         }
     }
 
@@ -88,40 +105,60 @@ impl PageStacks {
 
     #[inline]
     fn insert_above(&mut self, row: usize, below: Option<Address>, entry: &LayerEntry) -> Address {
-        let above = self.next(row, below);
         let at = self.pool.add(row, entry);
-        self.link(row, below, Some(at));
-        self.link(row, Some(at), above);
+        let (new, bottom) = (Link(at.0), self.bottom[row]);
+        match below {
+            None if bottom == Link::NONE => self.bottom[row] = Link(at.0 | Link::ALONE),
+            None => {
+                self.join_others(row);
+                (*self.link_above(at), self.bottom[row]) = (self.bottom[row], new);
+            }
+            Some(below) => {
+                self.join_others(row);
+                *self.link_above(at) = core::mem::replace(self.link_above(below), new);
+            }
+        }
         at
+    }
+
+    /// Prepares a stack that is not empty for one more entry.
+    #[inline]
+    fn join_others(&mut self, row: usize) {
+        if self.bottom[row].0 & Link::ALONE != 0 {
+            self.bottom[row].0 &= !Link::ALONE;
+            *self.link_above(Address(self.bottom[row].0)) = Link::NONE;
+        }
+    }
+
+    #[inline]
+    fn link_above(&mut self, at: Address) -> &mut Link {
+        if self.above.len() <= at.index() {
+            self.above.resize(self.pool.block_count() * LANES, Link::NONE);
+        }
+        &mut self.above[at.index()]
     }
 
     /// Removes the entries of a row that `keep` refuses, and says whether there were any.
     #[inline]
     pub(crate) fn retain(&mut self, row: usize, mut keep: impl FnMut(EntryRef<'_>) -> bool) -> bool {
-        let (mut below, mut next, mut has_removed) = (None, self.bottom(row), false);
-        while let Some(at) = next {
-            next = self.above(at);
+        let (mut below, mut next, mut kept, mut has_removed) = (None, self.bottom[row], 0, false);
+        while let Some(at) = next.address() {
+            next = self.after(next);
             if keep(self.pool.entry(at)) {
-                below = Some(at);
-            } else {
-                self.pool.remove(at);
-                self.link(row, below, next);
-                has_removed = true;
+                (below, kept) = (Some(at), kept + 1);
+                continue;
             }
+            self.pool.remove(at);
+            match below {
+                Some(below) => *self.link_above(below) = next,
+                None => self.bottom[row] = next,
+            }
+            has_removed = true;
+        }
+        if kept == 1 {
+            self.bottom[row].0 |= Link::ALONE;
         }
         has_removed
-    }
-
-    /// Makes `above` follow `below`, or be the bottom of the row.
-    #[inline]
-    fn link(&mut self, row: usize, below: Option<Address>, above: Option<Address>) {
-        let Some(below) = below else { return self.bottom[row] = above.unwrap_or(Address::NONE) };
-        if above.is_some() && self.above.len() <= below.index() {
-            self.above.resize(self.pool.block_count() * LANES, Address::NONE);
-        }
-        if let Some(link) = self.above.get_mut(below.index()) {
-            *link = above.unwrap_or(Address::NONE);
-        }
     }
 
     /// Packs the entries anew if most blocks are empty.
@@ -138,9 +175,7 @@ impl PageStacks {
         for row in 0..ROWS {
             let mut below = None;
             for at in old.addresses(row) {
-                let new = self.pool.add(row, &old.pool.entry(at).whole());
-                self.link(row, below, Some(new));
-                below = Some(new);
+                below = Some(self.insert_above(row, below, &old.pool.entry(at).whole()));
             }
         }
     }
@@ -149,5 +184,16 @@ impl PageStacks {
     #[inline(always)]
     pub(crate) fn prefetch_bottom(&self, row: usize) {
         prefetch(&self.bottom, row);
+    }
+
+    /// After that, starts to load its lowest entry and the link to any other.
+    #[inline(always)]
+    pub(crate) fn prefetch_lowest(&self, row: usize) {
+        if let Some(at) = self.bottom[row].address() {
+            self.pool.prefetch_headers(at.block());
+            if self.bottom[row].0 & Link::ALONE == 0 {
+                prefetch(&self.above, at.index());
+            }
+        }
     }
 }

@@ -28,9 +28,11 @@ pub(crate) struct SequenceState {
     pub(crate) kept: Kept,
     /// The last of the leaves that had an effect, as a hint at what the next boundary will read.
     pub(crate) latest_leaf: u16,
+    /// Within a tick: a leaf that has captured, and that the next showing is to put into the stacks.
+    pub(crate) unshown: Option<u16>,
 }
 
-clone_in_place!(SequenceState { score, cues_played, flags, has_soft_mask, is_opaque, kept, latest_leaf });
+clone_in_place!(SequenceState { score, cues_played, flags, has_soft_mask, is_opaque, kept, latest_leaf, unshown });
 
 /// The memory of each stack, by the slot of its target or by its joint.
 #[derive(Debug, Default)]
@@ -76,7 +78,16 @@ clone_in_place!(StackMemory { captured, lost, is_on_base, is_unsettled });
 
 impl SequenceState {
     pub(crate) fn new(score: Arc<Score>, has_soft_mask: bool) -> Self {
-        Self { score, cues_played: 0, flags: 0, has_soft_mask, is_opaque: false, kept: Kept::default(), latest_leaf: 0 }
+        Self {
+            score,
+            cues_played: 0,
+            flags: 0,
+            has_soft_mask,
+            is_opaque: false,
+            kept: Kept::default(),
+            latest_leaf: 0,
+            unshown: None,
+        }
     }
 
     /// The time and the leaf of the next cue.

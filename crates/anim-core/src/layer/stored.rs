@@ -176,7 +176,7 @@ impl Source {
 
 impl SequenceState {
     fn save(&self, saver: &mut Saver<'_>) -> Result<schema::Sequence> {
-        let Self { score, cues_played, flags, kept, has_soft_mask: _, is_opaque: _, latest_leaf: _ } = self;
+        let Self { score, cues_played, flags, kept, has_soft_mask: _, is_opaque: _, latest_leaf: _, unshown: _ } = self;
         let memories = kept.first.iter().map(|(key, memory)| (key, memory)).chain(&kept.others);
         let memories = memories.map(|(&key, &StackMemory { ref captured, ref lost, is_on_base, is_unsettled })| {
             let lost = lost.iter().map(|&(channel, axes)| (schema::Channel::of(channel), axes.0)).collect();

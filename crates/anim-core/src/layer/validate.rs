@@ -1,7 +1,6 @@
 //! The invariants of the stacks of a page and of their pool.
 
 use alloc::vec;
-use alloc::vec::Vec;
 
 use super::entry::Header;
 use super::entry_pool::ROWS;
@@ -27,10 +26,8 @@ impl PageStacks {
         invariant!(used.clone().count() == linked.len(), "each block is on a shelf");
         invariant!(used.filter(|&&lanes| lanes == 0).count() == self.pool.empty_blocks, "empty blocks are counted");
         for shelf in shelves {
-            let mut listed = shelf.with_room.clone();
-            listed.sort_unstable();
-            let places = (0..shelf.blocks.len() as u32).filter(|&place| shelf.used[place as usize] != u8::MAX);
-            invariant!(listed == Vec::from_iter(places), "a shelf lists its blocks that have room");
+            let passed_over = &shelf.used[..shelf.full];
+            invariant!(passed_over.iter().all(|&lanes| lanes == u8::MAX), "a search for room passes over none");
             for (place, info) in shelf.blocks.iter().enumerate() {
                 let headers = &self.pool.columns().0[info.block as usize];
                 let whereabouts = (headers.shape, headers.place as usize, headers.first_param);

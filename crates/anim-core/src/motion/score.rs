@@ -183,7 +183,7 @@ impl Score {
         for step in step..step + 3 {
             prefetch(&self.spans, step);
             prefetch(&self.leaves, step);
-            prefetch(&self.edges, step + 1);
+            prefetch(&self.edges, step);
         }
         self.steps.iter().skip(step).take(2).for_each(prefetch_whole);
     }

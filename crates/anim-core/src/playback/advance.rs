@@ -2,10 +2,10 @@
 
 use super::sequences::Showing;
 use super::stacks::Row;
-use super::state::{BATCH, Playback};
+use super::state::Playback;
 use crate::error::Result;
 use crate::layer::{Kind, Timing, Wake, Wrap, state};
-use crate::support::{FOREVER, prefetch, prefetch_whole};
+use crate::support::FOREVER;
 use crate::time::{EARLY, EventKind};
 
 impl Playback {
@@ -22,12 +22,17 @@ impl Playback {
         let mut due = core::mem::take(&mut self.scratch.due);
         due.clear();
         self.schedule.collect(self.level, &self.clocks, &mut due);
-        for (index, &slot) in due.iter().enumerate() {
+        let mut busy = 0;
+        for index in 0..due.len() {
             self.prefetch_cues(&due, index);
-            if let Some(change) = self.next_change(slot) {
-                self.scratch.agenda.push(change);
+            let slot = due[index];
+            if !self.just_fades(slot) {
+                self.scratch.agenda.extend(self.next_change(slot));
+                (due[busy], busy) = (slot, busy + 1);
             }
         }
+        due.truncate(busy);
+        self.flush();
         if !self.scratch.agenda.is_empty() {
             self.play_agenda();
             due.retain(|&slot| self.is_live(slot));
@@ -53,74 +58,35 @@ impl Playback {
         Ok(())
     }
 
+    /// Brings a layer to the end of the tick if it is due for its weight alone, and says whether it is. One that fades is
+    /// due on every tick, even in a pause.
+    #[inline]
+    fn just_fades(&mut self, slot: u32) -> bool {
+        let (layer, clocks) = (&self.layers[slot], &self.clocks);
+        let Some(details) = layer.details.as_ref().filter(|details| details.quiet_until != -FOREVER) else {
+            return false;
+        };
+        let own = &clocks[layer.clock];
+        let (fading, end) = details.fade.map_or((own, FOREVER), |fade| (&clocks[fade.clock], fade.end));
+        if own.now >= details.quiet_until || fading.now >= end {
+            return false;
+        }
+        self.schedule.keep_due(slot, own.now);
+        if (own.now != own.before || fading.now != fading.before) && !self.postpone_refresh(slot) {
+            self.reweigh(slot);
+        }
+        true
+    }
+
     /// Reports what a layer that is due has passed, and brings it to the end of the tick.
     #[inline]
     fn catch_up(&mut self, slot: u32) {
-        let (layer, clocks) = (&self.layers[slot], &self.clocks);
-        let (now, fade) = (clocks.now(layer.clock), layer.fade());
-        let is_over = fade.is_some_and(|fade| fade.is_over(clocks));
-        // A layer that fades is due on every tick, mostly for its weight alone, and even in a pause.
-        if !is_over && layer.details.as_ref().is_some_and(|details| now < details.quiet_until) {
-            let runs = |clock: u16| clocks[clock].now != clocks[clock].before;
-            let (clock, has_changed) = (layer.clock, runs(layer.clock) || fade.is_some_and(|fade| runs(fade.clock)));
-            self.schedule.set(slot, clocks, clock, -FOREVER);
-            if has_changed && !self.postpone_refresh(slot) {
-                self.reweigh(slot);
-            }
-            return;
-        }
+        let is_over = self.layers[slot].fade().is_some_and(|fade| fade.is_over(&self.clocks));
         self.report(slot, None);
         if is_over {
             self.set_fade(slot, None);
         }
         self.refresh_soon(slot);
-    }
-
-    /// Prefetches what [`next_change`](Self::next_change) will read of the layers after `index`. It follows a chain of
-    /// pointers, and goes further along it for the layers that come sooner.
-    #[inline]
-    fn prefetch_cues(&self, due: &[u32], index: usize) {
-        let ahead = |depth: usize| due.get(index + depth * BATCH / 4).copied();
-        let details = |depth: usize| self.layers.get(ahead(depth)?)?.details.as_deref();
-        let sequence = |depth: usize| self.layers.get(ahead(depth)?)?.sequence();
-        if let Some(slot) = ahead(8) {
-            self.layers.prefetch(slot);
-        }
-        if let Some(details) = details(4) {
-            prefetch_whole(details);
-        }
-        if let Some(sequence) = sequence(3) {
-            prefetch_whole(sequence);
-        }
-        if let Some(sequence) = sequence(2) {
-            prefetch_whole(&*sequence.score);
-        }
-        if let Some(sequence) = sequence(1) {
-            prefetch(&sequence.score.cues, sequence.cues_played.into());
-        }
-    }
-
-    /// Asks for the memory of a list of layers, a batch ahead of a walk over it that has come to `index`.
-    #[inline]
-    pub(super) fn prefetch_entries<T>(&self, layers: &[T], index: usize, slot_of: impl Fn(&T) -> u32) {
-        if index.is_multiple_of(BATCH) {
-            let (mut targets, mut count) = ([0; BATCH], 0);
-            let (mut detailed, mut detailed_count) = ([0; BATCH], 0);
-            for slot in layers.iter().skip(index + BATCH).take(BATCH).map(slot_of) {
-                self.layers.prefetch_handle(slot);
-                if let Some(layer) = self.layers.get(slot).filter(|layer| !layer.owner.is_instance()) {
-                    (targets[count], count) = (layer.owner.slot(), count + 1);
-                    if let Some(details) = &layer.details {
-                        prefetch_whole(&**details);
-                        (detailed[detailed_count], detailed_count) = (slot, detailed_count + 1);
-                    }
-                }
-            }
-            self.stacks.targets.prefetch_stacks(&targets[..count]);
-            if detailed_count > 0 {
-                self.prefetch_sequences(&detailed[..detailed_count]);
-            }
-        }
     }
 
     /// Whether a slot holds a layer that plays, and does not just wait for its commit.

@@ -80,6 +80,9 @@ impl Playback {
                 return;
             }
             self.make_change(&first);
+            if first.is_start {
+                self.show_started(first.slot, first.instant);
+            }
             self.flush();
             self.scratch.rewound.push(first.slot);
         }

@@ -62,14 +62,18 @@ impl Playback {
     /// Removes the layers that the latest apply has committed.
     pub(super) fn sweep_commits(&mut self) {
         let mut committing = core::mem::take(&mut self.committing);
-        committing.retain(|&id| {
-            let Ok(slot) = self.layers.find(id) else { return false };
-            let waiting = self.stacks.awaits_commit(self.layers[slot].owner, slot);
-            if !waiting {
+        let mut waiting = 0;
+        for index in 0..committing.len() {
+            self.prefetch_removals(&committing, index);
+            let id = committing[index];
+            let Ok(slot) = self.layers.find(id) else { continue };
+            if self.stacks.awaits_commit(self.layers[slot].owner, slot) {
+                (committing[waiting], waiting) = (id, waiting + 1);
+            } else {
                 self.discard(slot);
             }
-            waiting
-        });
+        }
+        committing.truncate(waiting);
         (self.committing, self.stale_commits) = (committing, 0);
     }
 }

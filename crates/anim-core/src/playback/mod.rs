@@ -14,6 +14,7 @@ mod inertia;
 mod lamps;
 mod layer_groups;
 mod play;
+mod prefetch;
 mod preview;
 mod ragdoll;
 mod reload;

@@ -11,7 +11,13 @@ use crate::time::Fade;
 impl Playback {
     #[inline]
     pub(crate) fn destination(&self, subject: Subject) -> Result<Destination> {
-        Ok(Destination { owner: self.stacks.owner(subject)?, group: None })
+        let owner = self.stacks.owner(subject)?;
+        // What adding a layer will touch is on its way while the motion is checked.
+        if !owner.is_instance() {
+            self.stacks.targets.prefetch_page(owner.slot());
+        }
+        self.layers.prefetch_next();
+        Ok(Destination { owner, group: None })
     }
 
     pub(crate) fn play(&mut self, to: Destination, mut motion: Motion) -> Result<LayerId> {
@@ -107,6 +113,9 @@ impl Playback {
     #[inline(always)]
     pub(super) fn add_layer(&mut self, checked: Checked) -> Result<LayerId> {
         let Checked { mut layer, mut entry, tag, fade_in, lamp, resumed, .. } = checked;
+        if !layer.owner.is_instance() {
+            self.stacks.targets.prefetch_start(layer.owner.slot(), &entry);
+        }
         self.stop_restarted(&layer, tag);
         entry.header.set(MEMBER, layer.group().is_some());
         layer.set(state::PENDING, entry.header.has(TAKES_OVER | CAPTURES));

@@ -6,7 +6,7 @@ use super::stacks::{Row, StackRef, WantedSteps};
 use super::state::Playback;
 use crate::channel::Channel;
 use crate::layer::{CAPTURES, LayerEntry, SequenceState, Timing, Wake, state};
-use crate::support::prefetch_whole;
+use crate::support::Flicks;
 
 /// The moment that the entries of a sequence are to show.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,8 +15,6 @@ pub(super) enum Showing {
     Now,
     /// Its next cue, whose step is about to capture.
     NextCue,
-    /// The time of its clock, with a leaf that has just captured.
-    Started(u16),
 }
 
 impl Playback {
@@ -40,7 +38,26 @@ impl Playback {
     }
 
     /// Makes the entries of a sequence show a moment, in all its stacks or `only` one.
+    #[inline]
     pub(super) fn show_sequence(&mut self, slot: u32, showing: Showing, only: Option<Row>) -> Option<Wake> {
+        if let Some(leaf) = self.layers[slot].sequence_mut()?.unshown.take() {
+            let (wake, has_effect) = self.show_with(slot, Showing::Now, Some(leaf), None)?;
+            if has_effect && showing == Showing::Now {
+                return Some(wake);
+            }
+        }
+        Some(self.show_with(slot, showing, None, only)?.0)
+    }
+
+    /// The same with a `fresh` leaf, which has just captured. That goes into the stacks even if it has no effect,
+    /// and the result says whether it has.
+    fn show_with(
+        &mut self,
+        slot: u32,
+        showing: Showing,
+        fresh: Option<u16>,
+        only: Option<Row>,
+    ) -> Option<(Wake, bool)> {
         let mut kept = core::mem::take(&mut self.layers[slot].sequence_mut()?.kept);
         let (layer, leaves) = (&self.layers[slot], &mut self.scratch.leaves);
         let (sequence, mut timing) = (layer.sequence()?, Timing::new(layer, &self.clocks));
@@ -48,11 +65,12 @@ impl Playback {
             timing = timing.at_next_cue();
         }
         timing.list_steps(leaves);
-        let fresh = if let Showing::Started(leaf) = showing { Some(leaf) } else { None };
+        let mut has_effect = true;
         if let Some(leaf) = fresh
             && let Err(index) = leaves.binary_search_by_key(&sequence.rank(leaf), |&leaf| sequence.rank(leaf))
         {
             leaves.insert(index, leaf);
+            has_effect = false;
         }
         let wanted = WantedSteps { slot, layer, sequence, leaves, fresh };
         self.stacks.show_steps(&wanted, only, &mut kept, &mut timing, &mut self.scratch.steps);
@@ -60,17 +78,7 @@ impl Playback {
         let sequence = self.layers[slot].sequence_mut()?;
         core::mem::swap(&mut sequence.kept, &mut kept);
         (sequence.is_opaque, sequence.latest_leaf) = (is_opaque, latest_leaf.unwrap_or(0));
-        Some(wake)
-    }
-
-    /// Asks for the memory that the boundaries of the sequences among some layers will read. Each round
-    /// needs what the one before has asked for, and waits for all its layers at once.
-    #[inline(never)]
-    pub(super) fn prefetch_sequences(&self, slots: &[u32]) {
-        let sequences = slots.iter().filter_map(|&slot| self.layers.get(slot)?.sequence());
-        sequences.clone().for_each(prefetch_whole);
-        sequences.clone().for_each(|sequence| prefetch_whole(&*sequence.score));
-        sequences.for_each(SequenceState::prefetch_steps);
+        Some((wake, has_effect))
     }
 
     /// Lists the entry that the next cue of a sequence starts in each stack.
@@ -96,14 +104,23 @@ impl Playback {
         });
     }
 
-    /// Counts the next cue as played, and puts its step into the stacks.
-    pub(super) fn pass_cue(&mut self, slot: u32, only: Option<Row>) {
-        let Some(sequence) = self.layers[slot].sequence_mut() else { return };
-        let Some((_, leaf)) = sequence.next_cue() else { return };
+    /// Counts the next cue as played, and gives its leaf, which has yet to go into the stacks.
+    pub(super) fn pass_cue(&mut self, slot: u32) -> Option<u16> {
+        let sequence = self.layers[slot].sequence_mut()?;
+        let (_, leaf) = sequence.next_cue()?;
         sequence.cues_played += 1;
         let has_more = sequence.next_cue().is_some();
         self.layers[slot].set(state::PENDING, has_more);
-        self.show_sequence(slot, Showing::Started(leaf), only);
+        Some(leaf)
+    }
+
+    /// Puts a leaf that has captured into the stacks as they were at that instant, if one waits for that.
+    pub(super) fn show_started(&mut self, slot: u32, instant: Flicks) {
+        if let Some(leaf) = self.layers[slot].sequence_mut().and_then(|sequence| sequence.unshown.take()) {
+            self.clocks.show(instant);
+            self.show_with(slot, Showing::Now, Some(leaf), None);
+            self.clocks.show(self.clocks.real);
+        }
     }
 
     /// Makes a sequence that plays on the target `root` reach a new colour slot of that. The slot goes
@@ -131,7 +148,8 @@ impl Playback {
                     self.take_current(stack, &mut entry);
                     self.remember(stack, &entry);
                 }
-                self.pass_cue(slot, Some(row));
+                let leaf = self.pass_cue(slot);
+                self.show_with(slot, Showing::Now, leaf, Some(row));
             }
         }
         self.show_sequence(slot, Showing::Now, Some(row));

@@ -45,6 +45,8 @@ impl Playback {
     }
 
     /// Starts the next step, with the clocks showing its instant. That is `within` a tick, or else between two.
+    ///
+    /// The step of a sequence goes into the stacks when that is next shown, which saves showing it twice.
     pub(super) fn start_step(&mut self, slot: u32, within: Option<Flicks>) {
         let (layer, mut starts) = (&mut self.layers[slot], core::mem::take(&mut self.scratch.starts));
         let is_sequence = layer.sequence().is_some();
@@ -75,7 +77,8 @@ impl Playback {
         starts.clear();
         self.scratch.starts = starts;
         if is_sequence {
-            self.pass_cue(slot, None);
+            let leaf = self.pass_cue(slot);
+            self.edit_sequence(slot, |sequence| sequence.unshown = leaf);
         }
         self.interrupt_losers(within);
     }

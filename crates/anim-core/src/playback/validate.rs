@@ -24,6 +24,7 @@ impl Playback {
             let mut timing = Timing::new(layer, &self.clocks);
             invariant!(self.next_start(slot).is_none(), "a step whose time has come has started");
             if let Some(sequence) = layer.sequence() {
+                invariant!(sequence.unshown.is_none(), "a step that has started is in the stacks");
                 invariant!(layer.is(state::PENDING) == sequence.next_cue().is_some(), "a sequence waits for its cues");
                 let mut leaves = Vec::new();
                 timing.list_steps(&mut leaves);

@@ -177,6 +177,13 @@ impl<H: Handle, T> Slab<H, T> {
         }
     }
 
+    /// Starts to load what the next [`insert`](Self::insert) will touch.
+    #[inline(always)]
+    pub(crate) fn prefetch_next(&self) {
+        self.prefetch(self.next_slot() as u32);
+        self.prefetch_handle(self.next_slot() as u32);
+    }
+
     /// Starts to load what makes the handle of a slot.
     #[inline(always)]
     pub(crate) fn prefetch_handle(&self, slot: u32) {

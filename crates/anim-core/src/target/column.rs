@@ -78,7 +78,7 @@ pub(super) struct Column {
     pub(super) recorded: RowSet,
     /// Their base was replaced by a commit while the host was not at hand. Whatever the host has written is older.
     pub(super) replaced: RowSet,
-    /// Whether its latest evaluation read the bases, and so the next is likely to.
+    /// Whether a sole layer needed its base in the latest evaluation, and so the next is likely to.
     pub(super) reads_bases: bool,
 }
 

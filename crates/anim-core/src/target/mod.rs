@@ -15,6 +15,7 @@ mod operations;
 mod ownership;
 mod page;
 mod pending_deltas;
+mod prefetch;
 mod register;
 mod rows;
 mod shrink;

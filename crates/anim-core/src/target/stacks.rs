@@ -2,8 +2,8 @@
 
 use super::store::Targets;
 use crate::channel::{Channel, Channels, Raw};
-use crate::layer::{EntryMut, EntryRef, Headers, Kind, Layers, PageStacks, ROWS};
-use crate::support::{ones, prefetch};
+use crate::layer::{EntryMut, EntryRef, Headers, Kind, Layers, PageStacks};
+use crate::support::ones;
 
 impl Targets {
     /// The entries of a target, from the bottom up.
@@ -89,26 +89,5 @@ impl Targets {
             entry.each_float(layers, check);
         }
         masked
-    }
-
-    /// Starts to load what editing the stacks of these targets will touch. Each round needs what
-    /// the one before has asked for, and waits for all its targets at once instead of one by one.
-    #[inline]
-    pub(crate) fn prefetch_stacks(&self, slots: &[u32]) {
-        let places = slots.iter().filter_map(|&slot| {
-            let row = *self.rows.get(slot as usize)? as usize;
-            Some((self.pages.get(row / ROWS)?, row % ROWS))
-        });
-        slots.iter().for_each(|&slot| prefetch(&self.rows, slot as usize));
-        for (page, row) in places.clone() {
-            page.prefetch_head();
-            page.stacks.prefetch_bottom(row);
-            prefetch(&page.ids, row);
-        }
-        for (page, row) in places {
-            if let Some(at) = page.stacks.bottom(row) {
-                page.stacks.pool.prefetch_headers(at.block());
-            }
-        }
     }
 }

@@ -70,6 +70,12 @@ impl Schedule {
         run.due[at] = coarse(Flicks(time.0.saturating_sub(EARLY.0)).clamp(now, now + HORIZON));
     }
 
+    /// Wakes a slot that is due in the next advance too. Its clock shows `now`.
+    #[inline]
+    pub(crate) fn keep_due(&mut self, slot: u32, now: Flicks) {
+        self.runs[slot as usize / RUN].due[slot as usize % RUN] = coarse(now);
+    }
+
     #[inline]
     pub(crate) fn cancel(&mut self, slot: u32) {
         if let Some(run) = self.runs.get_mut(slot as usize / RUN) {

@@ -102,6 +102,22 @@ fn row_does_not_pay_for_what_its_neighbours_play() -> Outcome {
 }
 
 #[test]
+fn newcomers_close_ranks_after_a_burst() -> Outcome {
+    let mut page = Page::new()?;
+    let burst = page.play_on_all(&Spin::new(Vec3::X, 1.0).into())?;
+    // One is left in each block. Then each of those gives way to another on its row, the last first.
+    let (left, gone): (Vec<_>, Vec<_>) = burst.into_iter().enumerate().partition(|(row, _)| row % BLOCK == 0);
+    gone.into_iter().try_for_each(|(_, layer)| page.anim.stop(layer))?;
+    assert_eq!(page.tick(0.125)?.blocks, PAGE / BLOCK);
+    for (row, layer) in left.into_iter().rev() {
+        page.anim.stop(layer)?;
+        page.anim.play(page.ids[row], Spin::new(Vec3::Y, 1.0))?;
+    }
+    assert_eq!(page.tick(0.125)?.blocks, PAGE / BLOCK / BLOCK);
+    Ok(())
+}
+
+#[test]
 fn sequence_evaluates_only_its_current_step() -> Outcome {
     let mut page = Page::new()?;
     let patrol = (1..=16).map(|leg| Tween::to(x(leg as f32), 1.0)).fold(Sequence::new(), Sequence::then);

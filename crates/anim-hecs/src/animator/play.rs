@@ -125,6 +125,8 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         Ok(self.core.explain(target.ok_or(WorldError::NotRegistered(entity))?, 0, channel)?)
     }
 
+    /// A motion is large, and each call that is not inlined would copy it.
+    #[inline(always)]
     fn start(
         &mut self,
         world: &mut World,
@@ -138,6 +140,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         }
     }
 
+    #[inline(always)]
     fn with_target<R>(
         &mut self,
         world: &mut World,

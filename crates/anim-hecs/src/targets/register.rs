@@ -1,7 +1,7 @@
 //! Making an entity a target, and undoing that.
 
 use anim_core::{Animator, Channels, Ownership, Segment, TargetId};
-use hecs::{Entity, EntityRef, World};
+use hecs::{Entity, EntityRef, Satisfies, World};
 
 use super::access::WholeRow;
 use super::entities::Registration;
@@ -35,6 +35,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
     }
 
     /// Runs a call on an entity's target. If that has to be made first, it stays only if the call succeeds.
+    #[inline(always)]
     pub(crate) fn with_target<R>(
         &mut self,
         world: &mut World,
@@ -50,9 +51,12 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
 
     /// The id of an entity, after catching up with whatever the host has done to its components.
     fn current_target(&mut self, world: &mut World, entity: Entity) -> Result<Option<TargetId>> {
-        let row = find(world, entity)?;
-        let mut id = self.target(world, entity);
-        if id.is_none() && row.has::<Registered>() {
+        // Unlike `World::get`, this takes no atomic borrow, which would make each cache miss wait for the one before.
+        let (held, is_marked) = world
+            .query_one_mut::<(Option<&TargetId>, Satisfies<&Registered>)>(entity)
+            .map_err(|_| WorldError::NoSuchEntity(entity))?;
+        let mut id = held.copied().filter(|&id| self.entity(id) == Some(entity));
+        if id.is_none() && is_marked {
             self.sync(world);
             id = self.target(world, entity);
         }
@@ -63,6 +67,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         Ok(id)
     }
 
+    #[inline(never)]
     fn register_new<R>(
         &mut self,
         world: &mut World,

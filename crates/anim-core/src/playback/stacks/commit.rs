@@ -30,12 +30,10 @@ impl Stacks {
 
     /// Whether a target has yet to take in the end value of a finished layer.
     pub(crate) fn awaits_commit(&self, owner: Owner, slot: u32) -> bool {
-        self.rows_of(owner).any(|row| {
-            self.targets
-                .stack(row.target)
-                .map(EntryRef::header)
-                .any(|header| header.layer == slot && header.has(ACTIVE))
-        })
+        let awaits = |target| {
+            self.targets.stack(target).map(EntryRef::header).any(|header| header.layer == slot && header.has(ACTIVE))
+        };
+        if self.is_lone(owner) { awaits(owner.slot()) } else { self.rows_of(owner).any(|row| awaits(row.target)) }
     }
 }
 

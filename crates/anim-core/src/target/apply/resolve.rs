@@ -71,7 +71,6 @@ pub(super) fn resolve<S: Simd, const KIND: usize, const N: usize>(
     column: &mut Column,
     page: &mut PageView<'_, '_>,
 ) {
-    column.reads_bases = true;
     let (changed, marked) = (column.changed, column.marked);
     for deltas in [[false, false], [true, false], [false, true], [true, true]] {
         let alike = rows & (if deltas[0] { changed } else { !changed }) & (if deltas[1] { marked } else { !marked });

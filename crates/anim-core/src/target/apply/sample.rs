@@ -12,7 +12,7 @@ use crate::layer::{ACTIVE, BlockInfo, Entries, EntryPool, Kind, Shape, Shelf};
 use crate::simd::{Block, Simd, Wide, WideFlags, outline};
 use crate::support::{Counter, prefetch};
 use crate::target::column::Column;
-use crate::target::lookahead::FEW_ROWS;
+use crate::target::lookahead::reach_most_blocks;
 use crate::target::rows::RowSet;
 
 /// The blocks of one shelf that have an entry of a row that is evaluated.
@@ -67,7 +67,7 @@ impl PageSampler {
                 |len, shelf| self.choose(s, shelf, rows, len),
             );
             self.blocks_measured.add(len);
-            if rows.count() <= FEW_ROWS {
+            if !reach_most_blocks(*rows, pool) {
                 for info in &self.chosen[..len] {
                     pool.prefetch_headers(info.block as usize);
                     prefetch(pool.columns().1, info.first_param as usize);
@@ -100,7 +100,8 @@ impl PageSampler {
     #[inline(always)]
     fn choose<S: Simd>(&mut self, s: S, shelf: &Shelf, rows: &RowSet, mut len: usize) -> usize {
         let (first, chosen) = (len, &mut self.chosen[..]);
-        for (info, used) in shelf.blocks.iter().zip(&shelf.used) {
+        let end = shelf.used.iter().rposition(|&lanes| lanes != 0).map_or(0, |last| last + 1);
+        for (info, used) in shelf.blocks.iter().zip(&shelf.used[..end]) {
             chosen[len] = *info;
             len += usize::from(rows.lanes_of(s, &info.rows) & used != 0);
         }
