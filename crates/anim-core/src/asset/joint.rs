@@ -55,10 +55,7 @@ impl Joint {
     /// the joint is at rest. Animation starts from its decomposition.
     #[must_use]
     pub fn matrix(self, matrix: GlobalTransform) -> Self {
-        let (position, rotation, scale) = Transform::from(matrix).to_arrays();
-        // As in a key, so that a clip which repeats this value leaves the joint at rest.
-        let rest = Transform::new(position, quat::without_noise(rotation), scale);
-        Self { rest, matrix: Some(matrix), ..self }
+        Self { rest: matrix.into(), matrix: Some(matrix), ..self }
     }
 
     /// Sets its colour at rest.
@@ -138,7 +135,8 @@ impl Joint {
         self.parent.map_or(Ok(()), |parent| index_below("parent joint", parent, joint_count))?;
         self.matrix.map_or(Ok(()), |matrix| finite("the matrix of a joint", matrix.to_rows().as_flattened()))?;
         self.values().try_for_each(|(_, value)| finite("a rest value of a joint", &value))?;
-        self.rest.rotation = glam::Quat::from_array(unit_rotation("a rest rotation", self.rest.rotation.into())?);
+        let rotation = unit_rotation("a rest rotation", self.rest.rotation.into())?;
+        self.rest.rotation = glam::Quat::from_array(quat::without_noise(rotation));
         Ok(())
     }
 }

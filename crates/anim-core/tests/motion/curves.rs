@@ -136,10 +136,12 @@ fn clip_lasts_until_its_last_key_or_marker_unless_told() -> Outcome {
 }
 
 #[test]
-fn noise_of_an_exporter_in_a_rotation_key_counts_as_zero() -> Outcome {
+fn noise_of_an_exporter_in_a_rotation_counts_as_zero() -> Outcome {
     let key = |x: f32, y: f32| Value::rotation([x, y, 0.6, 0.8]);
     let curve = Curve::linear([(0.0, [3e-24, 1e-9, 0.6, 0.8]), (1.0, [-1e-38, 9e-11, 0.6, 0.8])])?;
     let clip = Clip::builder().rotation(0, curve).build()?;
+    let joint = Joint::new("root").rest(Transform::new([0.0; 3], [2e-33, 1e-9, 0.6, 0.8], [1.0; 3]));
+    assert_eq!(Rig::builder().joint(joint).build()?.rest_pose().get(0, Channel::Rotation), Some(key(0.0, 1e-9)));
     assert_eq!(clip.sample(0.0).get(0, Channel::Rotation), Some(key(0.0, 1e-9)));
     assert_eq!(clip.sample(1.0).get(0, Channel::Rotation), Some(key(0.0, 0.0)));
     Ok(())
