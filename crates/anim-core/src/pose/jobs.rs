@@ -130,7 +130,7 @@ impl Worker<PoseScratch> {
         let mut outcome = Outcome { changed: (0xFF00u16 >> (LANES - members.len())) as u8, non_finite: 0 };
         for (lane, (&(_, index), layers)) in members.iter().zip(layers).enumerate() {
             prefetch_inputs(job.slots, index, LANES, frame);
-            (0..job.slots[index].world.len() / 24).for_each(|_| ahead.fetch(8));
+            (0..job.slots[index].world.len().div_ceil(32)).for_each(|_| ahead.fetch(6));
             let InstanceSlot { instance: Some(instance), palette, .. } = &mut job.slots[index] else { continue };
             if let Some(history) = &mut instance.history {
                 history.save_palettes(&job.palettes[palette.start - palette_start..][..palette.len()], tick);
@@ -165,8 +165,9 @@ impl Worker<PoseScratch> {
                 (slot.world.start - world_start, slot.palette.start - palette_start);
         }
         let (joints, matrices) = (rig.joints.len(), stages.propagate(s, rig, placements, &mut ahead));
-        write_world(s, rig, matrices, &mut world, &mut outcome, &mut ahead);
-        write_palettes(s, rig, matrices, &mut palettes, &mut outcome);
+        // The longer loop comes first, so that the other's memory arrives meanwhile.
+        write_palettes(s, rig, matrices, &mut palettes, &mut outcome, &mut ahead);
+        write_world(s, rig, matrices, &mut world, &mut outcome);
 
         for (lane, &(_, index)) in members.iter().enumerate() {
             let Some(instance) = &mut job.slots[index].instance else { continue };
@@ -223,17 +224,17 @@ impl Job<'_> {
         }
     }
 
-    /// Lists the world matrices of a batch and then its palettes, for the earlier stages to ask for. They are stored in
+    /// Lists the palettes of a batch and then its world matrices, for the earlier stages to ask for. They are stored in
     /// eight streams at once, which the processor does not foresee.
     #[inline(always)]
     fn list_output(&self, members: &[(usize, usize)], ahead: &mut Lookahead) {
         let runs = members.chunk_by(|a, b| a.1 + 1 == b.1).rev();
         let runs = runs.map(|run| [run[0].1, run[run.len() - 1].1].map(|index| &self.slots[index]));
         for [first, last] in runs.clone() {
-            ahead.add(&self.palettes[first.palette.start - self.palette_start..last.palette.end - self.palette_start]);
+            ahead.add(&self.world[first.world.start - self.world_start..last.world.end - self.world_start]);
         }
         for [first, last] in runs {
-            ahead.add(&self.world[first.world.start - self.world_start..last.world.end - self.world_start]);
+            ahead.add(&self.palettes[first.palette.start - self.palette_start..last.palette.end - self.palette_start]);
         }
     }
 }

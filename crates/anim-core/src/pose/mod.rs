@@ -24,6 +24,7 @@ mod history;
 mod instance;
 mod instances;
 mod jobs;
+mod key_prefetch;
 mod local;
 mod lod;
 mod matrices;

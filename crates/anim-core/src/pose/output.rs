@@ -67,6 +67,17 @@ impl Places<'_> {
         }
     }
 
+    /// Lane by lane, since stores that follow each other into one cache line take half the time.
+    #[inline(always)]
+    fn put<S: Simd>(self, WideAffine([a, b, c]): WideAffine<S>) {
+        let rows = [a.to_rows(), b.to_rows(), c.to_rows()];
+        for (lane, place) in self.0.iter().enumerate() {
+            for (place, row) in place.as_array_of_cells().iter().zip(&rows) {
+                place.set(row[lane]);
+            }
+        }
+    }
+
     /// Stores the finite lanes, and notes those that differ from what was there.
     #[inline(always)]
     fn compare_and_put<S: Simd>(self, s: S, matrix: WideAffine<S>, outcome: &mut Outcome) {
@@ -100,7 +111,6 @@ pub(super) fn write_world<S: Simd>(
     matrices: &JointMatrices,
     world: &mut Destinations<'_>,
     outcome: &mut Outcome,
-    ahead: &mut Lookahead,
 ) {
     outline!(s, {
         let (world, joints, mut first) = (world.lists(0, rig.joints.len()), &matrices.all()[..rig.joints.len()], 0);
@@ -108,13 +118,8 @@ pub(super) fn write_world<S: Simd>(
             world.at(first).compare_and_put(s, whole(s, &joints[first]), outcome);
             first += 1;
         }
-        let mut cursor = ahead.cursor();
         for (joint, matrix) in (first..).zip(&joints[first..]) {
-            cursor.fetch(4);
-            let places = world.at(joint);
-            for row in 0..3 {
-                places.put_row(row, row_of(s, matrix, row));
-            }
+            world.at(joint).put(whole(s, matrix));
         }
     });
 }
@@ -126,6 +131,7 @@ pub(super) fn write_palettes<S: Simd>(
     matrices: &JointMatrices,
     palettes: &mut Destinations<'_>,
     outcome: &mut Outcome,
+    ahead: &mut Lookahead,
 ) {
     outline!(s, {
         for (skin, &start) in rig.skins.iter().zip(&rig.palette_starts) {
@@ -136,7 +142,9 @@ pub(super) fn write_palettes<S: Simd>(
                 palette.at(first).compare_and_put(s, matrix, outcome);
                 first += 1;
             }
+            let mut cursor = ahead.cursor();
             for entry in first..joints.len() {
+                cursor.fetch(5);
                 let (places, world) = (palette.at(entry), &worlds[joints[entry]]);
                 let bind = WideAffine::splat(s, binds[entry].rows());
                 for row in 0..3 {

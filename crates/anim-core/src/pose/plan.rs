@@ -5,6 +5,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::key_prefetch::{RecentClips, prefetch_keys};
 use crate::curve::KeySpan;
 use crate::eval::{Frame, Progress};
 use crate::layer::{ACTIVE, ADDITIVE, Body, EntryBlock, MEMBER, RigEntry, RigStack};
@@ -33,6 +34,7 @@ pub(super) struct Plan {
     /// One for each block of each procedural motion. Those past `progress_len` are spare.
     pub(super) progress: Vec<Progress>,
     progress_len: usize,
+    recent: RecentClips,
 }
 
 impl Plan {
@@ -72,6 +74,9 @@ impl Plan {
                     }
                     for times in &clip.0.layout.times {
                         self.spans.push(times.find(layer.time));
+                    }
+                    if self.recent.is_news(&clip.0.layout) {
+                        prefetch_keys(&clip.0.layout, &self.spans[layer.first as usize..]);
                     }
                 }
                 Body::Group(_) => {}
