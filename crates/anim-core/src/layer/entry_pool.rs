@@ -9,7 +9,7 @@ use super::entry_block::{Entries, EntryMut, EntryRef, Headers};
 use super::shape::Shape;
 use crate::channel::{Channel, Channels};
 use crate::simd::{LANES, Lanes};
-use crate::support::{clone_in_place, prefetch, prefetch_range, prefetch_whole};
+use crate::support::{clone_in_place, prefetch, prefetch_range};
 
 /// How many targets share a page. A row is named by one byte.
 pub(crate) const ROWS: usize = 256;
@@ -138,13 +138,11 @@ impl EntryPool {
         if place == self.shelves[index].used.len() {
             self.open_block(index);
         }
+        // The stores below would wait for one line after another.
+        self.prefetch_block(&self.shelves[index].blocks[place], entry.shape);
         let shelf = &mut self.shelves[index];
         let (info, used) = (&mut shelf.blocks[place], &mut shelf.used[place]);
         let at = Address(info.block * LANES as u32 + used.trailing_ones());
-        // The stores below would wait for one line after another.
-        let first = info.first_param as usize;
-        prefetch_range(&self.params, first..first + entry.shape.param_count());
-        prefetch_whole(&self.headers[info.block as usize]);
         self.empty_blocks -= usize::from(*used == 0);
         *used |= 1 << at.lane();
         info.rows[at.lane()] = row as u8;
@@ -219,11 +217,17 @@ impl EntryPool {
     pub(crate) fn prefetch_busy_blocks(&self) {
         for shelf in &self.shelves {
             for (info, _) in shelf.blocks.iter().zip(&shelf.used).filter(|(_, used)| **used != 0) {
-                let first = info.first_param as usize;
-                self.prefetch_headers(info.block as usize);
-                prefetch_range(&self.params, first..first + shelf.shape.param_count());
+                self.prefetch_block(info, shelf.shape);
             }
         }
+    }
+
+    /// Starts to load the headers and the parameters of a block.
+    #[inline(always)]
+    fn prefetch_block(&self, info: &BlockInfo, shape: Shape) {
+        let first = info.first_param as usize;
+        self.prefetch_headers(info.block as usize);
+        prefetch_range(&self.params, first..first + shape.param_count());
     }
 
     /// Starts to load the headers of a block.

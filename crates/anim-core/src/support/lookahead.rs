@@ -29,12 +29,9 @@ impl Lookahead {
     pub(crate) fn add<T>(&mut self, list: &[T]) {
         let Range { start, end } = list.as_ptr_range();
         let addresses = start.addr()..end.addr();
-        if addresses.is_empty() {
-            return;
-        }
-        if let Some(next) = self.waiting[..self.count].last_mut().filter(|next| next.start == addresses.end) {
-            next.start = addresses.start;
-        } else if let Some(place) = self.waiting.get_mut(self.count) {
+        if !addresses.is_empty()
+            && let Some(place) = self.waiting.get_mut(self.count)
+        {
             (*place, self.count) = (addresses, self.count + 1);
         }
     }
