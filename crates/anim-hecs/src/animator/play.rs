@@ -11,6 +11,7 @@ use super::subject::SubjectMut;
 use crate::components::Animatable;
 use crate::error::{Result, WorldError};
 use crate::support::find;
+use crate::targets::Found;
 
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L, C, V, F> {
     /// Adds a layer to an entity, which is registered with the [default ownership](Self::set_default_ownership) on first use.
@@ -18,7 +19,10 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
     /// If it carries a rig, clips and motions with a joint mask play on that. All else plays on the
     /// entity's own components. To say which you mean, use [`on_entity`](Self::on_entity) or [`on_rig`](Self::on_rig).
     pub fn play(&mut self, world: &mut World, entity: Entity, motion: impl Into<Motion>) -> Result<LayerId> {
-        self.start(world, entity, motion.into(), Animator::play)
+        let motion = motion.into();
+        let (subject, found) = self.subject_for(world, entity, motion.names_joints())?;
+        let result = self.core.play(subject, motion);
+        self.conclude(world, found, result)
     }
 
     /// [`play`](Self::play) on each of some entities, with the motion that `motion_of` gives for its index.
@@ -81,7 +85,10 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         motion: impl Into<Motion>,
         seconds: impl Into<f64>,
     ) -> Result<LayerId> {
-        self.start(world, entity, motion.into(), |core, subject, motion| core.cross_fade(subject, motion, seconds))
+        let motion = motion.into();
+        let (subject, found) = self.subject_for(world, entity, motion.names_joints())?;
+        let result = self.core.cross_fade(subject, motion, seconds);
+        self.conclude(world, found, result)
     }
 
     /// [`Animator::add_layer_group`] on the rig that an entity carries, or else on its own components.
@@ -125,18 +132,31 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> WorldAnimator<L
         Ok(self.core.explain(target.ok_or(WorldError::NotRegistered(entity))?, 0, channel)?)
     }
 
-    /// A motion is large, and each call that is not inlined would copy it.
+    /// What a motion plays on, with the target if that is the entity's own. A motion is large, so it is not passed along.
     #[inline(always)]
-    fn start(
+    fn subject_for(
         &mut self,
         world: &mut World,
         entity: Entity,
-        motion: Motion,
-        call: impl FnOnce(&mut Animator, Subject, Motion) -> std::result::Result<LayerId, Error>,
+        names_joints: bool,
+    ) -> Result<(Subject, Option<Found>)> {
+        if let Some(id) = names_joints.then(|| self.instance(world, entity)).flatten() {
+            return Ok((id.into(), None));
+        }
+        let ownership = self.default_ownership;
+        self.targets().find_or_add(world, entity, ownership).map(|found| (found.id.into(), Some(found)))
+    }
+
+    #[inline(always)]
+    fn conclude(
+        &mut self,
+        world: &mut World,
+        found: Option<Found>,
+        result: std::result::Result<LayerId, Error>,
     ) -> Result<LayerId> {
-        match motion.names_joints().then(|| self.instance(world, entity)).flatten() {
-            Some(id) => Ok(call(&mut self.core, id.into(), motion)?),
-            None => self.with_target(world, entity, |core, id| call(core, id.into(), motion)),
+        match found {
+            Some(found) => self.targets().keep_if_used(world, found, result),
+            None => Ok(result?),
         }
     }
 

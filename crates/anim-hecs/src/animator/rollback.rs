@@ -104,6 +104,7 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Clone for World
         self.followers.clone_from(followers);
         self.faults.clone_from(faults);
         (self.default_ownership, self.extra) = (*default_ownership, *extra);
+        self.scratch.settled.clear();
         let own = self.saved_scene.get_or_insert(SceneSnapshot::EMPTY);
         match saved_scene {
             Some(saved) => own.clone_from(saved),

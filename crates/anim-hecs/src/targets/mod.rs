@@ -7,6 +7,7 @@ mod operations;
 mod reconcile;
 mod register;
 mod rows;
+mod settled;
 #[cfg(feature = "save")]
 mod stored;
 mod sweep;
@@ -16,5 +17,6 @@ mod view;
 
 pub(crate) use access::{ComponentAccess, ExtraComponents};
 pub(crate) use entities::TargetEntities;
+pub(crate) use register::Found;
 pub(crate) use sweep::Sweep;
 pub(crate) use view::{Targets, TargetsScratch};

@@ -1,7 +1,7 @@
 //! Making an entity a target, and undoing that.
 
 use anim_core::{Animator, Channels, Ownership, Segment, TargetId};
-use hecs::{Entity, EntityRef, Satisfies, World};
+use hecs::{Entity, EntityRef, World};
 
 use super::access::WholeRow;
 use super::entities::Registration;
@@ -11,10 +11,19 @@ use crate::components::Animatable;
 use crate::error::{Result, WorldError};
 use crate::support::find;
 
+/// The target of an entity.
+#[derive(Clone, Copy)]
+pub(crate) struct Found {
+    pub(crate) id: TargetId,
+    /// It has just been made, and this entity does not hold its id yet.
+    new: Option<(Entity, Ownership)>,
+}
+
 impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, C, V, F> {
     pub(crate) fn register(&mut self, world: &mut World, entity: Entity, ownership: Ownership) -> Result<TargetId> {
         let Some(id) = self.current_target(world, entity)? else {
-            return self.register_new(world, entity, ownership, |_, id| Ok(id));
+            let id = self.add_target(world, entity, ownership)?;
+            return self.link(world, entity, id, ownership).map(|()| id);
         };
         let row = self.checked(find(world, entity)?)?;
         self.access.with_row(row, |row| self.core.register_again(id, row, ownership))?;
@@ -43,20 +52,47 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         ownership: Ownership,
         call: impl FnOnce(&mut Animator, TargetId) -> std::result::Result<R, anim_core::Error>,
     ) -> Result<R> {
-        match self.current_target(world, entity)? {
-            Some(id) => Ok(call(self.core, id)?),
-            None => self.register_new(world, entity, ownership, call),
+        let found = self.find_or_add(world, entity, ownership)?;
+        let result = call(self.core, found.id);
+        self.keep_if_used(world, found, result)
+    }
+
+    /// The first half of [`with_target`](Self::with_target), for a call that takes along more than is worth copying.
+    #[inline(always)]
+    pub(crate) fn find_or_add(&mut self, world: &mut World, entity: Entity, ownership: Ownership) -> Result<Found> {
+        Ok(match self.current_target(world, entity)? {
+            Some(id) => Found { id, new: None },
+            None => Found { id: self.add_target(world, entity, ownership)?, new: Some((entity, ownership)) },
+        })
+    }
+
+    /// Its second half.
+    #[inline(always)]
+    pub(crate) fn keep_if_used<R>(
+        &mut self,
+        world: &mut World,
+        Found { id, new }: Found,
+        result: std::result::Result<R, anim_core::Error>,
+    ) -> Result<R> {
+        match new {
+            Some((entity, ownership)) if result.is_ok() => self.link(world, entity, id, ownership)?,
+            Some(_) => _ = self.core.forget(id),
+            None => {}
         }
+        Ok(result?)
     }
 
     /// The id of an entity, after catching up with whatever the host has done to its components.
     fn current_target(&mut self, world: &mut World, entity: Entity) -> Result<Option<TargetId>> {
         // Unlike `World::get`, this takes no atomic borrow, which would make each cache miss wait for the one before.
-        let (held, is_marked) = world
-            .query_one_mut::<(Option<&TargetId>, Satisfies<&Registered>)>(entity)
-            .map_err(|_| WorldError::NoSuchEntity(entity))?;
-        let mut id = held.copied().filter(|&id| self.entity(id) == Some(entity));
-        if id.is_none() && is_marked {
+        let held = world.query_one_mut::<&TargetId>(entity).ok().copied();
+        let row = find(world, entity)?;
+        let is_settled = self.scratch.settled.has(row);
+        let mut id = held.filter(|&id| self.entity(id) == Some(entity));
+        if id.is_some() && is_settled {
+            return Ok(id);
+        }
+        if id.is_none() && row.has::<Registered>() {
             self.sync(world);
             id = self.target(world, entity);
         }
@@ -67,36 +103,37 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Targets<'_, L, 
         Ok(id)
     }
 
+    /// Makes a target of the components of an entity, which does not get its id yet.
     #[inline(never)]
-    fn register_new<R>(
-        &mut self,
-        world: &mut World,
-        entity: Entity,
-        ownership: Ownership,
-        call: impl FnOnce(&mut Animator, TargetId) -> std::result::Result<R, anim_core::Error>,
-    ) -> Result<R> {
+    fn add_target(&mut self, world: &World, entity: Entity, ownership: Ownership) -> Result<TargetId> {
         let row = self.checked(find(world, entity)?)?;
-        let id = self.access.with_row(row, |row| self.core.register(row, ownership))?;
-        let result = call(self.core, id).inspect_err(|_| _ = self.core.forget(id))?;
-        let components = self.access.set_of(row);
+        Ok(self.access.with_row(row, |row| self.core.register(row, ownership))?)
+    }
+
+    /// Gives an entity the id of the target that was made of it.
+    #[inline(never)]
+    fn link(&mut self, world: &mut World, entity: Entity, id: TargetId, ownership: Ownership) -> Result<()> {
+        let components = self.access.set_of(find(world, entity)?);
         components.mark(world, entity, id);
         self.entities.set(id, entity, Registration { ownership, components });
         // It may have been unregistered since the last frame, and so be back in the same archetype.
         self.scene.mark_restructured(entity);
-        Ok(result)
+        Ok(())
     }
 
     /// Takes in the components that an entity has gained or lost, if any.
     pub(super) fn sync_channels(&mut self, world: &mut World, entity: Entity, id: TargetId) -> Result<()> {
         let row = find(world, entity)?;
         let components = self.access.set_of(row);
-        if !components.is_marked_on(row) {
-            let ownership = self.entities.ownership(id);
-            self.access.with_row(self.checked(row)?, |row| self.core.sync_channels(id, row, ownership))?;
-            unmark(world, entity);
-            components.mark(world, entity, id);
-            self.entities.set(id, entity, Registration { ownership, components });
+        if components.is_marked_on(row) {
+            self.scratch.settled.insert(row);
+            return Ok(());
         }
+        let ownership = self.entities.ownership(id);
+        self.access.with_row(self.checked(row)?, |row| self.core.sync_channels(id, row, ownership))?;
+        unmark(world, entity);
+        components.mark(world, entity, id);
+        self.entities.set(id, entity, Registration { ownership, components });
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use hecs::{Entity, World};
 
 use super::access::ComponentAccess;
 use super::entities::TargetEntities;
+use super::settled::SettledTypes;
 use crate::error::EntityFault;
 use crate::scene::SceneGraph;
 use crate::support::Arena;
@@ -15,6 +16,7 @@ pub(crate) struct TargetsScratch {
     pub(super) arena: Arena,
     /// Empty between calls.
     pub(super) ids: Vec<TargetId>,
+    pub(crate) settled: SettledTypes,
 }
 
 /// The targets of one world. It keeps the core, the table of entities and the ids in the world in step.

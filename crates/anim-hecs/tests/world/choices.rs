@@ -47,6 +47,18 @@ fn a_motion_goes_to_the_entity_or_to_the_rig_as_told() {
     assert_eq!(places(&game), [6.0, 6.0]);
 }
 
+#[test]
+fn a_call_takes_in_a_new_component_although_a_like_entity_has_had_it_all_along() {
+    let mut game = Game::default();
+    let (early, late) = (game.world.spawn((at(0.0), grey(1.0))), game.world.spawn((at(0.0),)));
+    for entity in [late, late, early, early] {
+        game.play(entity, slide(1.0));
+    }
+    game.world.insert_one(late, grey(0.5)).unwrap();
+    let layer = game.anim.play(&mut game.world, late, Tween::to(grey(1.0), 1.0)).unwrap();
+    assert_eq!(game.anim.core().masked_channels(layer), Ok(Channels::NONE));
+}
+
 #[derive(Clone)]
 struct Glow(f32);
 
