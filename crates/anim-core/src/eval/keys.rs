@@ -9,7 +9,7 @@ use crate::channel::Channel;
 use crate::curve::{Interpolation, KeySpan};
 use crate::math::quat;
 use crate::simd::{Block, F, LANES, Lanes, Mask, NearSlerp, Simd, Wide, outline};
-use crate::support::{Flicks, SECOND};
+use crate::support::{Flicks, SECOND, cold_path};
 
 /// The value of each curve of a packet. The other lanes hold anything.
 ///
@@ -22,49 +22,46 @@ pub(crate) fn sample_packet<S: Simd, const N: usize>(
     (time, span): (Flicks, &KeySpan),
     slerp: &NearSlerp<S>,
 ) -> Wide<S, N> {
-    let (count, key, next) = (usize::from(packet.curves), span.key as usize, span.next as usize);
-    let (from, to) = match &packet.keys {
-        PacketKeys::Linear(floats) => (vector(s, floats, count, key), vector(s, floats, count, next)),
-        PacketKeys::Quantized(depth, words) if N >= 3 => dequantize_pair(s, *depth, words, count, [key, next]),
-        PacketKeys::Step(floats) => return vector(s, floats, count, key),
-        PacketKeys::Cubic(floats) => {
-            let ends = [vector(s, floats, count, 3 * key), vector(s, floats, count, 3 * next)];
-            let slopes = [vector(s, floats, count, 3 * key + 2), vector(s, floats, count, 3 * next + 1)];
-            return hermite(channel, ends, slopes, F::splat(s, span.t), F::splat(s, span.length));
-        }
-        _ => {
-            let mut values = Block::ZERO;
-            call_closures(packet, channel, time, &mut values);
-            return Wide::load(s, &values.0);
-        }
-    };
-    if N == 4 && channel == Channel::Rotation {
-        slerp.between(from.resize(), to.resize(), (1_u32.wrapping_shl(count as u32) - 1) as u8).resize()
-    } else {
-        from + (to - from) * F::splat(s, span.t)
+    if let Some(values) = sample_straight_packet(s, packet, channel, span, slerp) {
+        return values;
     }
+    let PacketKeys::Cubic(floats) = &packet.keys else {
+        let mut values = Block::ZERO;
+        call_closures(packet, channel, time, &mut values);
+        return Wide::load(s, &values.0);
+    };
+    let (count, key, next) = (usize::from(packet.curves), span.key as usize, span.next as usize);
+    let ends = [vector(s, floats, count, 3 * key), vector(s, floats, count, 3 * next)];
+    let slopes = [vector(s, floats, count, 3 * key + 2), vector(s, floats, count, 3 * next + 1)];
+    hermite(channel, ends, slopes, F::splat(s, span.t), F::splat(s, span.length))
 }
 
-/// [`sample_packet`] for what most packets are: exact, linear, and without a long turn between the two keys.
-///
-/// A loop that leaves the others to a call keeps its values in registers.
+/// [`sample_packet`] for linear keys and steps, which most are. A loop that leaves the others to a call keeps its values
+/// in registers.
 #[inline(always)]
-pub(crate) fn sample_usual_packet<S: Simd, const N: usize>(
+pub(crate) fn sample_straight_packet<S: Simd, const N: usize>(
     s: S,
     packet: &Packet,
     channel: Channel,
     span: &KeySpan,
     slerp: &NearSlerp<S>,
 ) -> Option<Wide<S, N>> {
-    let (PacketKeys::Linear(floats), count) = (&packet.keys, usize::from(packet.curves)) else { return None };
-    let (from, to) =
-        (vector::<S, N>(s, floats, count, span.key as usize), vector(s, floats, count, span.next as usize));
-    if N == 4 && channel == Channel::Rotation {
-        let (near, far) = slerp.series(from.resize(), to.resize());
-        (far.lanes().trailing_zeros() as usize >= count).then_some(near.resize())
+    let (count, key, next) = (usize::from(packet.curves), span.key as usize, span.next as usize);
+    let (from, to) = if let PacketKeys::Linear(floats) = &packet.keys {
+        (vector::<S, N>(s, floats, count, key), vector(s, floats, count, next))
     } else {
-        Some(from + (to - from) * F::splat(s, span.t))
-    }
+        cold_path();
+        match &packet.keys {
+            PacketKeys::Quantized(depth, words) if N >= 3 => dequantize_pair(s, *depth, words, count, [key, next]),
+            PacketKeys::Step(floats) => return Some(vector(s, floats, count, key)),
+            _ => return None,
+        }
+    };
+    Some(if N == 4 && channel == Channel::Rotation {
+        slerp.between(from.resize(), to.resize(), 1_u32.wrapping_shl(count as u32).wrapping_sub(1) as u8).resize()
+    } else {
+        from + (to - from) * F::splat(s, span.t)
+    })
 }
 
 /// The constants of a block, and its straight lines at a place between their two keys, given the rows at each.

@@ -90,6 +90,10 @@ impl GlobalTransform {
     /// Word by word, which is inlined, where comparing the bytes would call the C library.
     #[inline(always)]
     pub(crate) fn has_bits_of(&self, other: &Self) -> bool {
+        // What has changed at all has mostly moved.
+        if self.rows()[0][3].to_bits() != other.rows()[0][3].to_bits() {
+            return false;
+        }
         let [own, other] = [self, other].map(|matrix| bytemuck::cast::<_, [u64; 6]>(*matrix));
         own.into_iter().zip(other).fold(0, |any, (own, other)| any | own ^ other) == 0
     }

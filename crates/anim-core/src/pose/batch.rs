@@ -16,7 +16,6 @@ use super::solvers::{Controls, Moment, SolverBatch, SolverStage};
 use crate::asset::{RigData, TRANSFORM_ROWS, TransformBlock};
 use crate::channel::{Channel, Channels};
 use crate::eval::Frame;
-use crate::math::GlobalTransform;
 use crate::report::{Fault, FaultKind};
 use crate::simd::{LANES, Lanes, Simd, outline};
 use crate::support::{Flicks, Lookahead};
@@ -206,17 +205,9 @@ impl Stages {
         *own = controls[0].take();
     }
 
-    /// Takes the transposed poses to matrices under these roots.
     #[inline(always)]
-    pub(super) fn propagate<S: Simd>(
-        &mut self,
-        s: S,
-        rig: &RigData,
-        roots: [&GlobalTransform; LANES],
-        ahead: &mut Lookahead,
-    ) -> &JointMatrices {
-        self.matrices.compute(s, rig, roots, ahead);
-        &self.matrices
+    pub(super) fn matrices(&mut self) -> &mut JointMatrices {
+        &mut self.matrices
     }
 }
 

@@ -1,10 +1,10 @@
 //! Reading a clip into the blocks of a pose: first its constants, and then its keys.
 
 use super::parts::{Part, each_part};
-use crate::asset::{BlockCurves, LaidPacket, Layout, Packet, PacketKeys, Route, TRANSFORM_ROWS, block_bit};
+use crate::asset::{BlockCurves, LaidPacket, Layout, Route, TRANSFORM_ROWS, block_bit};
 use crate::channel::Channel;
 use crate::curve::KeySpan;
-use crate::eval::{sample_lines, sample_packet, sample_usual_packet};
+use crate::eval::{sample_lines, sample_packet, sample_straight_packet};
 use crate::simd::{F, Lanes, NearSlerp, Simd, Wide, outline};
 use crate::support::{Flicks, cold_path};
 
@@ -30,6 +30,13 @@ impl<'a> ClipNow<'a> {
     #[inline(always)]
     pub(super) fn reach<const R: usize>(self, count: usize) -> usize {
         if R == TRANSFORM_ROWS { count.min(self.transforms.len()) } else { count }
+    }
+
+    /// The lanes of each part that have a curve, in a block of a transform that has no constants.
+    #[inline(always)]
+    pub(super) fn blank_lanes<const R: usize>(self, block: usize) -> Option<[u8; 3]> {
+        let [position, rotation, scale] = self.transforms.get(block).filter(|_| R == TRANSFORM_ROWS)?;
+        position.is_blank.then_some([position.lanes, rotation.lanes, scale.lanes])
     }
 
     /// One block within its [reach](Self::reach), with 0 in the lanes that have no curve or wait for keys. Also gives
@@ -78,14 +85,16 @@ impl<'a> ClipNow<'a> {
         let (packets, routes) = (self.layout.packets_of(part.channel()), &self.layout.routes[..]);
         let wanted = if matches!(part.channel(), Channel::Float(_)) { wanted & block_bit(first) } else { wanted };
         let mut rest = packets;
-        if let Some(LaidPacket { times, packet: Packet { keys: PacketKeys::Linear(_), .. }, .. }) = packets.first() {
+        'straight: while let [LaidPacket { times, .. }, ..] = rest {
             let span = self.spans[*times as usize];
             let slerp = NearSlerp::new(F::splat(s, span.t));
             while let [laid, later @ ..] = rest
                 && laid.times == *times
             {
                 if laid.blocks & wanted != 0 {
-                    let Some(keys) = sample_usual_packet(s, &laid.packet, part.channel(), &span, &slerp) else { break };
+                    let Some(keys) = sample_straight_packet(s, &laid.packet, part.channel(), &span, &slerp) else {
+                        break 'straight;
+                    };
                     deliver(keys, laid.routes(routes), part, first, values);
                 }
                 rest = later;

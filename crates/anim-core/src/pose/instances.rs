@@ -4,6 +4,8 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use glam::Vec4;
+
 use super::batch::{PoseScratch, Reader};
 use super::dirty::DirtyState;
 use super::gaps::Gaps;
@@ -157,7 +159,11 @@ impl Instances {
     #[inline]
     pub(crate) fn set_placement(&mut self, index: u32, placement: &GlobalTransform) -> Result<()> {
         if !self.instance(index).placement.has_bits_of(placement) {
-            finite("a placement", placement.rows().as_flattened())?;
+            // One sum nearly always tells.
+            let [a, b, c] = placement.rows().map(Vec4::from_array);
+            if !(a + b + c).element_sum().is_finite() {
+                finite("a placement", placement.rows().as_flattened())?;
+            }
             let instance = self.instance_mut(index);
             (instance.placement, instance.moved) = (*placement, true);
         }

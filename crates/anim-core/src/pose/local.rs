@@ -104,7 +104,7 @@ impl LocalPoses {
                 *pose = &elsewhere[member].unwrap_or_else(|| &self.all[member * len..])[..len];
             }
             for (half, four) in joints.iter_mut().enumerate() {
-                ahead.fetch(8);
+                ahead.fetch(6);
                 let mut blocks = [&BLANK; LANES];
                 for lane in 0..LANES {
                     blocks[lane] = &poses[lane][half / 2];

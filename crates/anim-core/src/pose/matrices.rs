@@ -8,7 +8,7 @@ use super::local::{Elsewhere, LocalPoses, WideLocal};
 use crate::asset::{Joint, PART_STARTS, RigData};
 use crate::channel::pad;
 use crate::math::GlobalTransform;
-use crate::simd::{F, LANES, Lanes, Simd, Wide, WideAffine, outline};
+use crate::simd::{F, LANES, Lanes, Simd, Wide, WideAffine};
 use crate::support::{Lookahead, cold_path};
 
 /// Where each column of a matrix lies among its rows of lanes. The translation takes the place of the local position.
@@ -50,15 +50,19 @@ impl JointMatrices {
 
     /// Under the placements the matrices are in world space, which saves a product for each joint.
     /// Under the identity they are in model space.
-    #[inline(never)]
+    ///
+    /// Each goes to `finish` with its joint, and with whether all so far [are safe](Self::are_safe). This loop keeps the
+    /// multipliers busy and little else, so shuffles and stores cost far less in here than in a loop of their own.
+    #[inline(always)]
     pub(super) fn compute<S: Simd>(
         &mut self,
         s: S,
         rig: &RigData,
         roots: [&GlobalTransform; LANES],
         ahead: &mut Lookahead,
+        mut finish: impl FnMut(usize, &[Lanes; 12], bool),
     ) {
-        self.are_safe = outline!(s, {
+        self.are_safe = {
             let root = WideAffine::gather(s, roots.map(GlobalTransform::rows));
             let matrices = Cell::from_mut(&mut self.matrices[..]).as_slice_of_cells();
             let above_roots = Place::of(&matrices[rig.joints.len()]);
@@ -67,34 +71,48 @@ impl JointMatrices {
             }
             let (mut size, mut cursor) = (F::splat(s, 0.0), ahead.cursor());
             for link in &rig.order {
-                cursor.fetch(4);
+                cursor.fetch(6);
                 let (own, parent) =
                     (Place::of(&matrices[link.joint as usize]), Place::of(&matrices[link.parent as usize]));
                 if link.has_matrix {
                     cold_path();
                     let local = as_written(s, &rig.joints[link.joint as usize], &WideLocal::load(s, &own.rows()));
                     for column in 0..4 {
-                        size = size + own.set_product(parent, column, local.column(column));
+                        own.set_product(parent, column, local.column(column));
                     }
-                    continue;
+                } else {
+                    // In this order each column replaces only what has been read, and few values are in registers at once.
+                    let [position, rotation, scale] = PART_STARTS;
+                    own.set_product(parent, 3, own.get(s, position));
+                    let rotation = own.get::<S, 4>(s, rotation);
+                    let [x, y] = own.get(s, scale).0;
+                    own.set_product(parent, 0, rotation.axis(0) * x);
+                    own.set_product(parent, 1, rotation.axis(1) * y);
+                    own.set_product(parent, 2, rotation.axis(2) * own.get::<S, 1>(s, scale + 2).0[0]);
                 }
-                // In this order each column replaces only what has been read, and few values are in registers at once.
-                let [position, rotation, scale] = PART_STARTS;
-                size = size + own.set_product(parent, 3, own.get(s, position));
-                let rotation = own.get::<S, 4>(s, rotation);
-                let [x, y] = own.get(s, scale).0;
-                size = size + own.set_product(parent, 0, rotation.axis(0) * x);
-                size = size + own.set_product(parent, 1, rotation.axis(1) * y);
-                size = size + own.set_product(parent, 2, rotation.axis(2) * own.get::<S, 1>(s, scale + 2).0[0]);
+                let matrix = Place(black_box(own.0)).rows();
+                size = size + magnitude(s, &matrix);
+                finish(link.joint as usize, &matrix, size.below(rig.safe_size).lanes() == u8::MAX);
             }
             size.below(rig.safe_size).lanes() == u8::MAX
-        });
+        };
     }
 
     #[inline(always)]
     pub(super) fn all(&self) -> &[[Lanes; 12]] {
         &self.matrices
     }
+}
+
+/// The sum of the absolute values.
+#[inline(always)]
+fn magnitude<S: Simd>(s: S, matrix: &[Lanes; 12]) -> F<S> {
+    let [a, b, c] = WideAffine::load(s, matrix).0;
+    let mut sums = a;
+    for axis in 0..4 {
+        sums.0[axis] = a.0[axis].abs() + b.0[axis].abs() + c.0[axis].abs();
+    }
+    sums.sum()
 }
 
 /// One row of a matrix that [`JointMatrices::compute`] has left.
@@ -140,16 +158,15 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// Sets one column of `parent * local` from that of `local`. Gives the sum of its absolute values.
+    /// Sets one column of `parent * local` from that of `local`.
     #[inline(always)]
-    fn set_product<S: Simd>(self, parent: Self, column: usize, local: Wide<S, 3>) -> F<S> {
+    fn set_product<S: Simd>(self, parent: Self, column: usize, local: Wide<S, 3>) {
         let ([x, y, z], [a, b, c, translation]) = (local.0, COLUMN_STARTS);
         // Read again for each column, the parent needs no registers, and nothing has to be put aside on the stack.
         let (s, parent) = (x.simd(), Self(black_box(parent.0)));
         let turned = parent.get(s, a) * x + parent.get(s, b) * y + parent.get(s, c) * z;
         let product = if column == 3 { turned + parent.get(s, translation) } else { turned };
         self.set(COLUMN_STARTS[column], product);
-        product.0[0].abs() + product.0[1].abs() + product.0[2].abs()
     }
 }
 

@@ -133,7 +133,7 @@ impl<'a, const R: usize> Shares<'a, R> {
             }
             let value = &layer.values[block];
             unlike |= u32::from_ne_bytes(layer.weights[block].lanes) ^ u32::from_ne_bytes(lanes);
-            each_part!(R, channel, part => {
+            each_part!(R, channel, part => if lanes[part.index()] != 0 {
                 let own = share_of(part.channel().algebra(), part.load(s, value), part.load(s, heaviest), share);
                 part.store(part.load(s, &sum) + own, &mut sum);
             });

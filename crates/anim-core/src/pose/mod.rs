@@ -28,6 +28,7 @@ mod key_prefetch;
 mod local;
 mod lod;
 mod matrices;
+mod members;
 mod memory;
 mod mixing;
 mod outfits;

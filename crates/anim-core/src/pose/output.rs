@@ -9,7 +9,7 @@ use super::matrices::{JointMatrices, row_of, whole};
 use crate::asset::RigData;
 use crate::math::GlobalTransform;
 use crate::simd::{LANES, Simd, Wide, WideAffine, outline};
-use crate::support::Lookahead;
+use crate::support::{Lookahead, cold_path};
 
 type Rows = [[f32; 4]; 3];
 
@@ -34,6 +34,12 @@ pub(super) struct Outcome {
 }
 
 impl Destinations<'_> {
+    #[inline(always)]
+    pub(super) fn fill_spare_lanes(&mut self, members: usize) {
+        let last = self.starts[members - 1];
+        self.starts.iter_mut().skip(members).for_each(|start| *start = last);
+    }
+
     /// `len` matrices of each lane, from its `first` on.
     #[inline(always)]
     fn lists(&mut self, first: usize, len: usize) -> Lists<'_> {
@@ -104,23 +110,34 @@ impl Outcome {
     }
 }
 
+/// Takes the transposed poses to matrices under these roots, and writes them.
 #[inline(never)]
 pub(super) fn write_world<S: Simd>(
     s: S,
     rig: &RigData,
-    matrices: &JointMatrices,
+    roots: [&GlobalTransform; LANES],
+    matrices: &mut JointMatrices,
     world: &mut Destinations<'_>,
     outcome: &mut Outcome,
+    ahead: &mut Lookahead,
 ) {
     outline!(s, {
-        let (world, joints, mut first) = (world.lists(0, rig.joints.len()), &matrices.all()[..rig.joints.len()], 0);
-        while first < joints.len() && !outcome.is_known(matrices) {
-            world.at(first).compare_and_put(s, whole(s, &joints[first]), outcome);
-            first += 1;
-        }
-        for (joint, matrix) in (first..).zip(&joints[first..]) {
-            world.at(joint).put(whole(s, matrix));
-        }
+        let world = world.lists(0, rig.joints.len());
+        matrices.compute(
+            s,
+            rig,
+            roots,
+            ahead,
+            #[inline(always)]
+            |joint, matrix, is_safe| {
+                if is_safe && outcome.changed == u8::MAX {
+                    world.at(joint).put(whole(s, matrix));
+                } else {
+                    cold_path();
+                    world.at(joint).compare_and_put(s, whole(s, matrix), outcome);
+                }
+            },
+        );
     });
 }
 
@@ -144,7 +161,7 @@ pub(super) fn write_palettes<S: Simd>(
             }
             let mut cursor = ahead.cursor();
             for entry in first..joints.len() {
-                cursor.fetch(5);
+                cursor.fetch(3);
                 let (places, world) = (palette.at(entry), &worlds[joints[entry]]);
                 let bind = WideAffine::splat(s, binds[entry].rows());
                 for row in 0..3 {

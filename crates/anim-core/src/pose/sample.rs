@@ -12,7 +12,7 @@ use crate::asset::{Layout, TRANSFORM_ROWS, block_bit};
 use crate::channel::{Channel, Channels};
 use crate::eval::{blend_weights, carrying};
 use crate::layer::{Body, EntryBlock, RigEntry, RigStack};
-use crate::simd::{F, Lanes, Simd, outline};
+use crate::simd::{F, Lanes, Mask, Simd, Wide, outline};
 
 /// The stack of one instance, for a run of its blocks of `R` rows each.
 pub(super) struct StackView<'a, const R: usize> {
@@ -134,7 +134,18 @@ impl<const R: usize> StackView<'_, R> {
         let clip = self.clip_now(layer, layout);
         let (base, reach) = (&base[..values.len()], clip.reach::<R>(values.len()));
         for index in 0..reach {
+            if let Some(lanes) = clip.blank_lanes::<R>(index) {
+                each_part!(R, self.channel, part => {
+                    let kept = Mask::of(s, !lanes[part.index()]);
+                    part.store(part.load(s, &base[index]).only(kept), &mut values[index]);
+                });
+                continue;
+            }
             let ((rows, lanes), base) = (clip.constants::<S, R>(s, self.channel, self.first() + index), &base[index]);
+            if R == TRANSFORM_ROWS && lanes == [u8::MAX, u8::MAX, u8::MAX, 0] {
+                Wide::<S, R>::load(s, &rows).store(&mut values[index]);
+                continue;
+            }
             each_part!(R, self.channel, part => {
                 let value = part.load(s, &rows).filled(lanes[part.index()], part.load(s, base));
                 part.store(value, &mut values[index]);

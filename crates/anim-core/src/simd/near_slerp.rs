@@ -8,6 +8,7 @@ use fearless_simd::Simd;
 
 use super::float::{F, Mask};
 use super::vector::Wide;
+use crate::support::cold_path;
 
 const TERMS: usize = 4;
 
@@ -45,19 +46,17 @@ impl<S: Simd> NearSlerp<S> {
     /// values, and lanes that are far apart take the general way.
     #[inline(always)]
     pub(crate) fn between(&self, from: Wide<S, 4>, to: Wide<S, 4>, wanted: u8) -> Wide<S, 4> {
-        let (near, far) = self.series(from, to);
-        if far.lanes() & wanted == 0 { near } else { from.slerp(to, self.t).or(far, near) }
-    }
-
-    /// [`between`](Self::between) for the lanes that are near. Also gives those that are not.
-    #[inline(always)]
-    pub(crate) fn series(&self, from: Wide<S, 4>, to: Wide<S, 4>) -> (Wide<S, 4>, Mask<S>) {
         let step = to - from;
         let y = step.dot(step) * 0.5;
         // Where a curve hardly moves, the square of `y` itself would be subnormal, which is slow.
         let square = (y + NEGLIGIBLE) * (y + NEGLIGIBLE);
         let (second, both) = (series(&self.second, y, square), series(&self.both, y, square));
-        (from + (step * (self.t + second) + from * both), y.above(NEAR))
+        let (near, far) = (from + (step * (self.t + second) + from * both), y.above(NEAR));
+        if far.lanes() & wanted == 0 {
+            return near;
+        }
+        cold_path();
+        from.slerp(to, self.t).or(far, near)
     }
 }
 

@@ -36,6 +36,11 @@ impl Lookahead {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        (self.current, self.count) = (0..0, 0);
+    }
+
     /// Asks for the next few cache lines.
     #[inline(always)]
     pub(crate) fn fetch(&mut self, lines: usize) {

@@ -130,8 +130,11 @@ impl Lists {
                 drafts.iter().zip(channels).flat_map(|(draft, channel)| &draft.constants[end].0[..channel.width()]);
             self.add_constants(&rows.copied().collect::<Vec<_>>())
         });
+        let is_zero = |block: &Block<4>| block.0.iter().all(|row| row.0.map(f32::to_bits) == [0; LANES]);
+        let is_blank = drafts.iter().all(|draft| draft.constants.iter().all(is_zero));
         core::array::from_fn(|part| {
-            let (curves, width) = (BlockCurves { constants, line_ends, ..drafts[part].curves }, channels[part].width());
+            let (curves, width) =
+                (BlockCurves { constants, line_ends, is_blank, ..drafts[part].curves }, channels[part].width());
             (constants, line_ends) = (constants + width as u32, line_ends + width as u32);
             curves
         })

@@ -72,6 +72,8 @@ pub(crate) struct BlockCurves {
     pub(super) arrival_count: u8,
     /// The joints that have a curve.
     pub(crate) lanes: u8,
+    /// Keys bring all that the block has in any channel, so its constants are all 0.
+    pub(crate) is_blank: bool,
 }
 
 /// Some lanes of a packet, and the lanes of a block that they go to.
@@ -112,7 +114,8 @@ impl LaidPacket {
 }
 
 impl BlockCurves {
-    pub(crate) const NONE: Self = Self { constants: 0, line_ends: 0, first_arrival: 0, arrival_count: 0, lanes: 0 };
+    pub(crate) const NONE: Self =
+        Self { constants: 0, line_ends: 0, first_arrival: 0, arrival_count: 0, lanes: 0, is_blank: true };
 
     #[inline(always)]
     pub(crate) fn has_lines(&self) -> bool {
