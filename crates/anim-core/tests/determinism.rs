@@ -5,9 +5,9 @@ use anim_core::{Executor, Serial, SimdLevel};
 use anim_testkit::executors::{Recording, Repeating, Reversing, Skipping};
 use anim_testkit::{Fallible, medley};
 
-/// This changes only with the scene or with the arithmetic, and the second breaks replays that users have stored.
+/// This changes only with the scene, the ids that layers get or the arithmetic, and the last breaks replays that users have stored.
 /// A release with other arithmetic needs a new version, since a save compares asset values only within one version.
-const GOLDEN: &str = "24fad207f5b7d966";
+const GOLDEN: &str = "777da46128db9816";
 
 #[track_caller]
 fn assert_golden(level: SimdLevel, executor: &dyn Executor, how: &str) {

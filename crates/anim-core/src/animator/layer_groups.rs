@@ -56,13 +56,13 @@ impl LayerGroupMut<'_> {
     ///
     /// A group has no base, so it refuses a motion that starts from the current value, takes over or commits.
     pub fn play(&mut self, motion: impl Into<Motion>) -> Result<LayerId> {
-        self.playback.play(self.playback.in_group(self.slot), motion.into())
+        self.playback.play(self.playback.in_group(self.slot), &mut motion.into())
     }
 
     /// Fades a motion in as a Mix layer, while the group's other Mix layers fade out and end.
     /// In an empty group it fades in over the layers beneath.
     pub fn cross_fade(&mut self, motion: impl Into<Motion>, seconds: impl Into<f64>) -> Result<LayerId> {
-        self.playback.cross_fade(self.playback.in_group(self.slot), motion.into(), seconds.into())
+        self.playback.cross_fade(self.playback.in_group(self.slot), &mut motion.into(), seconds.into())
     }
 
     /// [Fades out](Animator::fade_out) each of its layers that would not be gone sooner. The group stays.

@@ -15,8 +15,10 @@ impl Animator {
     ///
     /// Playing on a channel that is Off, or that the target lacks, is no error: see
     /// [`masked_channels`](Self::masked_channels).
+    #[inline(always)]
     pub fn play(&mut self, subject: impl Into<Subject>, motion: impl Into<Motion>) -> Result<LayerId> {
-        self.playback.play(self.playback.destination(subject.into())?, motion.into())
+        let mut motion = motion.into();
+        self.playback.play_on(subject.into(), &mut motion)
     }
 
     /// [`play`](Self::play) on each of some targets, with the motion that `motion_of` gives for its index.
@@ -30,8 +32,8 @@ impl Animator {
     ) -> Vec<Result<LayerId>> {
         let mut layers = Vec::with_capacity(ids.len());
         self.playback.for_each_target(ids, |playback, index| {
-            let (to, motion) = (playback.destination(ids[index].into()), motion_of(index).into());
-            layers.push(to.and_then(|to| playback.play(to, motion)));
+            let (to, mut motion) = (playback.destination(ids[index].into()), motion_of(index).into());
+            layers.push(to.and_then(|to| playback.play(to, &mut motion)));
         });
         layers
     }
@@ -46,7 +48,7 @@ impl Animator {
         motion: impl Into<Motion>,
         seconds: impl Into<f64>,
     ) -> Result<LayerId> {
-        self.playback.cross_fade(self.playback.destination(subject.into())?, motion.into(), seconds.into())
+        self.playback.cross_fade(self.playback.destination(subject.into())?, &mut motion.into(), seconds.into())
     }
 
     /// Removes a layer at once. Its channels return to the base, or to the other layers.

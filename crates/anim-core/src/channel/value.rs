@@ -128,7 +128,7 @@ impl Value {
 
 impl Channel {
     /// A value from the caller: finite, and normalised if it is a rotation.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn checked(self, raw: Raw) -> Result<Raw> {
         match self {
             Self::Rotation => unit_rotation(self.noun(), raw),
@@ -145,8 +145,14 @@ impl Channel {
 
     /// What errors call a value of this channel.
     pub(crate) const fn noun(self) -> &'static str {
-        ["a position", "a rotation", "a scale", "a colour", "a visibility", "a float"]
-            [if self.code() < Self::FIXED { self.code() } else { Self::FIXED }]
+        match self {
+            Self::Position => "a position",
+            Self::Rotation => "a rotation",
+            Self::Scale => "a scale",
+            Self::Color => "a colour",
+            Self::Visibility => "a visibility",
+            Self::Float(_) => "a float",
+        }
     }
 }
 

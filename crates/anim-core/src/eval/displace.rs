@@ -91,6 +91,10 @@ fn decaying<S: Simd>(decay: F<S>, swing: F<S>, t: F<S>) -> (F<S>, F<S>) {
     let angle = frequency * t;
     let swinging = (envelope * (angle * FRAC_1_PI).cos_pi(), envelope * (angle * FRAC_1_PI).sin_pi() / frequency);
 
+    // An overdamped spring is rare.
+    if swing.below(0.0).lanes() == 0 {
+        return swinging;
+    }
     let (slow, fast) = (((frequency - decay) * t * LOG2_E).exp2(), ((frequency + decay) * t * -LOG2_E).exp2());
     // Near critical damping the two exponentials cancel, and the series of sinh takes over.
     let square = angle * angle;

@@ -28,7 +28,7 @@ impl LayerEntry {
                 let time = place.time.0 - i64::from(place.ramp.slope < 0.0);
                 let frame = (time / length.0).clamp(0, i64::from(count) - 1);
                 place.ramp = place.ramp.confine(length * frame, length * (frame + 1)).held_at(place.time);
-                self.set_ends(Channel::Float(float), [[(i64::from(first) + frame) as f32; 4]; 2]);
+                self.set_ends(Channel::Float(float), &[[(i64::from(first) + frame) as f32; 4]; 2]);
             }
             PartKind::Tween { ends, .. } => {
                 for (channel, [_, change]) in ends.each() {
@@ -40,7 +40,7 @@ impl LayerEntry {
                     let change = from_fn(|axis| if is_left_out(axis) { identity[axis] } else { change[axis] });
                     self.set_ends(
                         channel,
-                        [cycles, cycles + 1.0].map(|count| repeated(channel.algebra(), change, count)),
+                        &[cycles, cycles + 1.0].map(|count| repeated(channel.algebra(), change, count)),
                     );
                 }
             }

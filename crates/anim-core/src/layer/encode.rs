@@ -11,38 +11,49 @@ use crate::channel::{Axes, Channel, Channels, Raw};
 use crate::motion::{Action, Blend, CapturedEnd, Ease, Part, PartKind, TweenEnds};
 
 impl LayerEntry {
-    #[inline]
+    /// An entry is large, so it is filled in where it is to stay.
+    #[inline(always)]
     pub(crate) fn of_part(part: &Part) -> Self {
-        let mut entry = match part.kind {
-            PartKind::Wait => Self::new(Shape::WAIT),
-            PartKind::Tween { ends, captures, .. } => Self::tween(ends, captures),
-            PartKind::Flipbook { float, .. } => Self::new(Shape::of(Kind::Tween, Channel::Float(float))),
-            PartKind::Turn { vector, .. } => Self::displacing(Kind::Turn, Channel::Rotation, vector, None),
-            PartKind::Spin { axis, radians_per_second } => {
-                Self::displacing(Kind::Spin, Channel::Rotation, axis.map(|x| x * TAU), Some(radians_per_second))
-            }
-            PartKind::Wave { channel, reach, hertz } => Self::displacing(Kind::Wave, channel, reach, Some(hertz)),
-            PartKind::Shake { channel, reach, hertz, seed } => {
-                let mut entry = Self::displacing(Kind::Shake, channel, reach, Some(hertz));
-                // Each channel gets noise of its own.
-                entry.params[param::SEED] =
-                    f32::from_bits(seed ^ (channel.code() as u32 + 1).wrapping_mul(0x3D4D_51CB));
-                entry
-            }
-            PartKind::Spring { channel, goal, decay, swing } => {
-                let mut entry = Self::new(Shape::of(Kind::Spring, channel));
-                entry.header.set(CAPTURES, true);
-                entry.put(entry.shape.goal(), goal);
-                (entry.params[param::RATE], entry.params[param::SWING]) = (decay, swing);
-                entry
-            }
-        };
-        entry.header.flags |= blend_flags(part.blend) | part.ease().map_or(0, ease_flags);
-        entry.header.set(TAKES_OVER, part.takes_over);
-        if part.axes != Axes::ALL {
-            part.channels().for_each(|channel| entry.give_up(channel, Axes::ALL.without(part.axes)));
-        }
+        let mut entry = Self::new(shape_of(&part.kind));
+        entry.encode(part);
         entry
+    }
+
+    fn encode(&mut self, part: &Part) {
+        match part.kind {
+            PartKind::Wait | PartKind::Flipbook { .. } => {}
+            PartKind::Tween { ref ends, captures, .. } => {
+                match ends {
+                    TweenEnds::One(channel, ends) => self.set_ends(*channel, ends),
+                    TweenEnds::Transform(all) => {
+                        Channel::TRANSFORM
+                            .into_iter()
+                            .zip(all)
+                            .for_each(|(channel, ends)| self.set_ends(channel, ends));
+                    }
+                }
+                self.header.set(CAPTURES, captures.is_some());
+                self.header.set(REVERSED, captures == Some(CapturedEnd::Last));
+            }
+            PartKind::Turn { vector, .. } => self.put(self.shape.reach(), vector),
+            PartKind::Spin { axis, radians_per_second } => self.displace(axis.map(|x| x * TAU), radians_per_second),
+            PartKind::Wave { reach, hertz, .. } => self.displace(reach, hertz),
+            PartKind::Shake { channel, reach, hertz, seed } => {
+                self.displace(reach, hertz);
+                // Each channel gets noise of its own.
+                self.params[param::SEED] = f32::from_bits(seed ^ (channel.code() as u32 + 1).wrapping_mul(0x3D4D_51CB));
+            }
+            PartKind::Spring { goal, decay, swing, .. } => {
+                self.header.set(CAPTURES, true);
+                self.put(self.shape.goal(), goal);
+                (self.params[param::RATE], self.params[param::SWING]) = (decay, swing);
+            }
+        }
+        self.header.flags |= blend_flags(part.blend) | part.ease().map_or(0, ease_flags);
+        self.header.set(TAKES_OVER, part.takes_over);
+        if part.axes != Axes::ALL {
+            part.channels().for_each(|channel| self.give_up(channel, Axes::ALL.without(part.axes)));
+        }
     }
 
     /// The entry of a leaf of the sequence in a slot, with nothing captured.
@@ -86,32 +97,25 @@ impl LayerEntry {
         self
     }
 
-    #[inline]
-    fn tween(ends: TweenEnds, captures: Option<CapturedEnd>) -> Self {
-        let mut entry;
-        match ends {
-            TweenEnds::One(channel, ends) => {
-                entry = Self::new(Shape::of(Kind::Tween, channel));
-                entry.set_ends(channel, ends);
-            }
-            TweenEnds::Transform(all) => {
-                entry = Self::new(Shape::TRANSFORM_TWEEN);
-                Channel::TRANSFORM.into_iter().zip(all).for_each(|(channel, ends)| entry.set_ends(channel, ends));
-            }
-        }
-        entry.header.set(CAPTURES, captures.is_some());
-        entry.header.set(REVERSED, captures == Some(CapturedEnd::Last));
-        entry
+    /// For an entry that displaces the identity of its channel in cycles.
+    fn displace(&mut self, reach: Raw, rate: f32) {
+        self.put(self.shape.reach(), reach);
+        self.params[param::RATE] = rate;
     }
+}
 
-    /// An entry that displaces the identity of a channel.
-    fn displacing(kind: Kind, channel: Channel, reach: Raw, rate: Option<f32>) -> Self {
-        let mut entry = Self::new(Shape::of(kind, channel));
-        entry.put(entry.shape.reach(), reach);
-        if let Some(rate) = rate {
-            entry.params[param::RATE] = rate;
-        }
-        entry
+#[inline]
+fn shape_of(kind: &PartKind) -> Shape {
+    match *kind {
+        PartKind::Wait => Shape::WAIT,
+        PartKind::Tween { ends: TweenEnds::One(channel, _), .. } => Shape::of(Kind::Tween, channel),
+        PartKind::Tween { ends: TweenEnds::Transform(_), .. } => Shape::TRANSFORM_TWEEN,
+        PartKind::Flipbook { float, .. } => Shape::of(Kind::Tween, Channel::Float(float)),
+        PartKind::Turn { .. } => Shape::of(Kind::Turn, Channel::Rotation),
+        PartKind::Spin { .. } => Shape::of(Kind::Spin, Channel::Rotation),
+        PartKind::Wave { channel, .. } => Shape::of(Kind::Wave, channel),
+        PartKind::Shake { channel, .. } => Shape::of(Kind::Shake, channel),
+        PartKind::Spring { channel, .. } => Shape::of(Kind::Spring, channel),
     }
 }
 

@@ -107,7 +107,7 @@ impl LayerEntry {
 
     /// Sets both ends of one channel of a tween.
     #[inline]
-    pub(crate) fn set_ends(&mut self, channel: Channel, ends: [Raw; 2]) {
+    pub(crate) fn set_ends(&mut self, channel: Channel, ends: &[Raw; 2]) {
         let [first, last] = self.shape.ends(channel);
         self.put(first, ends[0]);
         self.put(last, ends[1]);
@@ -145,7 +145,7 @@ impl LayerEntry {
             let ends = self.shape.ends(channel);
             self.put(ends[usize::from(self.header.has(REVERSED))], value);
             if channel == Channel::Rotation {
-                self.set_ends(channel, [self.get(ends[0]), self.get(ends[1])]);
+                self.set_ends(channel, &[self.get(ends[0]), self.get(ends[1])]);
             }
         }
     }

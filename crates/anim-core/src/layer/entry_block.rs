@@ -4,8 +4,8 @@ use alloc::boxed::Box;
 use alloc::vec;
 
 use super::entry::{Header, LayerEntry};
-use super::shape::{Shape, param};
-use crate::channel::Channel;
+use super::shape::{Field, Shape, param};
+use crate::channel::{Channel, Raw};
 use crate::simd::{LANES, Lanes};
 use crate::support::clone_in_place;
 
@@ -129,6 +129,12 @@ impl EntryRef<'_> {
             *param = lanes[self.lane];
         }
         entry
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, field: Field) -> Raw {
+        let lanes = &self.block.params[field.at..field.end()];
+        core::array::from_fn(|axis| lanes.get(axis).map_or(0.0, |lanes| lanes[self.lane % LANES]))
     }
 
     /// Whether it carries a channel. A clip that has any float is taken to carry them all.

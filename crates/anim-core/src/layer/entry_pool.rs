@@ -48,15 +48,17 @@ pub(crate) struct BlockInfo {
 #[derive(Debug)]
 pub(crate) struct Shelf {
     pub(crate) shape: Shape,
-    pub(crate) blocks: Vec<BlockInfo>,
+    pub(super) blocks: Vec<BlockInfo>,
     /// For each of those: the lanes that hold an entry.
-    pub(crate) used: Vec<u8>,
+    pub(super) used: Vec<u8>,
     /// All before this place are full. A new entry takes the first lane that is free, so that after a burst those that
     /// remain close ranks, and do not keep many blocks busy with one lane each.
-    pub(super) full: usize,
+    pub(super) full: u32,
+    /// All from this place on are empty, as a burst leaves them.
+    pub(super) end: u32,
 }
 
-clone_in_place!(Shelf { shape, blocks, used, full });
+clone_in_place!(Shelf { shape, blocks, used, full, end });
 
 #[derive(Debug, Default)]
 pub(crate) struct EntryPool {
@@ -73,9 +75,15 @@ impl Shelf {
     /// The place of the first block that has an unused lane, or else the number of blocks.
     #[inline]
     fn first_with_room(&self) -> usize {
-        let runs = self.used[self.full..].as_chunks::<16>().0;
-        let start = self.full + 16 * runs.iter().take_while(|&&run| run == [u8::MAX; 16]).count();
+        let runs = self.used[self.full as usize..].as_chunks::<16>().0;
+        let start = self.full as usize + 16 * runs.iter().take_while(|&&run| run == [u8::MAX; 16]).count();
         start + self.used[start..].iter().take_while(|&&lanes| lanes == u8::MAX).count()
+    }
+
+    /// Its blocks as far as the last that holds an entry, each with the lanes that do.
+    #[inline(always)]
+    pub(crate) fn front(&self) -> (&[BlockInfo], &[u8]) {
+        (&self.blocks[..self.end as usize], &self.used[..self.end as usize])
     }
 
     /// The one float that its entries drive, if they are of that sort.
@@ -131,7 +139,8 @@ impl EntryPool {
     pub(super) fn add(&mut self, row: usize, entry: &LayerEntry) -> Address {
         let index = self.find_shelf(entry.shape).unwrap_or_else(|index| {
             self.shelves.reserve_exact(self.shelves.len() / 2 + 1);
-            self.shelves.insert(index, Shelf { shape: entry.shape, blocks: Vec::new(), used: Vec::new(), full: 0 });
+            self.shelves
+                .insert(index, Shelf { shape: entry.shape, blocks: Vec::new(), used: Vec::new(), full: 0, end: 0 });
             index
         });
         let place = self.shelves[index].first_with_room();
@@ -146,7 +155,7 @@ impl EntryPool {
         self.empty_blocks -= usize::from(*used == 0);
         *used |= 1 << at.lane();
         info.rows[at.lane()] = row as u8;
-        shelf.full = place;
+        (shelf.full, shelf.end) = (place as u32, shelf.end.max(place as u32 + 1));
         self.entry_mut(at).set(entry);
         at
     }
@@ -159,9 +168,12 @@ impl EntryPool {
         let index = self.find_shelf(shape).expect("each block is on the shelf of its shape");
         let shelf = &mut self.shelves[index];
         let used = &mut shelf.used[place];
-        shelf.full = shelf.full.min(place);
+        shelf.full = shelf.full.min(place as u32);
         *used &= !(1 << at.lane());
-        self.empty_blocks += usize::from(*used == 0);
+        if *used == 0 {
+            self.empty_blocks += 1;
+            shelf.end -= shelf.used[..shelf.end as usize].iter().rev().take_while(|&&lanes| lanes == 0).count() as u32;
+        }
     }
 
     /// Puts an empty block at the end of a shelf.
@@ -206,22 +218,6 @@ impl EntryPool {
         }
     }
 
-    /// How many blocks hold an entry.
-    #[inline(always)]
-    pub(crate) fn busy_blocks(&self) -> usize {
-        self.headers.len() - self.empty_blocks
-    }
-
-    /// Starts to load the blocks that hold an entry.
-    #[inline(always)]
-    pub(crate) fn prefetch_busy_blocks(&self) {
-        for shelf in &self.shelves {
-            for (info, _) in shelf.blocks.iter().zip(&shelf.used).filter(|(_, used)| **used != 0) {
-                self.prefetch_block(info, shelf.shape);
-            }
-        }
-    }
-
     /// Starts to load the headers and the parameters of a block.
     #[inline(always)]
     fn prefetch_block(&self, info: &BlockInfo, shape: Shape) {
@@ -236,6 +232,17 @@ impl EntryPool {
         if let Some(headers) = self.headers.get(block) {
             (0..4).for_each(|line| prefetch(&headers.flags, 16 * line));
         }
+    }
+
+    /// The headers and the parameters of the blocks as far as the last that holds an entry.
+    #[inline(always)]
+    pub(crate) fn front(&self) -> (&[Headers], &[Lanes]) {
+        let ends = self.shelves.iter().filter_map(|shelf| {
+            let last = shelf.front().0.last()?;
+            Some((last.block as usize + 1, last.first_param as usize + shelf.shape.param_count()))
+        });
+        let (blocks, params) = ends.fold((0, 0), |all, own| (all.0.max(own.0), all.1.max(own.1)));
+        (&self.headers[..blocks], &self.params[..params])
     }
 
     /// The headers and the parameters of all blocks.

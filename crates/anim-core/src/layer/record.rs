@@ -236,7 +236,7 @@ impl Layer {
     }
 
     /// Its weight times its fades.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn faded_weight(&self, clocks: &Clocks) -> f32 {
         let weight = self.weight * self.fade_factor(clocks);
         if self.tail().is_zero() {
@@ -336,6 +336,14 @@ impl Layer {
     pub(crate) fn reached_end(&self, now: Flicks) -> Option<Flicks> {
         let running = !self.is(state::FROZEN | state::FINISHED) && !self.elapsed(now).is_negative();
         self.timeline().end(self.backward()).filter(|&end| running && self.position_at(now) == end)
+    }
+
+    /// Whether it is one tween or spring that shows its last value, at full weight, at the position where it has ended.
+    #[inline]
+    pub(crate) fn ends_on_its_goal(&self, end: Flicks, clocks: &Clocks) -> bool {
+        matches!(self.source(), Source::Entries | Source::Bezier(_))
+            && self.timeline().leg_at(end, self.backward()).mirrored == self.backward()
+            && self.faded_weight(clocks) >= 1.0
     }
 
     /// Goes on from `position` at `speed`, after whatever is left of its delay.

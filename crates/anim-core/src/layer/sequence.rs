@@ -115,7 +115,7 @@ impl SequenceState {
     /// Starts to load what the next boundary is likely to read.
     #[inline]
     pub(crate) fn prefetch_steps(&self) {
-        self.score.prefetch(self.latest_leaf.into());
+        self.score.prefetch(self.latest_leaf.into(), self.next_cue().is_some());
         if let Some((_, memory)) = &self.kept.first {
             prefetch(&memory.captured, 3 * usize::from(self.latest_leaf) + 3);
         }

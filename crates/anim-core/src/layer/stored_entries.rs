@@ -161,11 +161,11 @@ impl LayerEntry {
             }
             Numbers::Tween { channel, ends } => {
                 entry = Self::new(Shape::of(Kind::Tween, channel.get()));
-                entry.set_ends(channel.get(), ends);
+                entry.set_ends(channel.get(), &ends);
             }
             Numbers::TransformTween { ends } => {
                 entry = Self::new(Shape::TRANSFORM_TWEEN);
-                Channel::TRANSFORM.into_iter().zip(ends).for_each(|(channel, ends)| entry.set_ends(channel, ends));
+                Channel::TRANSFORM.into_iter().zip(ends).for_each(|(channel, ends)| entry.set_ends(channel, &ends));
             }
             Numbers::Turn { vector, built_up } => {
                 entry = displacing(Kind::Turn, Channel::Rotation, vector, &[(param::BUILT_UP, built_up)]);

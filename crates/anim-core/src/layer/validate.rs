@@ -26,7 +26,9 @@ impl PageStacks {
         invariant!(used.clone().count() == linked.len(), "each block is on a shelf");
         invariant!(used.filter(|&&lanes| lanes == 0).count() == self.pool.empty_blocks, "empty blocks are counted");
         for shelf in shelves {
-            let passed_over = &shelf.used[..shelf.full];
+            let passed_over = &shelf.used[..shelf.full as usize];
+            let end = shelf.used.iter().rposition(|&lanes| lanes != 0).map_or(0, |last| last + 1);
+            invariant!(shelf.end as usize == end, "a shelf knows where its entries end");
             invariant!(passed_over.iter().all(|&lanes| lanes == u8::MAX), "a search for room passes over none");
             for (place, info) in shelf.blocks.iter().enumerate() {
                 let headers = &self.pool.columns().0[info.block as usize];

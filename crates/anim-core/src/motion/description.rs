@@ -64,6 +64,11 @@ impl Content {
         (0..count).filter_map(excerpt).map(|excerpt| &excerpt.clip)
     }
 
+    #[inline]
+    pub(crate) fn has_clips(&self) -> bool {
+        matches!(self, Self::Clip(_)) || matches!(self, Self::Steps(score) if score.has_clips)
+    }
+
     pub(crate) fn footprint(&self) -> Footprint {
         let of_clips = self.clips().fold(Channels::NONE, |all, clip| all | clip.0.layout.kinds);
         Footprint {
@@ -74,8 +79,16 @@ impl Content {
     }
 
     /// Takes in the options that change what is played: the blend, the range and building up.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn adapt(&mut self, options: &Options) -> Result<()> {
+        if options.blend.is_none() && options.range.is_none() && !options.builds_up {
+            Ok(())
+        } else {
+            self.change(options)
+        }
+    }
+
+    fn change(&mut self, options: &Options) -> Result<()> {
         if let Some(blend) = options.blend {
             match self {
                 Self::Part(part) | Self::Lamp(part, ..) => part.set_blend(blend)?,
@@ -148,8 +161,9 @@ pub(super) fn check_step_clip(clip: &Clip) -> Result<()> {
 
 impl Motion {
     /// Whether it is a clip, has one among its steps or has a joint mask, and so is meant for a rig where there is a choice.
+    #[inline]
     pub fn names_joints(&self) -> bool {
-        self.options.mask.is_some() || self.content.as_ref().is_ok_and(|content| content.clips().next().is_some())
+        self.options.mask.is_some() || self.content.as_ref().is_ok_and(Content::has_clips)
     }
 
     #[inline]

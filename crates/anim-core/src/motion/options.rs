@@ -103,7 +103,7 @@ impl Options {
     }
 
     /// Checks the weight and the options of time, for a motion of this duration.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pace(&self, duration: Flicks) -> Result<Pace> {
         not_negative("a weight", self.weight)?;
         check_speed(self.speed)?;

@@ -11,7 +11,7 @@ use super::options::{Blend, End};
 use super::part::Part;
 use super::timeline::Timeline;
 use crate::channel::{Axes, Channel, Channels};
-use crate::support::{Flicks, prefetch, prefetch_whole};
+use crate::support::{Flicks, prefetch_range, prefetch_whole};
 
 #[derive(Debug)]
 pub(crate) struct Score {
@@ -177,15 +177,15 @@ impl Score {
         })
     }
 
-    /// Starts to load what playback reads as it passes from one step of a plain row to the next.
+    /// Starts to load what playback reads as it passes from one step of a plain row to the next. It reads the one that
+    /// it leaves only if the next `captures`.
     #[inline]
-    pub(crate) fn prefetch(&self, step: usize) {
-        for step in step..step + 3 {
-            prefetch(&self.spans, step);
-            prefetch(&self.leaves, step);
-            prefetch(&self.edges, step);
-        }
-        self.steps.iter().skip(step).take(2).for_each(prefetch_whole);
+    pub(crate) fn prefetch(&self, step: usize, captures: bool) {
+        prefetch_range(&self.spans, step..step + 3);
+        prefetch_range(&self.leaves, step..step + 2);
+        prefetch_range(&self.edges, step..step + 3);
+        self.steps.get(step + 1).or(self.steps.first()).into_iter().for_each(prefetch_whole);
+        self.steps.get(step).filter(|_| captures).into_iter().for_each(prefetch_whole);
     }
 
     /// The nearest start or end of a step that playback has yet to pass.

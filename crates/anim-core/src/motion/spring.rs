@@ -11,8 +11,8 @@ use crate::channel::{Axes, Channel, Raw, Value};
 use crate::error::{MisfitKind, Result, in_range};
 use crate::support::Flicks;
 
-/// A spring sleeps once it is sure to stay within this share of its first displacement.
-const AT_REST: f64 = 1e-6;
+/// A spring sleeps once it is sure to stay within a millionth of its first displacement. This is `ln(1e6)`.
+const FOLDS_TO_REST: f64 = 13.815510557964274;
 
 /// Pulls a channel from its current value to a goal, which becomes the base when it comes to rest.
 ///
@@ -65,8 +65,9 @@ impl Spring {
         let swing = (omega * libm::sqrt((1.0 - ratio * ratio).abs())).max(omega * 1e-6);
         let slowest = if ratio > 1.0 { decay - swing } else { decay };
         // `S` is at most `t`, and at most `1 / w`. A few rounds find where the bound meets the threshold.
-        let bound = |seconds: f64| 1.0 + (decay + omega) * seconds.min(1.0 / swing);
-        let seconds = (0..4).fold(0.0, |seconds, _| libm::log(bound(seconds) / AT_REST) / slowest);
+        let (slope, limit) = ((decay + omega) / slowest, slowest / swing);
+        let folds = (0..3).fold(FOLDS_TO_REST, |folds, _| FOLDS_TO_REST + libm::log(1.0 + slope * folds.min(limit)));
+        let seconds = folds / slowest;
         let kind = PartKind::Spring {
             channel,
             goal,

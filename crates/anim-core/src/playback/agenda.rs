@@ -2,7 +2,8 @@
 
 use core::cmp::Reverse;
 
-use super::state::{PendingChange, Playback};
+use super::change::{Cause, PendingChange};
+use super::state::Playback;
 use crate::layer::{Owner, state};
 use crate::motion::End;
 use crate::support::Flicks;
@@ -16,20 +17,20 @@ impl Playback {
             return None;
         }
         let mut first: Option<PendingChange> = None;
-        let mut offer = |clock, time, is_start, is_finish| {
+        let mut offer = |clock, time, cause| {
             let instant = clocks.instant(clock, time);
-            if first.is_none_or(|first| instant < first.instant) {
-                first = Some(PendingChange { instant, is_start, serial: layer.serial, slot, is_finish });
+            if first.is_none_or(|first| instant < first.instant()) {
+                first = Some(PendingChange::new(instant, cause, layer.serial, slot));
             }
         };
         if let Some(time) = self.next_start(slot) {
-            offer(layer.clock, time, true, false);
+            offer(layer.clock, time, Cause::Started);
         }
         if let Some(end) = layer.reached_end(clocks.now(layer.clock)).filter(|_| layer.end != End::Hold) {
-            offer(layer.clock, layer.time_of_reaching(end), false, true);
+            offer(layer.clock, layer.time_of_reaching(end), Cause::Finished);
         }
         if let Some(fade) = layer.fade().filter(|fade| fade.out && fade.is_over(clocks)) {
-            offer(fade.clock, fade.end, false, false);
+            offer(fade.clock, fade.end, Cause::Faded);
         }
         first
     }
@@ -38,7 +39,8 @@ impl Playback {
         let mut agenda = core::mem::take(&mut self.scratch.agenda);
         agenda.sort_unstable();
         for (index, change) in agenda.iter().enumerate() {
-            self.prefetch_entries(&agenda, index, |change| change.slot);
+            self.prefetch_entries(&agenda, index, |change| change.slot());
+            self.prefetch_finish(&agenda, index);
             self.play_follow_ups(Some(change));
             self.play_change(change);
         }
@@ -60,12 +62,12 @@ impl Playback {
     }
 
     fn play_change(&mut self, change: &PendingChange) {
-        if !self.is_live(change.slot) {
+        if !self.is_live(change.slot()) {
             return;
         }
         self.make_change(change);
-        if change.is_start
-            && let Some(next) = self.next_change(change.slot)
+        if change.cause() == Cause::Started
+            && let Some(next) = self.next_change(change.slot())
         {
             self.scratch.follow_ups.push(Reverse(next));
         }
@@ -76,25 +78,26 @@ impl Playback {
         loop {
             let slots = self.stacks.stack_of(owner).map(|header| header.layer).filter(|&slot| self.is_live(slot));
             let Some(first) = slots.filter_map(|slot| self.next_change(slot)).min() else { return };
-            if first.instant > until {
+            if first.instant() > until {
                 return;
             }
             self.make_change(&first);
-            if first.is_start {
-                self.show_started(first.slot, first.instant);
+            if first.cause() == Cause::Started {
+                self.show_started(first.slot(), first.instant());
             }
             self.flush();
-            self.scratch.rewound.push(first.slot);
+            self.scratch.rewound.push(first.slot());
         }
     }
 
-    fn make_change(&mut self, &PendingChange { instant, is_start, slot, is_finish, .. }: &PendingChange) {
+    fn make_change(&mut self, change: &PendingChange) {
+        let (instant, slot) = (change.instant(), change.slot());
         self.clocks.show(instant);
         let layer = &self.layers[slot];
-        if is_start {
+        if change.cause() == Cause::Started {
             self.flush();
             self.start_step(slot, Some(instant));
-        } else if let Some(end) = layer.timeline().end(layer.backward()).filter(|_| is_finish) {
+        } else if let Some(end) = layer.timeline().end(layer.backward()).filter(|_| change.cause() == Cause::Finished) {
             self.finish(slot, end);
         } else {
             self.report(slot, None);

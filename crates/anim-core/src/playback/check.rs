@@ -50,6 +50,7 @@ impl Playback {
         self.check_mask(owner, options.mask.as_ref())?;
         match self.stacks.rig(owner) {
             Some(rig) => check_on_rig(content, options.mask.as_ref(), rig)?,
+            None if !content.has_clips() => {}
             None => content.clips().try_for_each(check_on_target)?,
         }
         let duration = content.duration();
@@ -98,8 +99,11 @@ impl Playback {
             anchor: now + pace.delay,
             position: pace.position,
             duration,
-            details: (!is_plain)
-                .then(|| Box::new(Details { source, mask, tail, group, holds_start, footprint, ..Details::default() })),
+            details: if is_plain {
+                None
+            } else {
+                Some(Box::new(Details { source, mask, tail, group, holds_start, footprint, ..Details::default() }))
+            },
             legs: pace.timeline.legs,
             speed: if pace.speed == 0.0 { 1.0 } else { pace.speed },
             weight: options.weight,

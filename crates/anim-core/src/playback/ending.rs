@@ -27,14 +27,14 @@ impl Playback {
     pub(super) fn forget(&mut self, slot: u32) {
         self.set_fade(slot, None);
         self.schedule.cancel(slot);
-        if let Some(layer) = self.layers.remove(slot) {
-            self.clocks[layer.clock].users -= 1;
-            self.hidden_count -= usize::from(layer.is_hidden());
-            if layer.voices().is_some() {
-                self.watch.wake(layer.owner);
-            }
-            self.stale_commits += usize::from(layer.is(state::COMMITTING));
+        let Some(layer) = self.layers.get(slot) else { return };
+        self.clocks[layer.clock].users -= 1;
+        self.hidden_count -= usize::from(layer.is_hidden());
+        if layer.voices().is_some() {
+            self.watch.wake(layer.owner);
         }
+        self.stale_commits += usize::from(layer.is(state::COMMITTING));
+        self.layers.remove(slot);
     }
 
     /// Releases or commits a layer that has come to its end.
@@ -44,7 +44,14 @@ impl Playback {
             return self.discard_soon(slot);
         }
         self.flush();
-        self.limit_waiting_commits(self.layers[slot].owner);
+        let layer = &self.layers[slot];
+        if self.stacks.is_lone(layer.owner)
+            && layer.ends_on_its_goal(end, &self.clocks)
+            && self.stacks.targets.commit_ahead(layer.owner.slot(), slot)
+        {
+            return self.discard(slot);
+        }
+        self.limit_waiting_commits(layer.owner);
         self.write_entries(slot, None);
         if self.stacks.commit(slot, &mut self.scratch.samples, &frame_of!(self)) {
             return self.discard(slot);

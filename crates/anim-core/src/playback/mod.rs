@@ -4,6 +4,7 @@ mod advance;
 mod agenda;
 mod bases;
 mod batch;
+mod change;
 mod check;
 mod color_groups;
 mod control;

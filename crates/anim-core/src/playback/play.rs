@@ -3,7 +3,7 @@
 use super::check::{Checked, Destination};
 use super::state::Playback;
 use crate::error::{MisfitKind, Result};
-use crate::layer::{CAPTURES, Header, INCOMING, Layer, MEMBER, OUTGOING, TAKES_OVER, blend_of, state};
+use crate::layer::{CAPTURES, Header, INCOMING, Layer, MEMBER, OUTGOING, TAKES_OVER, Wrap, blend_of, state};
 use crate::motion::{Blend, Excerpt, Motion};
 use crate::support::{Flicks, Handle, LayerId, Subject};
 use crate::time::Fade;
@@ -20,15 +20,19 @@ impl Playback {
         Ok(Destination { owner, group: None })
     }
 
-    pub(crate) fn play(&mut self, to: Destination, mut motion: Motion) -> Result<LayerId> {
-        let checked = self.check(to, &mut motion)?;
+    pub(crate) fn play_on(&mut self, subject: Subject, motion: &mut Motion) -> Result<LayerId> {
+        self.play(self.destination(subject)?, motion)
+    }
+
+    pub(crate) fn play(&mut self, to: Destination, motion: &mut Motion) -> Result<LayerId> {
+        let checked = self.check(to, motion)?;
         match self.already_playing(to, &checked) {
             Some(layer) => Ok(layer),
             None => self.add_hosts_layer(checked),
         }
     }
 
-    pub(crate) fn cross_fade(&mut self, to: Destination, mut motion: Motion, seconds: f64) -> Result<LayerId> {
+    pub(crate) fn cross_fade(&mut self, to: Destination, motion: &mut Motion, seconds: f64) -> Result<LayerId> {
         let adds = motion.is_additive() && !self.is_additive_group(to.group);
         if adds || motion.options.blend.is_some_and(|blend| blend != Blend::Mix) {
             return Err(MisfitKind::Blend.error(
@@ -36,7 +40,7 @@ impl Playback {
             ));
         }
         (motion.options.blend, motion.options.fade_in) = (Some(Blend::Mix), Some(seconds));
-        let mut checked = self.check(to, &mut motion)?;
+        let mut checked = self.check(to, motion)?;
         if let Some(layer) = self.already_playing(to, &checked) {
             return Ok(layer);
         }
@@ -142,7 +146,17 @@ impl Playback {
             let layer = &self.layers[slot];
             let step = if layer.excerpt().is_none_or(Excerpt::is_whole) { Header::WHOLE } else { 0 };
             entry.header = Header { layer: slot, clock, step, ..entry.header };
+            let is_lone = resumed.is_none() && self.stacks.is_lone(layer.owner);
+            if is_lone {
+                self.start_on_the_way_in(&mut entry);
+            }
+            let layer = &self.layers[slot];
+            let begun = (is_lone && fade_in.is_none()).then(|| Wrap::begin(layer, now, &mut entry.header)).flatten();
             self.stacks.insert(layer, &entry);
+            if let Some(leg) = begun {
+                self.schedule.set(slot, &self.clocks, clock, leg.due());
+                return Ok(id);
+            }
         }
         if let Some(length) = fade_in {
             self.set_fade(slot, Some(Fade { from: 0.0, out: false, clock, start, end: start + length }));

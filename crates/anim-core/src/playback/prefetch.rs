@@ -3,9 +3,10 @@
 //! A layer leads to its entries and its sequence by chains of pointers. Each function takes a batch of layers one link
 //! further in each of its rounds, and so waits for all of them at once and not for one after the other.
 
+use super::change::{Cause, PendingChange};
 use super::state::{BATCH, Playback};
 use crate::layer::{Layer, SequenceState};
-use crate::support::{Handle, LayerId, prefetch, prefetch_whole};
+use crate::support::{Handle, LayerId, prefetch, prefetch_all, prefetch_whole};
 
 /// The items of a list that are to be asked for when a walk has come to `index`: mostly none, and else a batch that
 /// lies `ahead` batches on. At the start, those before it come too.
@@ -20,7 +21,7 @@ fn coming<T>(list: &[T], index: usize, ahead: usize) -> &[T] {
 }
 
 impl Playback {
-    /// For a walk that looks for the [next change](Self::next_change) of each layer.
+    /// For a walk that looks for the [next change](Self::next_change) of each layer, and reweighs those that fade.
     #[inline]
     pub(super) fn prefetch_cues(&self, due: &[u32], index: usize) {
         if !index.is_multiple_of(BATCH) {
@@ -29,8 +30,16 @@ impl Playback {
         let layers = |ahead| coming(due, index, ahead).iter().filter_map(|&slot| self.layers.get(slot));
         coming(due, index, 3).iter().for_each(|&slot| self.layers.prefetch(slot));
         layers(2).filter_map(|layer| layer.details.as_deref()).for_each(prefetch_whole);
-        let sequences = layers(0).filter_map(Layer::sequence);
-        if sequences.clone().map(prefetch_whole).count() != 0 {
+        let mut has_sequences = false;
+        for layer in layers(0) {
+            has_sequences |= layer.sequence().map(prefetch_whole).is_some();
+            if let Some(index) = self.stacks.spawned(layer.owner) {
+                let stack = &self.stacks.instances.instance(index).stack.0;
+                prefetch_all(&stack[..stack.len().min(4)]);
+            }
+        }
+        if has_sequences {
+            let sequences = layers(0).filter_map(Layer::sequence);
             sequences.clone().for_each(|sequence| prefetch_whole(&*sequence.score));
             sequences.for_each(|sequence| prefetch(&sequence.score.cues, sequence.cues_played.into()));
         }
@@ -46,6 +55,17 @@ impl Playback {
             for (layer, sequence) in sequences.filter_map(|layer| Some((layer, layer.sequence()?))) {
                 self.prefetch_boundary(layer, sequence);
             }
+        }
+    }
+
+    /// For the walk over the agenda, after [`prefetch_entries`](Self::prefetch_entries).
+    #[inline]
+    pub(super) fn prefetch_finish(&self, agenda: &[PendingChange], index: usize) {
+        let finishing = agenda.get(index + BATCH / 4).filter(|change| change.cause() == Cause::Finished);
+        if let Some(layer) = finishing.and_then(|change| self.layers.get(change.slot()))
+            && !layer.owner.is_instance()
+        {
+            self.stacks.targets.prefetch_end(layer.owner.slot());
         }
     }
 

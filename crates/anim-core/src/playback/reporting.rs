@@ -82,9 +82,11 @@ impl Playback {
         }
         let (timeline, backward, starts) = (layer.timeline(), layer.backward(), layer.is(state::UNPLAYED));
         let to = end.unwrap_or_else(|| layer.position_at(now));
-        let from = layer.position_at(before);
-        if layer.has_marks() || timeline.leg_at(from, backward).index != timeline.leg_at(to, backward).index {
-            self.report_crossings(slot, Stretch { from, to, backward, starts });
+        if layer.has_marks() || timeline.legs != 1 {
+            let from = layer.position_at(before);
+            if layer.has_marks() || timeline.leg_at(from, backward).index != timeline.leg_at(to, backward).index {
+                self.report_crossings(slot, Stretch { from, to, backward, starts });
+            }
         }
         let finished = timeline.end(backward) == Some(to);
         if finished {

@@ -23,6 +23,23 @@ impl Playback {
         self.refresh(slot);
     }
 
+    /// Starts a new layer of a lone target before its entry goes into the stack, if its time has come. That saves taking it out again.
+    #[inline(always)]
+    pub(super) fn start_on_the_way_in(&mut self, entry: &mut LayerEntry) {
+        let (slot, owner) = (entry.header.layer, self.layers[entry.header.layer].owner);
+        if self.next_start(slot).is_none() {
+            return;
+        }
+        self.layers[slot].set(state::PENDING, false);
+        if entry.header.has(CAPTURES) {
+            self.take_current(StackRef::Target(owner.slot()), entry);
+        }
+        if entry.header.has(TAKES_OVER) {
+            self.take_over(StackRef::Target(owner.slot()), entry);
+            self.interrupt_losers(None);
+        }
+    }
+
     /// The time on its clock at which the next step that has been reached but not started was reached.
     #[inline(always)]
     pub(super) fn next_start(&self, slot: u32) -> Option<Flicks> {

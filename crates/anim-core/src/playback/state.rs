@@ -4,6 +4,7 @@ use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::change::PendingChange;
 use super::stacks::{StackRef, Stacks, StepScratch};
 use super::watch::Watch;
 use crate::error::Result;
@@ -12,7 +13,7 @@ use crate::layer::{LayerEntry, Layers, Owner, Wake};
 use crate::pose::Instances;
 use crate::report::Report;
 use crate::simd::SimdLevel;
-use crate::support::{Counter, Executor, Flicks, LayerId, Tag, clone_in_place};
+use crate::support::{Counter, Executor, LayerId, Tag, clone_in_place};
 use crate::target::Targets;
 use crate::time::{Clocks, EventQueue, Schedule, Signals, Ticks};
 
@@ -75,19 +76,6 @@ pub(super) struct Scratch {
     /// The layers that one call acts on.
     pub(super) chosen: Vec<u32>,
     pub(super) samples: Samples,
-}
-
-/// A change to a stack within a tick. These are played in order, so one long tick equals many short ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct PendingChange {
-    /// In real time.
-    pub(super) instant: Flicks,
-    /// Ends come before the starts of the same instant.
-    pub(super) is_start: bool,
-    pub(super) serial: u32,
-    pub(super) slot: u32,
-    /// Whether the layer has played to its end. Otherwise an end is that of a fade.
-    pub(super) is_finish: bool,
 }
 
 /// What the kernels read, borrowed field by field so that the stacks stay free.

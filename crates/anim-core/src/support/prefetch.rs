@@ -42,7 +42,10 @@ pub(crate) fn prefetch_range<T>(list: &[T], items: Range<usize>) {
     if size_of::<T>() > 64 {
         return items.for_each(|index| prefetch(list, index));
     }
-    prefetch_addresses(list.as_ptr().wrapping_add(items.start).addr()..list.as_ptr().wrapping_add(items.end).addr());
+    // The number of lines does not depend on the address, so for a known number of items there is no loop.
+    let (start, bytes) = (list.as_ptr().wrapping_add(items.start).addr(), items.len().wrapping_mul(size_of::<T>()));
+    (0..bytes.div_ceil(64)).for_each(|line| prefetch_address(start.wrapping_add(64 * line)));
+    prefetch_address(start.wrapping_add(bytes).wrapping_sub(1));
 }
 
 /// Asks for every cache line of a list.

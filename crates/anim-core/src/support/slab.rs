@@ -108,7 +108,8 @@ impl<H: Handle, T> Slab<H, T> {
         Ok(())
     }
 
-    #[inline]
+    /// Inlined, it reads just the fields of the value that the caller wants.
+    #[inline(always)]
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
         let (chunk, place) = (slot as usize / CHUNK, slot as usize % CHUNK);
         let value = self.chunks[chunk].as_mut()?[place].take()?;

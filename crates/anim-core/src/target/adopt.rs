@@ -93,7 +93,7 @@ impl Cell {
 
     /// The base once a write of the host's since the last apply is taken into account.
     pub(super) fn base_given(&self, channel: Channel, live: Raw) -> Raw {
-        if !self.adopts() || self.replaced || channel.check_live(live).is_err() {
+        if !self.adopts() || self.replaced || self.ahead || channel.check_live(live).is_err() {
             return self.base;
         }
         let follows = self.policy == Policy::Follow;

@@ -43,32 +43,37 @@ impl Change {
 pub(super) struct Column {
     /// The rows whose policy is not Off.
     pub(super) registered: RowSet,
+    /// The deltas of the rows in `changed`.
+    pub(super) changes: Values<3>,
+    pub(super) bases: Values<3>,
     /// They have a delta.
     pub(super) changed: RowSet,
     /// For a rotation: their delta is an [angle](Change::is_angle). For a colour: their group has a tint for them.
     pub(super) marked: RowSet,
-    /// The deltas of the rows in `changed`.
-    pub(super) changes: Values<3>,
-    pub(super) bases: Values<3>,
     /// The last applied values. While it is empty they are the bases.
     pub(super) last: Values,
     /// What the host held after our last look, for the rows in `recorded`.
     pub(super) records: Values,
+    /// Driven at the latest apply, or given a base since: the next apply owes them a value.
+    pub(super) latch: RowSet,
+    /// The next value is an end value, which no epsilon may swallow.
+    pub(super) exact: RowSet,
+    /// Their base was replaced by a commit while the host was not at hand. Whatever the host has written is older.
+    pub(super) replaced: RowSet,
+    /// Their base is the [end value](super::Targets::commit_ahead) that the next apply would have committed. Until
+    /// then nothing that the host has written moves it.
+    pub(super) ahead: RowSet,
     /// Those that are not Exclusive.
     pub(super) reading: RowSet,
     /// Those that are Adopt or Follow.
     pub(super) adopts: RowSet,
     /// Those that are Follow or Hold: the one of each pair that insists more.
     firm: RowSet,
-    /// Driven at the latest apply, or given a base since: the next apply owes them a value.
-    pub(super) latch: RowSet,
     /// Carried by an active entry, and by one that is to be committed.
     pub(super) carried: RowSet,
     pub(super) commits: RowSet,
     /// Carried by several entries, or by a member of a layer group.
     pub(super) stacked: RowSet,
-    /// The next value is an end value, which no epsilon may swallow.
-    pub(super) exact: RowSet,
     /// Written by the latest apply, if the page says that the row was.
     pub(super) written: RowSet,
     /// Written by any apply since the host last marked the changes as read.
@@ -76,8 +81,6 @@ pub(super) struct Column {
     /// Those whose record is stored. That of any other is its last applied value, so a host that
     /// keeps what it is given costs no memory for records.
     pub(super) recorded: RowSet,
-    /// Their base was replaced by a commit while the host was not at hand. Whatever the host has written is older.
-    pub(super) replaced: RowSet,
     /// Whether a sole layer needed its base in the latest evaluation, and so the next is likely to.
     pub(super) reads_bases: bool,
 }
@@ -102,6 +105,7 @@ clone_in_place!(Column {
     unread,
     recorded,
     replaced,
+    ahead,
     reads_bases
 });
 
@@ -115,13 +119,14 @@ pub(super) struct Cell {
     pub(super) latch: bool,
     pub(super) exact: bool,
     pub(super) replaced: bool,
+    pub(super) ahead: bool,
 }
 
 impl Cell {
     /// A channel whose live value has just become its base.
     #[inline]
     pub(super) fn at_rest(policy: Policy, live: Raw) -> Self {
-        Self { policy, base: live, last: live, record: live, latch: false, exact: false, replaced: false }
+        Self { policy, base: live, last: live, record: live, latch: false, exact: false, replaced: false, ahead: false }
     }
 }
 
@@ -209,6 +214,7 @@ impl Column {
             latch: self.latch.has(row),
             exact: self.exact.has(row),
             replaced: self.replaced.has(row),
+            ahead: self.ahead.has(row),
         })
     }
 
@@ -222,6 +228,7 @@ impl Column {
         self.latch.set(row, cell.latch);
         self.exact.set(row, cell.exact);
         self.replaced.set(row, cell.replaced);
+        self.ahead.set(row, cell.ahead);
         self.recorded.remove(row);
         if cell.policy != Policy::Exclusive && !same_bits(&cell.record, &cell.last, channel.width()) {
             self.set_record(row, channel, cell.record);
@@ -239,6 +246,17 @@ impl Column {
         }
     }
 
+    /// Gives a driven row the base that the next apply would commit.
+    #[inline(always)]
+    pub(super) fn commit_ahead(&mut self, row: usize, channel: Channel, base: Raw) {
+        if self.last.is_empty() {
+            self.split_last(channel);
+        }
+        self.bases.set(row, channel, base);
+        self.exact.insert(row);
+        self.ahead.insert(row);
+    }
+
     #[inline]
     pub(super) fn set_record(&mut self, row: usize, channel: Channel, record: Raw) {
         self.recorded.insert(row);
@@ -253,11 +271,23 @@ impl Column {
 
     /// The sets that do not follow from the stacks. The last three outlive a registration.
     #[inline(always)]
-    fn own_sets(&mut self) -> [&mut RowSet; 11] {
+    fn own_sets(&mut self) -> [&mut RowSet; 12] {
         let Self {
-            registered, reading, adopts, firm, latch, exact, recorded, replaced, unread, changed, marked, ..
+            registered,
+            reading,
+            adopts,
+            firm,
+            latch,
+            exact,
+            recorded,
+            replaced,
+            ahead,
+            unread,
+            changed,
+            marked,
+            ..
         } = self;
-        [registered, reading, adopts, firm, latch, exact, recorded, replaced, unread, changed, marked]
+        [registered, reading, adopts, firm, latch, exact, recorded, replaced, ahead, unread, changed, marked]
     }
 
     /// Frees the values that no row has a use for.
@@ -281,7 +311,7 @@ impl Column {
     /// Forgets a row's policy, latch and record.
     #[inline]
     pub(super) fn clear(&mut self, row: usize) {
-        self.own_sets().into_iter().take(8).for_each(|set| set.remove(row));
+        self.own_sets().into_iter().take(9).for_each(|set| set.remove(row));
     }
 
     #[inline]

@@ -1,37 +1,29 @@
 //! Asking for the memory of a page before it is needed. Nothing here changes a result.
 
+use core::ops::Range;
+
 use super::column::Column;
 use super::page::Page;
 use super::rows::RowSet;
 use super::values::Values;
 use crate::channel::Channel;
 use crate::layer::{EntryPool, ROWS};
-use crate::support::{Lookahead, prefetch};
+use crate::support::{Lookahead, prefetch, prefetch_range};
 
 /// Past this many edited rows, their stacks are read nearly in order, which the processor foresees.
 const FEW_EDITS: usize = 16;
 
-/// Whether so many rows are likely to have entries in most blocks of a pool.
+/// With so many rows to work on, a page does not ask for their values. The loops that read them wait for many at once,
+/// which costs less than asking for each, or for all the rows in between.
+pub(super) const SCATTERED: Range<usize> = ROWS / 16..ROWS / 2;
+
+/// Whether so many rows are likely to have entries in most blocks at the front of a pool.
 #[inline(always)]
 pub(super) fn reach_most_blocks(rows: RowSet, pool: &EntryPool) -> bool {
-    rows.count() >= pool.busy_blocks()
-}
-
-/// Whether a pool has so many empty blocks that the others are best asked for one by one.
-#[inline(always)]
-fn is_scattered(pool: &EntryPool) -> bool {
-    4 * pool.busy_blocks() < 3 * pool.block_count()
+    rows.count() >= pool.block_count() || rows.count() >= pool.front().0.len()
 }
 
 impl Page {
-    /// Starts to load the blocks that [`list_reads`](Self::list_reads) has left out. It reads what that has asked for.
-    #[inline(always)]
-    pub(super) fn prefetch_scattered_blocks(&self) {
-        if is_scattered(&self.stacks.pool) && reach_most_blocks(self.dirty, &self.stacks.pool) {
-            self.stacks.pool.prefetch_busy_blocks();
-        }
-    }
-
     /// Starts to load the sets of rows, and where the columns and the entries are.
     #[inline(always)]
     pub(super) fn prefetch_head(&self) {
@@ -53,12 +45,13 @@ impl Page {
     pub(super) fn list_reads(&self, ahead: &mut Lookahead) {
         let (pool, wanted) = (&self.stacks.pool, self.wanted());
         for shelf in pool.shelves().iter().take(8) {
-            (0..shelf.blocks.len().min(ROWS).div_ceil(4)).for_each(|line| prefetch(&shelf.blocks, 4 * line));
-            prefetch(&shelf.used, 0);
+            let (blocks, used) = shelf.front();
+            prefetch_range(blocks, 0..blocks.len().min(ROWS));
+            prefetch(used, 0);
         }
-        for code in self.awake.codes() {
+        for code in self.awake.codes().take_while(|_| !SCATTERED.contains(&wanted.count())) {
             let (column, width) = (&self.columns[code], Channel::of_code(code).width());
-            let rows = wanted & column.registered & (column.driven() | column.latch | column.holding() | self.edited);
+            let rows = wanted & column.registered & (column.driven() | column.latch | column.holding());
             list_values(&column.last, rows, width, ahead);
             let resolved =
                 column.commits | column.stacked | column.with_deltas() | column.latch & !column.carried | self.edited;
@@ -66,9 +59,10 @@ impl Page {
             list_values(&column.bases, with_base & self.dirty, width, ahead);
             list_values(&column.changes, rows & column.changed, width, ahead);
         }
-        if reach_most_blocks(self.dirty, pool) && !is_scattered(pool) {
-            ahead.add(pool.columns().1);
-            ahead.add(pool.columns().0);
+        if reach_most_blocks(self.dirty, pool) {
+            let (headers, params) = pool.front();
+            ahead.add(params);
+            ahead.add(headers);
         }
         if let Some(roots) = &self.roots.0 {
             ahead.add(&roots[..]);

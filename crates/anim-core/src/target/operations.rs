@@ -89,14 +89,17 @@ impl Targets {
 
     pub(crate) fn recache(&mut self, slot: u32, host: &mut impl Properties, channels: Channels) {
         self.each_cell(slot, host, channels, |_, _, cell, live| {
-            *cell = Cell { latch: cell.latch, ..Cell::at_rest(cell.policy, live) }
+            let read = Cell { latch: cell.latch, ..Cell::at_rest(cell.policy, live) };
+            *cell = if cell.ahead { Cell { last: live, record: live, ..*cell } } else { read };
         });
     }
 
     pub(crate) fn rebase_position(&mut self, slot: u32, host: &mut impl Properties) {
         self.each_cell(slot, host, Channels::POSITION, |_, _, cell, live| {
             let base: Raw = from_fn(|axis| live[axis] - (cell.last[axis] - cell.base[axis]));
-            cell.base = if cell.latch && base.iter().all(|x| x.is_finite()) { base } else { live };
+            if !cell.ahead {
+                cell.base = if cell.latch && base.iter().all(|x| x.is_finite()) { base } else { live };
+            }
             (cell.last, cell.record, cell.replaced) = (live, live, false);
         });
     }
@@ -128,7 +131,11 @@ impl Targets {
                     (cell.last, cell.record) = (live, live);
                 }
             }
-            page.set_cell(row, channel, &Cell { base, latch: true, exact: true, replaced: false, ..cell });
+            page.set_cell(
+                row,
+                channel,
+                &Cell { base, latch: true, exact: true, replaced: false, ahead: false, ..cell },
+            );
         }
         Ok(())
     }

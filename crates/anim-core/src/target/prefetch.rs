@@ -26,6 +26,22 @@ impl Targets {
         page.stacks.prefetch_lowest(row);
     }
 
+    /// After [`prefetch_stacks`](Self::prefetch_stacks), starts to load what the end of its lowest entry will touch.
+    #[inline]
+    pub(crate) fn prefetch_end(&self, slot: u32) {
+        let (page, row) = self.place(slot);
+        page.stacks.pool.prefetch_shelves();
+        let Some(entry) = page.stacks.entries(row).next() else { return };
+        let code = entry.header().channels().0.trailing_zeros() as usize;
+        if let Some(column) = page.columns.get(code) {
+            [&column.registered, &column.latch, &column.exact, &column.ahead]
+                .into_iter()
+                .for_each(|set| prefetch(&set.0, 0));
+            let count = entry.block.headers.shape.param_count();
+            (1..=2).for_each(|line| prefetch(entry.block.params, count.wrapping_sub(2 * line - 1)));
+        }
+    }
+
     #[inline]
     pub(crate) fn prefetch_bases(&self, slot: u32, channels: Channels) {
         let (page, row) = self.place(slot);

@@ -4,7 +4,7 @@ use super::column::Cell;
 use super::ownership::{Ownership, Policy};
 use super::store::Targets;
 use crate::asset::MAX_FLOATS;
-use crate::channel::Channel;
+use crate::channel::{Channel, Raw};
 use crate::error::Result;
 use crate::host::{Properties, read};
 use crate::layer::ROWS;
@@ -15,18 +15,21 @@ impl Targets {
     #[inline]
     pub(crate) fn read_bases(&mut self, host: &impl Properties, ownership: Ownership) -> Result<()> {
         self.readings.clear();
-        for channel in (0..Channel::FIXED + MAX_FLOATS).map(Channel::of_code) {
-            let policy = ownership.policy(channel);
-            match if policy == Policy::Off { None } else { read(host, channel) } {
-                Some(live) => {
-                    channel.check_live(live)?;
-                    self.readings.push((channel, Cell::at_rest(policy, live)));
-                }
-                None if channel.code() >= Channel::FIXED => break,
-                None => {}
-            }
+        let live = |channel| if ownership.policy(channel) == Policy::Off { None } else { read(host, channel) };
+        // Read in one go, the host's components come from memory together.
+        let fixed: [_; Channel::FIXED] = core::array::from_fn(|code| live(Channel::of_code(code)));
+        let mut keep = |code: usize, live: Raw| {
+            let channel = Channel::of_code(code);
+            channel
+                .check_live(live)
+                .map(|()| self.readings.push((channel, Cell::at_rest(ownership.policy(channel), live))))
+        };
+        for (code, live) in fixed.into_iter().enumerate() {
+            live.map_or(Ok(()), |live| keep(code, live))?;
         }
-        Ok(())
+        let floats =
+            (Channel::FIXED..Channel::FIXED + MAX_FLOATS).map_while(|code| Some((code, live(Channel::of_code(code))?)));
+        floats.into_iter().try_for_each(|(code, live)| keep(code, live))
     }
 
     /// Makes what was read last the channels of a target.

@@ -150,12 +150,14 @@ impl Page {
             // Bases, last applied values, records and deltas.
             budget.spend(4 * (ROWS + 1), if channel.width() == 1 { 4 } else { 16 })?;
         }
-        if let Some(schema::Owned { policy, base, last, seen, is_driven, is_exact, is_replaced }) = stored.owned {
+        if let Some(schema::Owned { policy, base, last, seen, is_driven, is_exact, commit }) = stored.owned {
             let (policy, last) = (policy.get(), last.unwrap_or(base));
             finite("a base", &base)?;
             require(policy != Policy::Off, "a channel that is off has a base")?;
             let record = seen.unwrap_or(last);
-            let cell = Cell { policy, base, last, record, latch: is_driven, exact: is_exact, replaced: is_replaced };
+            let (replaced, ahead) = (commit == schema::Commit::Replaced, commit == schema::Commit::Ahead);
+            require(is_driven || !ahead, "a channel that is not driven has a commit")?;
+            let cell = Cell { policy, base, last, record, latch: is_driven, exact: is_exact, replaced, ahead };
             column.set_cell(row, channel, &cell);
         }
         if let Some(delta) = stored.delta {
@@ -175,14 +177,20 @@ impl Column {
     fn save(&self, row: usize, channel: Channel) -> Option<schema::TargetChannel> {
         let unless = |value, usual| (!same_bits(&value, &usual, channel.width())).then_some(value);
         let owned =
-            self.cell(row, channel).map(|Cell { policy, base, last, record, latch, exact, replaced }| schema::Owned {
-                policy: schema::Policy::of(policy),
-                base,
-                last: unless(last, base),
-                seen: unless(record, last),
-                is_driven: latch,
-                is_exact: exact,
-                is_replaced: replaced,
+            self.cell(row, channel).map(|Cell { policy, base, last, record, latch, exact, replaced, ahead }| {
+                schema::Owned {
+                    policy: schema::Policy::of(policy),
+                    base,
+                    last: unless(last, base),
+                    seen: unless(record, last),
+                    is_driven: latch,
+                    is_exact: exact,
+                    commit: match (replaced, ahead) {
+                        (true, _) => schema::Commit::Replaced,
+                        (_, true) => schema::Commit::Ahead,
+                        _ => schema::Commit::Nothing,
+                    },
+                }
             });
         let delta = self.change(row, channel).map(|change| change.value);
         let (is_marked, is_unread) = (self.marked.has(row), self.unread.has(row));

@@ -2,7 +2,7 @@
 
 use super::page::Page;
 use super::rows::RowSet;
-use crate::channel::Channels;
+use crate::channel::{Channel, Channels};
 use crate::layer::{ACTIVE, COMMIT, FRESH, Layers, MEMBER, MOVING, SETTLED};
 use crate::support::ones;
 use crate::time::Clocks;
@@ -22,6 +22,7 @@ impl Page {
             column.carried &= !edited;
             column.commits &= !edited;
             column.stacked &= !edited;
+            self.unseen |= column.ahead;
         }
         for row in edited.iter() {
             self.summarise_row(row, layers);
@@ -48,6 +49,9 @@ impl Page {
             let mut carry = |code: usize| {
                 let Some(column) = self.columns.get_mut(code) else { return };
                 self.awake.insert(code);
+                let width = Channel::of_code(code).width();
+                column.bases.prefetch_row(row, width);
+                column.last.prefetch_row(row, width);
                 // The order of the rows must not decide whether an epsilon applies.
                 if header.has(SETTLED) && self.touched.has(row) {
                     column.exact.insert(row);

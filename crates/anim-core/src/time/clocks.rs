@@ -7,7 +7,7 @@ use crate::support::{ClockId, FOREVER, Flicks, Handle, Slab, Tag, clone_in_place
 
 pub(super) const MAX_CLOCKS: usize = 1 << 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Clock {
     /// Its time at the end of the latest tick.
     pub(crate) now: Flicks,
@@ -43,7 +43,9 @@ impl Clock {
 /// A clock is known inside the crate by its slot, as a `u16`. The main clock has slot 0.
 #[derive(Debug)]
 pub(crate) struct Clocks {
-    pub(super) slab: Slab<ClockId, Clock>,
+    pub(super) slab: Slab<ClockId, ()>,
+    /// By slot. Nearly all that a layer does reads one, so they are not in the chunks of the slab.
+    pub(super) list: Vec<Clock>,
     /// The slots of those that exist, so that a tick pays nothing for the removed ones.
     pub(super) live: Vec<u16>,
     /// The instant within the latest tick that [`now`](Self::now) speaks of, unless that is its end.
@@ -57,12 +59,13 @@ pub(crate) struct Clocks {
     pub(crate) real_before: Flicks,
 }
 
-clone_in_place!(Clocks { slab, live, shown, ahead, edits, real, real_before });
+clone_in_place!(Clocks { slab, list, live, shown, ahead, edits, real, real_before });
 
 impl Clocks {
     pub(crate) fn new(tag: Tag) -> Self {
         let (slab, [ahead, real, real_before]) = (Slab::new(tag), [Flicks::ZERO; 3]);
-        let mut clocks = Self { slab, live: Vec::new(), shown: None, ahead, edits: 0, real, real_before };
+        let mut clocks =
+            Self { slab, list: Vec::new(), live: Vec::new(), shown: None, ahead, edits: 0, real, real_before };
         clocks.add().expect("there is room for one clock");
         clocks
     }
@@ -75,17 +78,16 @@ impl Clocks {
 
     pub(crate) fn add(&mut self) -> Result<ClockId> {
         at_most("clocks", self.slab.next_slot() + 1, MAX_CLOCKS)?;
-        let id = self.slab.insert(Clock {
-            now: Flicks::ZERO,
-            before: Flicks::ZERO,
-            speed: 1.0,
-            paused: false,
-            anchor: (self.real, Flicks::ZERO),
-            users: 0,
-            listed_at: self.live.len(),
-        })?;
-        self.live.push(id.slot() as u16);
+        let id = self.slab.insert(())?;
+        self.put(id.slot() as u16, Clock { speed: 1.0, anchor: (self.real, Flicks::ZERO), ..Clock::default() });
         Ok(id)
+    }
+
+    /// Lists the clock of a slot that has just been taken.
+    pub(super) fn put(&mut self, slot: u16, clock: Clock) {
+        self.list.resize(self.list.len().max(usize::from(slot) + 1), Clock::default());
+        self[slot] = Clock { listed_at: self.live.len(), ..clock };
+        self.live.push(slot);
     }
 
     pub(crate) fn remove(&mut self, id: ClockId) -> Result<()> {
@@ -117,11 +119,14 @@ impl Clocks {
         Ok(self.slab.find(id)? as u16)
     }
 
-    /// The time of a clock, or 0 for the slot of a removed one, which unused lanes may still name.
+    /// The time of a clock, or any time for the slot of a removed one, which unused lanes may still name.
     #[inline(always)]
     pub(crate) fn now(&self, clock: u16) -> Flicks {
-        let now = |clock: &Clock| self.shown.map_or(clock.now, |real| clock.at(real) + self.ahead);
-        self.slab.get(clock.into()).map_or(Flicks::ZERO, now)
+        match (self.list.get(usize::from(clock)), self.shown) {
+            (Some(clock), None) => clock.now,
+            (Some(clock), Some(real)) => clock.at(real) + self.ahead,
+            (None, _) => Flicks::ZERO,
+        }
     }
 
     pub(crate) fn set(&mut self, id: ClockId, speed: Option<f64>, paused: Option<bool>) -> Result<()> {
@@ -144,7 +149,7 @@ impl Clocks {
         (self.real_before, self.real) = (self.real, real);
         let mut moved = 0;
         for &slot in &self.live {
-            let clock = &mut self.slab[slot.into()];
+            let clock = &mut self.list[usize::from(slot)];
             (clock.before, clock.now) = (clock.now, clock.at(real));
             moved |= if clock.now == clock.before { 0 } else { Self::bit(slot) };
         }
@@ -178,13 +183,13 @@ impl core::ops::Index<u16> for Clocks {
 
     #[inline]
     fn index(&self, clock: u16) -> &Clock {
-        &self.slab[clock.into()]
+        &self.list[usize::from(clock)]
     }
 }
 
 impl core::ops::IndexMut<u16> for Clocks {
     #[inline]
     fn index_mut(&mut self, clock: u16) -> &mut Clock {
-        &mut self.slab[clock.into()]
+        &mut self.list[usize::from(clock)]
     }
 }

@@ -19,11 +19,11 @@ same_variants!(EventKind: Marker Looped Finished Interrupted Opened Closed Exite
 
 impl Clocks {
     pub(crate) fn save(&self) -> schema::Clocks {
-        let list =
-            self.slab.iter().map(|(slot, &Clock { before, speed, paused, anchor, now: _, users: _, listed_at: _ })| {
-                let anchor = [anchor.0, anchor.1].map(Time::of);
-                schema::Clock { slot, speed, is_paused: paused, anchor, before: Time::of(before) }
-            });
+        let list = self.slab.iter().map(|(slot, ())| {
+            let Clock { before, speed, paused, anchor, now: _, users: _, listed_at: _ } = self[slot as u16];
+            let anchor = [anchor.0, anchor.1].map(Time::of);
+            schema::Clock { slot, speed, is_paused: paused, anchor, before: Time::of(before) }
+        });
         let (real, real_before) = (Time::of(self.real), Time::of(self.real_before));
         schema::Clocks { real, real_before, pool: Pool::of(&self.slab), list: list.collect() }
     }
@@ -33,17 +33,18 @@ impl Clocks {
         let (mut clocks, real, real_before) = (Self::new(loader.tag), stored.real.get(), stored.real_before.get());
         require([Flicks::ZERO, real_before, real].is_sorted() && real < FOREVER, why)?;
         require(stored.pool.generations.len() <= MAX_CLOCKS, "it has too many clocks")?;
+        loader.budget.spend(stored.pool.generations.len(), 2 * size_of::<Clock>())?;
         (clocks.slab, clocks.live) = (stored.pool.get(loader.tag, loader.budget)?, Vec::new());
         (clocks.real, clocks.real_before) = (real, real_before);
         for &schema::Clock { slot, speed, is_paused: paused, anchor, before } in &stored.list {
-            let (anchor, before, listed_at) = ((anchor[0].get(), anchor[1].get()), before.get(), clocks.live.len());
-            let mut clock = Clock { now: before, before, speed, paused, anchor, users: 0, listed_at };
+            let (anchor, before) = ((anchor[0].get(), anchor[1].get()), before.get());
+            let mut clock = Clock { now: before, before, speed, paused, anchor, ..Clock::default() };
             require(speed.is_finite() && speed >= 0.0, "the speed of a clock is out of range")?;
             require([Flicks::ZERO, anchor.0, real].is_sorted() && !anchor.1.is_negative(), why)?;
             clock.now = clock.at(real);
             require([Flicks::ZERO, before, clock.now].is_sorted() && clock.now < FOREVER, why)?;
-            fill(&mut clocks.slab, slot, clock)?;
-            clocks.live.push(slot as u16);
+            fill(&mut clocks.slab, slot, ())?;
+            clocks.put(slot as u16, clock);
         }
         require(clocks.slab.get(0).is_some(), "it has no main clock")?;
         Ok(clocks)

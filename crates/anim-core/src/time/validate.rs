@@ -16,7 +16,7 @@ impl Clocks {
         invariant!(counts.keys().all(|&clock| self.slab.get(clock).is_some()), "a clock in use exists");
         invariant!(self.shown.is_none(), "the clocks show the end of the tick");
         invariant!(self.live.len() == self.slab.len(), "just the clocks that exist are listed");
-        for (slot, clock) in self.slab.iter() {
+        for (slot, clock) in self.slab.iter().map(|(slot, ())| (slot, &self[slot as u16])) {
             invariant!(u32::from(self.live[clock.listed_at]) == slot, "a clock knows its place in the list");
             invariant!(clock.users == counts.get(&slot).copied().unwrap_or(0), "a clock counts its users");
             invariant!(

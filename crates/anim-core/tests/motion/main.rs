@@ -15,6 +15,7 @@ mod groups;
 mod interplay;
 mod invariants;
 mod model;
+mod one_shots;
 mod playback_model;
 mod resuming;
 mod rigs;

@@ -1,4 +1,4 @@
-//! Endless tweens wrap by a short way through advance, and whole transforms go to the host in one piece.
+//! Tweens start and wrap by a short way, and whole transforms go to the host in one piece.
 //! Nobody may notice either.
 
 use anim_core::glam::Vec3;
@@ -18,8 +18,6 @@ struct Props {
     anim: Animator,
     clock: ClockId,
     rng: Rng,
-    /// Whether a colour layer and a repeat count keep every prop off the short ways.
-    hindered: bool,
     bodies: Vec<Body>,
     ids: Vec<TargetId>,
     layers: Vec<LayerId>,
@@ -27,6 +25,7 @@ struct Props {
 }
 
 impl Props {
+    /// If it is `hindered`, a colour layer and a colour slot keep every prop off the short ways.
     fn new(seed: u64, level: SimdLevel, hindered: bool) -> Outcome<Self> {
         let (mut anim, mut rng) = (Animator::new(), Rng::new(seed));
         anim.set_simd_level(level);
@@ -34,11 +33,13 @@ impl Props {
         anim.set_clock_speed(clock, 0.7)?;
         let bodies: Vec<_> = (0..PROPS).map(|_| Body::random(&mut rng)).collect();
         let ids = bodies.iter().map(|body| anim.register(body, Ownership::EXCLUSIVE)).collect::<Result<_, _>>()?;
-        let mut props = Self { anim, clock, rng, hindered, bodies, ids, layers: Vec::new(), resynced: Vec::new() };
+        let mut props = Self { anim, clock, rng, bodies, ids, layers: Vec::new(), resynced: Vec::new() };
         for row in 0..PROPS {
             if hindered {
                 let fade = Tween::between(Color::WHITE, Value::color([0.0; 4]), 1e6);
                 props.anim.play(props.ids[row], fade)?;
+                let slot = props.anim.register(&Color::WHITE, Ownership::EXCLUSIVE)?;
+                props.anim.set_slots(props.ids[row], &[slot])?;
             }
             let layer = props.play(row)?;
             props.layers.push(layer);
@@ -66,7 +67,7 @@ impl Props {
         if rng.chance(0.2) {
             motion = motion.clock(self.clock).delay(rng.range(0.0, 0.1));
         }
-        let motion = if self.hindered { motion.repeat(1_000_000) } else { motion.looping() };
+        let motion = if rng.chance(0.2) { motion.repeat(3) } else { motion.looping() };
         self.anim.play(self.ids[row], motion)
     }
 

@@ -44,16 +44,23 @@ pub(super) fn for_rig(entry: &LayerEntry, layer: &Layer, rig: &Rig) -> RigEntry 
 
 #[inline(always)]
 fn insert_in_row(targets: &mut Targets, row: Row, rig: Option<&Rig>, layer: &Layer, entry: &LayerEntry) {
-    let mut entry = *entry;
-    if !fit_to_row(&mut entry, layer, rig, row) {
-        return;
-    }
+    // An entry is large, and a prop gets that of a procedural motion as it is.
+    let mut fitted;
+    let entry = if rig.is_none() && !row.is_slot && !entry.header.is(Kind::Clip) {
+        entry
+    } else {
+        fitted = *entry;
+        if !fit_to_row(&mut fitted, layer, rig, row) {
+            return;
+        }
+        &fitted
+    };
     targets.edit_stack(row.target, |stacks, at| {
         let may_be_there = rig.is_some() || layer.sequence().is_some();
         let is_new =
             !may_be_there || !stacks.entries(at).any(|other| stands_for(layer, &other.header(), &entry.header));
         if is_new {
-            stacks.insert(at, &entry, layer.place_of(&entry.header));
+            stacks.insert(at, entry, layer.place_of(&entry.header));
         }
         is_new
     });

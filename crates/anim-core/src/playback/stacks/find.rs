@@ -197,7 +197,7 @@ impl Stacks {
         !owner.is_instance() && self.targets.slots_of(owner.slot()).is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_deep(&self, owner: Owner) -> bool {
         if !owner.is_instance() {
             return self.targets.stack(owner.slot()).nth(SHALLOW).is_some();

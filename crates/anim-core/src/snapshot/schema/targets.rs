@@ -51,8 +51,17 @@ pub(crate) struct Owned {
     pub(crate) is_driven: bool,
     /// No epsilon may swallow that value.
     pub(crate) is_exact: bool,
-    /// A commit has replaced the base since the host last wrote.
-    pub(crate) is_replaced: bool,
+    pub(crate) commit: Commit,
+}
+
+/// What a commit has done to a base since the last apply.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Commit {
+    Nothing,
+    /// It has replaced it since the host last wrote.
+    Replaced,
+    /// It has replaced it ahead of the next apply.
+    Ahead,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

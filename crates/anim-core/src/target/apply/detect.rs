@@ -44,6 +44,7 @@ pub(super) fn take_in(page: &mut Page, task: &mut Task, found: &mut Found, level
     if (gained | written & page.unseen).any() {
         gain(channel, column, &mut page.stacks, page.unseen, gained, written, found);
     }
+    let written = written & !column.ahead;
     if written.any() {
         by_width!(channel, N => dispatch!(level, s => adopt::<_, N>(s, channel, column, written, found)));
     }

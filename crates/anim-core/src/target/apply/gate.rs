@@ -71,6 +71,7 @@ pub(super) fn decide<S: Simd>(s: S, task: &Task, column: &mut Column) {
     column.latch = column.latch & !task.rows | task.rows & (driven | still_owed) | task.off_turn & column.commits;
     column.exact &= !usable;
     column.replaced &= !(task.rows | task.off_turn) | task.unusable;
+    column.ahead &= !(task.rows | task.off_turn);
 }
 
 /// Those of some rows whose value differs from their record: at all, or for the `tolerant` ones by the epsilon.

@@ -10,11 +10,12 @@ use crate::host::{Columns, Properties, read, write};
 use crate::layer::ROWS;
 use crate::support::ones;
 use crate::target::column::Column;
+use crate::target::lookahead::SCATTERED;
 use crate::target::rows::{RowSet, WORD};
 use crate::target::values::Values;
 
 /// How many rows the host is asked to prefetch at once.
-const HINT: usize = 8;
+const HINT: u32 = 8;
 /// How many rows a loop may unroll.
 const RUN: usize = 16;
 
@@ -85,41 +86,6 @@ fn write_transform(host: &mut impl Properties, [position, rotation, scale]: &[Ra
     write(host, Channel::Scale, scale);
 }
 
-/// The rows of the next page that have work, and that the host has not been asked to prefetch yet.
-#[derive(Default)]
-pub(super) struct NextRows {
-    /// The host's row at which the page starts.
-    first: usize,
-    wanted: RowSet,
-    /// How many words of the set are left, counted from its end.
-    words: usize,
-}
-
-impl NextRows {
-    #[inline(always)]
-    pub(super) fn new(page: usize, wanted: RowSet) -> Self {
-        Self { first: page * ROWS, wanted, words: wanted.0.len() }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_done(&self) -> bool {
-        self.words == 0
-    }
-
-    /// Takes out the next few rows, and gives the host's rows from the first of them to the last.
-    #[inline(always)]
-    fn take_some(&mut self) -> Option<Range<usize>> {
-        let word = self.wanted.0.len() - self.words;
-        let bits = self.wanted.0.get_mut(word)?;
-        let low = bits.trailing_zeros();
-        let taken = *bits & u64::unbounded_shl((1 << HINT) - 1, low);
-        *bits ^= taken;
-        self.words -= usize::from(*bits == 0);
-        let first = self.first + word * WORD;
-        (taken != 0).then(|| first + low as usize..first + WORD - taken.leading_zeros() as usize)
-    }
-}
-
 /// The host's rows, seen a page at a time. The loops borrow the whole of it, so that the compiler
 /// knows that no write to a row moves a column.
 pub(super) struct Host<C> {
@@ -134,11 +100,23 @@ impl<C: Columns> Host<C> {
         self.columns.row(self.page as usize * ROWS + row)
     }
 
-    /// Asks the host to prefetch a few more rows of the next page.
-    #[inline(never)]
-    pub(super) fn prefetch_some(&self, next: &mut NextRows) {
-        if let Some(rows) = next.take_some() {
-            self.columns.prefetch(rows);
+    /// Asks the host for its rows of a later page if few are wanted. If most are, it gives them to be asked for
+    /// [a few at a time](Self::prefetch_some).
+    #[inline(always)]
+    pub(super) fn prefetch_page(&self, page: u32, wanted: RowSet) -> Range<u32> {
+        let (first, count) = (page as usize * ROWS, wanted.count());
+        if count < SCATTERED.start {
+            wanted.iter().for_each(|row| self.columns.prefetch(first + row..first + row + 1));
+        }
+        first as u32..first as u32 + if count < SCATTERED.end { 0 } else { ROWS as u32 }
+    }
+
+    /// Asks the host for the first few of some rows, and takes them out.
+    #[inline(always)]
+    pub(super) fn prefetch_some(&self, rows: &mut Range<u32>) {
+        if rows.start < rows.end {
+            self.columns.prefetch(rows.start as usize..rows.start as usize + HINT as usize);
+            rows.start += HINT;
         }
     }
 

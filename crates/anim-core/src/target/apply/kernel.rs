@@ -147,9 +147,6 @@ impl Worker<ApplyScratch> {
             }
         }
         view.ahead.finish();
-        if let Some(next) = next.page {
-            next.prefetch_scattered_blocks();
-        }
         page.close();
     }
 }

@@ -100,8 +100,8 @@ impl PageSampler {
     #[inline(always)]
     fn choose<S: Simd>(&mut self, s: S, shelf: &Shelf, rows: &RowSet, mut len: usize) -> usize {
         let (first, chosen) = (len, &mut self.chosen[..]);
-        let end = shelf.used.iter().rposition(|&lanes| lanes != 0).map_or(0, |last| last + 1);
-        for (info, used) in shelf.blocks.iter().zip(&shelf.used[..end]) {
+        let (blocks, used) = shelf.front();
+        for (info, used) in blocks.iter().zip(used) {
             chosen[len] = *info;
             len += usize::from(rows.lanes_of(s, &info.rows) & used != 0);
         }

@@ -1,7 +1,7 @@
 //! One job of an apply: taking each page through its steps.
 
 use super::detect::take_in;
-use super::host_io::{Host, NextRows};
+use super::host_io::Host;
 use super::kernel::{ApplyPass, ApplyScratch, NextPage};
 use super::task::{Task, by_channel};
 use crate::channel::Channel;
@@ -37,14 +37,16 @@ impl ApplyJob<'_> {
             host.page = index as u32;
             let due = worker.scratch.plan(page, &self.pass);
             host.detect_all(page, worker, self.pass.frame.level);
-            let mut rows =
-                queue[0].as_ref().map(|(index, next)| NextRows::new(*index, next.wanted())).unwrap_or_default();
+            let mut rows = queue[0]
+                .as_ref()
+                .map(|(index, next)| host.prefetch_page(*index as u32, next.wanted()))
+                .unwrap_or_default();
             let next = NextPage {
                 page: queue[0].as_ref().map(|(_, next)| &**next),
                 prefetch_host: &mut || host.prefetch_some(&mut rows),
             };
             worker.evaluate(page, next, &due, self.tints, &self.pass.frame);
-            while !rows.is_done() {
+            while !rows.is_empty() {
                 host.prefetch_some(&mut rows);
             }
             host.write_all(page, &mut worker.scratch.tasks);
