@@ -9,6 +9,7 @@ use crate::channel::{Algebra, Channel};
 use crate::eval::{MixTerm, MixTerms, Roles, mean_over_base, needs_sets, share_of};
 use crate::layer::INCOMING;
 use crate::simd::{F, Lanes, Mask, Simd, Wide, outline};
+use crate::support::cold_path;
 
 /// One part of one block of a layer.
 #[derive(Clone, Copy)]
@@ -59,26 +60,13 @@ pub(super) fn mix<S: Simd, const R: usize>(
             }
             return;
         };
-        let by_sets = needs_sets(layers.len(), layers.iter().any(|layer| layer.flags & INCOMING != 0));
-        let (heaviest, rest) = (shares.heaviest.values.iter().zip(&shares.heaviest.weights), F::splat(s, shares.rest));
-        for (block, ((place, base), (heaviest, own))) in pose.iter_mut().zip(base).zip(heaviest).enumerate() {
-            let (sum, unlike) = shares.sum(s, layers, block, channel, (heaviest, own.lanes));
-            each_part!(R, channel, part => {
-                let (algebra, lanes) = (part.channel().algebra(), own.lanes[part.index()]);
-                if unlike[part.index()] != 0 {
-                    mix_by_lane(s, layers, block, part, base, place);
-                } else if lanes == 0 {
-                    part.store(part.load(s, base), place);
-                } else {
-                    let base = part.load(s, base);
-                    let (heaviest, mut sum) = (part.load(s, heaviest), part.load(s, &sum));
-                    if by_sets && algebra == Algebra::Rotation {
-                        sum = shares.sum_across_fades(s, layers, block, part).aligned_to(heaviest);
-                    }
-                    let mean = mean_over_base(algebra, heaviest, sum, base, rest);
-                    part.store(if lanes == u8::MAX { mean } else { mean.or(Mask::of(s, lanes), base) }, place);
-                }
-            });
+        let is_heaviest = |layer| core::ptr::eq(layer, shares.heaviest);
+        if let [first, second] = layers {
+            // Most means are of two. Their order does not matter, and with their number known the sums stay in registers.
+            let other = if is_heaviest(first) { second } else { first };
+            shares.mix(s, layers, [(shares.heaviest, true), (other, false)].into_iter(), channel, base, pose);
+        } else {
+            shares.mix(s, layers, layers.iter().map(|layer| (layer, is_heaviest(layer))), channel, base, pose);
         }
     });
 }
@@ -111,34 +99,66 @@ impl<'a, const R: usize> Shares<'a, R> {
         (total != heaviest.even_weight || total < 1.0).then_some(Self { heaviest, scale, rest })
     }
 
-    /// The sum of the layers in one block. Also gives, for each part, the lanes in which any is unlike the heaviest.
+    /// `terms` has the layers in the order in which they are summed, each with whether it is the heaviest.
     #[inline(always)]
-    fn sum<S: Simd>(
+    fn mix<S: Simd>(
         &self,
         s: S,
         layers: &[Sampled<R>],
-        block: usize,
+        terms: impl Iterator<Item = (&'a Sampled<R>, bool)> + Clone,
         channel: Channel,
-        (heaviest, lanes): (&[Lanes; R], [u8; 4]),
-    ) -> ([Lanes; R], [u8; 4]) {
-        let (mut sum, mut unlike) = ([Lanes::ZERO; R], 0);
-        for layer in layers {
-            let share = self.of_layer(s, layer);
-            if core::ptr::eq(layer, self.heaviest) {
-                // It is on its own side, and differs from itself in nothing.
-                each_part!(R, channel, part => if part.channel() == Channel::Rotation {
-                    part.store(part.load(s, &sum) + part.load(s, heaviest) * share, &mut sum);
-                });
-                continue;
+        base: &[[Lanes; R]],
+        pose: &mut [[Lanes; R]],
+    ) {
+        let by_sets = needs_sets(layers.len(), layers.iter().any(|layer| layer.flags & INCOMING != 0));
+        let (heaviest, rest) = (self.heaviest.values.iter().zip(&self.heaviest.weights), F::splat(s, self.rest));
+        for (block, ((place, base), (heaviest, own))) in pose.iter_mut().zip(base).zip(heaviest).enumerate() {
+            let mut unlike = 0;
+            for (layer, _) in terms.clone().filter(|(_, is_heaviest)| !is_heaviest) {
+                unlike |= u32::from_ne_bytes(layer.weights[block].lanes) ^ u32::from_ne_bytes(own.lanes);
             }
-            let value = &layer.values[block];
-            unlike |= u32::from_ne_bytes(layer.weights[block].lanes) ^ u32::from_ne_bytes(lanes);
-            each_part!(R, channel, part => if lanes[part.index()] != 0 {
-                let own = share_of(part.channel().algebra(), part.load(s, value), part.load(s, heaviest), share);
-                part.store(part.load(s, &sum) + own, &mut sum);
+            each_part!(R, channel, part => {
+                let (algebra, lanes) = (part.channel().algebra(), own.lanes[part.index()]);
+                if unlike.to_ne_bytes()[part.index()] != 0 {
+                    cold_path();
+                    mix_by_lane(s, layers, block, part, base, place);
+                } else if lanes == 0 {
+                    part.store(part.load(s, base), place);
+                } else {
+                    let heaviest = part.load(s, heaviest);
+                    let sum = if by_sets && algebra == Algebra::Rotation {
+                        self.sum_across_fades(s, layers, block, part).aligned_to(heaviest)
+                    } else {
+                        self.sum(terms.clone(), block, part, heaviest)
+                    };
+                    let base = part.load(s, base);
+                    let mean = mean_over_base(algebra, heaviest, sum, base, rest);
+                    part.store(if lanes == u8::MAX { mean } else { mean.or(Mask::of(s, lanes), base) }, place);
+                }
             });
         }
-        (sum, unlike.to_ne_bytes())
+    }
+
+    /// The sum of the terms in one part of one block.
+    #[inline(always)]
+    fn sum<S: Simd, const N: usize, const CODE: usize>(
+        &self,
+        terms: impl Iterator<Item = (&'a Sampled<R>, bool)>,
+        block: usize,
+        part: Part<N, CODE>,
+        heaviest: Wide<S, N>,
+    ) -> Wide<S, N> {
+        let (s, algebra) = (heaviest.0[0].simd(), part.channel().algebra());
+        let mut sum = Wide::splat(s, [0.0; 4]);
+        for (layer, is_heaviest) in terms {
+            if !is_heaviest {
+                sum = sum + share_of(algebra, part.load(s, &layer.values[block]), heaviest, self.of_layer(s, layer));
+            } else if algebra == Algebra::Rotation {
+                // It is on its own side. In any other channel it differs from itself in nothing.
+                sum = sum + heaviest * self.of_layer(s, layer);
+            }
+        }
+        sum
     }
 
     /// The sum of rotations set by set, as [`MixTerms`] has it for weights that differ from lane to lane.
