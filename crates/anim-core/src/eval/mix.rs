@@ -210,11 +210,18 @@ pub(crate) fn mean_over_base<S: Simd, const N: usize>(
     base: Wide<S, N>,
     rest: F<S>,
 ) -> Wide<S, N> {
-    if N == 4 && algebra == Algebra::Rotation {
-        (sum + base.aligned_to(sum) * rest).normalize()
-    } else {
-        heaviest + (sum + (base - heaviest) * rest)
-    }
+    let gap = if N == 4 && algebra == Algebra::Rotation { base.aligned_to(sum) } else { base - heaviest };
+    mean_of_all(algebra, heaviest, sum + gap * rest)
+}
+
+/// The mean of terms with this sum that have all the weight.
+#[inline(always)]
+pub(crate) fn mean_of_all<S: Simd, const N: usize>(
+    algebra: Algebra,
+    heaviest: Wide<S, N>,
+    sum: Wide<S, N>,
+) -> Wide<S, N> {
+    if N == 4 && algebra == Algebra::Rotation { sum.normalize() } else { heaviest + sum }
 }
 
 /// A share of whichever of `rotation` and its negative is nearer to `side`.

@@ -23,7 +23,7 @@ pub(crate) use entries::{Progress, active_lanes, blend_weights, carrying, roles_
 pub(crate) use frame::Frame;
 pub(crate) use joints::sample_joints;
 pub(crate) use keys::{sample_lines, sample_packet, sample_straight_packet};
-pub(crate) use mix::{MixTerm, MixTerms, mean_over_base, needs_sets, share_of};
+pub(crate) use mix::{MixTerm, MixTerms, mean_of_all, mean_over_base, needs_sets, share_of};
 pub(crate) use overlay::{add, add_weighted, completed, cover, group_base, with_offset};
 pub(crate) use samples::{Roles, Sample, Samples};
 pub(crate) use spring_velocity::spring_velocity;

@@ -168,13 +168,18 @@ impl Playback {
         if hides_anew || layer.voices().is_some() {
             return self.refresh(slot);
         }
-        self.stacks.edit_entries(layer.owner, slot, |place, mut entry| {
-            let header = entry.header();
-            let weight = layer.entry_weight(faded, header.step, place.map(|(_, joint)| joint));
-            // An entry that gains or loses all its weight changes its flags, and a spin its rate.
-            is_done &= (weight > 0.0) == (header.weight > 0.0) && !header.is(Kind::Spin);
-            entry.set_weight(weight);
-        });
+        self.stacks.edit_entries(
+            layer.owner,
+            slot,
+            #[inline(always)]
+            |place, mut entry| {
+                let header = entry.header();
+                let weight = layer.entry_weight(faded, header.step, place.map(|(_, joint)| joint));
+                // An entry that gains or loses all its weight changes its flags, and a spin its rate.
+                is_done &= (weight > 0.0) == (header.weight > 0.0) && !header.is(Kind::Spin);
+                entry.set_weight(weight);
+            },
+        );
         if !is_done {
             self.refresh(slot);
         }

@@ -99,6 +99,10 @@ impl<'a> ClipNow<'a> {
                 }
                 rest = later;
             }
+            if rest.is_empty() {
+                return;
+            }
+            cold_path();
         }
         if !rest.is_empty() {
             cold_path();

@@ -51,7 +51,7 @@ impl JointMatrices {
     /// Under the placements the matrices are in world space, which saves a product for each joint.
     /// Under the identity they are in model space.
     ///
-    /// Each goes to `finish` with its joint, and with whether all so far [are safe](Self::are_safe). This loop keeps the
+    /// Each goes to `finish` with its joint, and with the lanes in which all so far [are safe](Self::are_safe). This loop keeps the
     /// multipliers busy and little else, so shuffles and stores cost far less in here than in a loop of their own.
     #[inline(always)]
     pub(super) fn compute<S: Simd>(
@@ -60,7 +60,7 @@ impl JointMatrices {
         rig: &RigData,
         roots: [&GlobalTransform; LANES],
         ahead: &mut Lookahead,
-        mut finish: impl FnMut(usize, &[Lanes; 12], bool),
+        mut finish: impl FnMut(usize, &[Lanes; 12], u8),
     ) {
         self.are_safe = {
             let root = WideAffine::gather(s, roots.map(GlobalTransform::rows));
@@ -70,6 +70,7 @@ impl JointMatrices {
                 above_roots.set(start, root.column(column));
             }
             let (mut size, mut cursor) = (F::splat(s, 0.0), ahead.cursor());
+            let safe_size = rig.safe_size;
             for link in &rig.order {
                 cursor.fetch(6);
                 let (own, parent) =
@@ -92,7 +93,7 @@ impl JointMatrices {
                 }
                 let matrix = Place(black_box(own.0)).rows();
                 size = size + magnitude(s, &matrix);
-                finish(link.joint as usize, &matrix, size.below(rig.safe_size).lanes() == u8::MAX);
+                finish(link.joint as usize, &matrix, size.below(safe_size).lanes());
             }
             size.below(rig.safe_size).lanes() == u8::MAX
         };

@@ -6,7 +6,7 @@
 use super::parts::{Part, each_part};
 use super::sample::Sampled;
 use crate::channel::{Algebra, Channel};
-use crate::eval::{MixTerm, MixTerms, Roles, mean_over_base, needs_sets, share_of};
+use crate::eval::{MixTerm, MixTerms, Roles, mean_of_all, mean_over_base, needs_sets, share_of};
 use crate::layer::INCOMING;
 use crate::simd::{F, Lanes, Mask, Simd, Wide, outline};
 use crate::support::cold_path;
@@ -112,6 +112,8 @@ impl<'a, const R: usize> Shares<'a, R> {
     ) {
         let by_sets = needs_sets(layers.len(), layers.iter().any(|layer| layer.flags & INCOMING != 0));
         let (heaviest, rest) = (self.heaviest.values.iter().zip(&self.heaviest.weights), F::splat(s, self.rest));
+        // Only a sum by sets can have a negative zero, which adding none of the base would change.
+        let is_whole = self.rest == 0.0 && !by_sets;
         for (block, ((place, base), (heaviest, own))) in pose.iter_mut().zip(base).zip(heaviest).enumerate() {
             let mut unlike = 0;
             for (layer, _) in terms.clone().filter(|(_, is_heaviest)| !is_heaviest) {
@@ -132,7 +134,7 @@ impl<'a, const R: usize> Shares<'a, R> {
                         self.sum(terms.clone(), block, part, heaviest)
                     };
                     let base = part.load(s, base);
-                    let mean = mean_over_base(algebra, heaviest, sum, base, rest);
+                    let mean = if is_whole { mean_of_all(algebra, heaviest, sum) } else { mean_over_base(algebra, heaviest, sum, base, rest) };
                     part.store(if lanes == u8::MAX { mean } else { mean.or(Mask::of(s, lanes), base) }, place);
                 }
             });

@@ -122,19 +122,20 @@ pub(super) fn write_world<S: Simd>(
     ahead: &mut Lookahead,
 ) {
     outline!(s, {
-        let world = world.lists(0, rig.joints.len());
+        let (world, mut changed) = (world.lists(0, rig.joints.len()), outcome.changed);
         matrices.compute(
             s,
             rig,
             roots,
             ahead,
             #[inline(always)]
-            |joint, matrix, is_safe| {
-                if is_safe && outcome.changed == u8::MAX {
+            |joint, matrix, safe_lanes| {
+                if safe_lanes & changed == u8::MAX {
                     world.at(joint).put(whole(s, matrix));
                 } else {
                     cold_path();
                     world.at(joint).compare_and_put(s, whole(s, matrix), outcome);
+                    changed = outcome.changed;
                 }
             },
         );
