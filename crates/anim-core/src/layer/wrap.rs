@@ -1,4 +1,5 @@
-//! The short way over the commonest boundaries: a tween or a spring at its own speed starts, or a tween starts its next leg.
+//! The short way over the commonest boundaries: a tween or a spring at its own speed starts, or a tween starts its
+//! next leg.
 //!
 //! At speed 1 every number of [`Timing`](super::Timing) is a whole one, so integers give the same bits.
 

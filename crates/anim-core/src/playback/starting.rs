@@ -23,7 +23,8 @@ impl Playback {
         self.refresh(slot);
     }
 
-    /// Starts a new layer of a lone target before its entry goes into the stack, if its time has come. That saves taking it out again.
+    /// Starts a new layer of a lone target before its entry goes into the stack, if its time has come.
+    /// That saves taking it out again.
     #[inline(always)]
     pub(super) fn start_on_the_way_in(&mut self, entry: &mut LayerEntry) {
         let (slot, owner) = (entry.header.layer, self.layers[entry.header.layer].owner);

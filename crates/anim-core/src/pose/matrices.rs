@@ -62,41 +62,38 @@ impl JointMatrices {
         ahead: &mut Lookahead,
         mut finish: impl FnMut(usize, &[Lanes; 12], u8),
     ) {
-        self.are_safe = {
-            let root = WideAffine::gather(s, roots.map(GlobalTransform::rows));
-            let matrices = Cell::from_mut(&mut self.matrices[..]).as_slice_of_cells();
-            let above_roots = Place::of(&matrices[rig.joints.len()]);
-            for (column, start) in COLUMN_STARTS.into_iter().enumerate() {
-                above_roots.set(start, root.column(column));
-            }
-            let (mut size, mut cursor) = (F::splat(s, 0.0), ahead.cursor());
-            let safe_size = rig.safe_size;
-            for link in &rig.order {
-                cursor.fetch(6);
-                let (own, parent) =
-                    (Place::of(&matrices[link.joint as usize]), Place::of(&matrices[link.parent as usize]));
-                if link.has_matrix {
-                    cold_path();
-                    let local = as_written(s, &rig.joints[link.joint as usize], &WideLocal::load(s, &own.rows()));
-                    for column in 0..4 {
-                        own.set_product(parent, column, local.column(column));
-                    }
-                } else {
-                    // In this order each column replaces only what has been read, and few values are in registers at once.
-                    let [position, rotation, scale] = PART_STARTS;
-                    own.set_product(parent, 3, own.get(s, position));
-                    let rotation = own.get::<S, 4>(s, rotation);
-                    let [x, y] = own.get(s, scale).0;
-                    own.set_product(parent, 0, rotation.axis(0) * x);
-                    own.set_product(parent, 1, rotation.axis(1) * y);
-                    own.set_product(parent, 2, rotation.axis(2) * own.get::<S, 1>(s, scale + 2).0[0]);
+        let root = WideAffine::gather(s, roots.map(GlobalTransform::rows));
+        let matrices = Cell::from_mut(&mut self.matrices[..]).as_slice_of_cells();
+        let above_roots = Place::of(&matrices[rig.joints.len()]);
+        for (column, start) in COLUMN_STARTS.into_iter().enumerate() {
+            above_roots.set(start, root.column(column));
+        }
+        let (mut size, mut cursor) = (F::splat(s, 0.0), ahead.cursor());
+        let safe_size = rig.safe_size;
+        for link in &rig.order {
+            cursor.fetch(6);
+            let (own, parent) = (Place::of(&matrices[link.joint as usize]), Place::of(&matrices[link.parent as usize]));
+            if link.has_matrix {
+                cold_path();
+                let local = as_written(s, &rig.joints[link.joint as usize], &WideLocal::load(s, &own.rows()));
+                for column in 0..4 {
+                    own.set_product(parent, column, local.column(column));
                 }
-                let matrix = Place(black_box(own.0)).rows();
-                size = size + magnitude(s, &matrix);
-                finish(link.joint as usize, &matrix, size.below(safe_size).lanes());
+            } else {
+                // In this order each column replaces only what has been read, and few values are in registers at once.
+                let [position, rotation, scale] = PART_STARTS;
+                own.set_product(parent, 3, own.get(s, position));
+                let rotation = own.get::<S, 4>(s, rotation);
+                let [x, y] = own.get(s, scale).0;
+                own.set_product(parent, 0, rotation.axis(0) * x);
+                own.set_product(parent, 1, rotation.axis(1) * y);
+                own.set_product(parent, 2, rotation.axis(2) * own.get::<S, 1>(s, scale + 2).0[0]);
             }
-            size.below(rig.safe_size).lanes() == u8::MAX
-        };
+            let matrix = Place(black_box(own.0)).rows();
+            size = size + magnitude(s, &matrix);
+            finish(link.joint as usize, &matrix, size.below(safe_size).lanes());
+        }
+        self.are_safe = size.below(safe_size).lanes() == u8::MAX;
     }
 
     #[inline(always)]

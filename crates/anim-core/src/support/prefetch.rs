@@ -51,13 +51,9 @@ pub(crate) fn prefetch_range<T>(list: &[T], items: Range<usize>) {
 /// Asks for every cache line of a list.
 #[inline(always)]
 pub(crate) fn prefetch_all<T>(list: &[T]) {
-    prefetch_addresses(list.as_ptr_range().start.addr()..list.as_ptr_range().end.addr());
-}
-
-#[inline(always)]
-fn prefetch_addresses(Range { start, end }: Range<usize>) {
-    let mut line = start & !63;
-    while line < end {
+    let Range { start, end } = list.as_ptr_range();
+    let mut line = start.addr() & !63;
+    while line < end.addr() {
         prefetch_address(line);
         line += 64;
     }

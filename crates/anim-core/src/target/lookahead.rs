@@ -49,15 +49,8 @@ impl Page {
             prefetch_range(blocks, 0..blocks.len().min(ROWS));
             prefetch(used, 0);
         }
-        for code in self.awake.codes().take_while(|_| !SCATTERED.contains(&wanted.count())) {
-            let (column, width) = (&self.columns[code], Channel::of_code(code).width());
-            let rows = wanted & column.registered & (column.driven() | column.latch | column.holding());
-            list_values(&column.last, rows, width, ahead);
-            let resolved =
-                column.commits | column.stacked | column.with_deltas() | column.latch & !column.carried | self.edited;
-            let with_base = if column.reads_bases { rows } else { rows & resolved };
-            list_values(&column.bases, with_base & self.dirty, width, ahead);
-            list_values(&column.changes, rows & column.changed, width, ahead);
+        if !SCATTERED.contains(&wanted.count()) {
+            self.list_columns(wanted, ahead);
         }
         if reach_most_blocks(self.dirty, pool) {
             let (headers, params) = pool.front();
@@ -66,6 +59,21 @@ impl Page {
         }
         if let Some(roots) = &self.roots.0 {
             ahead.add(&roots[..]);
+        }
+    }
+
+    /// Lists the values that some rows will read.
+    #[inline(always)]
+    fn list_columns(&self, wanted: RowSet, ahead: &mut Lookahead) {
+        for code in self.awake.codes() {
+            let (column, width) = (&self.columns[code], Channel::of_code(code).width());
+            let rows = wanted & column.registered & (column.driven() | column.latch | column.holding());
+            list_values(&column.last, rows, width, ahead);
+            let resolved =
+                column.commits | column.stacked | column.with_deltas() | column.latch & !column.carried | self.edited;
+            let with_base = if column.reads_bases { rows } else { rows & resolved };
+            list_values(&column.bases, with_base & self.dirty, width, ahead);
+            list_values(&column.changes, rows & column.changed, width, ahead);
         }
     }
 }

@@ -4,7 +4,7 @@ use super::column::Cell;
 use super::ownership::{Ownership, Policy};
 use super::store::Targets;
 use crate::asset::MAX_FLOATS;
-use crate::channel::{Channel, Raw};
+use crate::channel::Channel;
 use crate::error::Result;
 use crate::host::{Properties, read};
 use crate::layer::ROWS;
@@ -18,18 +18,13 @@ impl Targets {
         let live = |channel| if ownership.policy(channel) == Policy::Off { None } else { read(host, channel) };
         // Read in one go, the host's components come from memory together.
         let fixed: [_; Channel::FIXED] = core::array::from_fn(|code| live(Channel::of_code(code)));
-        let mut keep = |code: usize, live: Raw| {
-            let channel = Channel::of_code(code);
-            channel
-                .check_live(live)
-                .map(|()| self.readings.push((channel, Cell::at_rest(ownership.policy(channel), live))))
-        };
-        for (code, live) in fixed.into_iter().enumerate() {
-            live.map_or(Ok(()), |live| keep(code, live))?;
+        let fixed = fixed.into_iter().enumerate().filter_map(|(code, live)| Some((Channel::of_code(code), live?)));
+        let floats = (Channel::FIXED..Channel::FIXED + MAX_FLOATS).map(Channel::of_code);
+        for (channel, live) in fixed.chain(floats.map_while(|channel| Some((channel, live(channel)?)))) {
+            channel.check_live(live)?;
+            self.readings.push((channel, Cell::at_rest(ownership.policy(channel), live)));
         }
-        let floats =
-            (Channel::FIXED..Channel::FIXED + MAX_FLOATS).map_while(|code| Some((code, live(Channel::of_code(code))?)));
-        floats.into_iter().try_for_each(|(code, live)| keep(code, live))
+        Ok(())
     }
 
     /// Makes what was read last the channels of a target.

@@ -72,7 +72,7 @@ pub(crate) struct BlockCurves {
     pub(super) arrival_count: u8,
     /// The joints that have a curve.
     pub(crate) lanes: u8,
-    /// Keys bring all that the block has in any channel, so its constants are all 0.
+    /// The constants of the block are 0 in every channel, as where keys bring all that it has.
     pub(crate) is_blank: bool,
 }
 
