@@ -95,3 +95,44 @@ fn propagation_is_split_into_jobs() {
         assert!(if is_split { calls.iter().any(|&jobs| jobs >= 4) } else { calls.is_empty() }, "{calls:?}");
     }
 }
+
+/// Says that it is serial, and notes its calls.
+#[derive(Default)]
+struct OneThread(Recording);
+
+impl Executor for OneThread {
+    fn for_each(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        self.0.for_each(count, job);
+    }
+    fn is_serial(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_serial_executor_gets_fewer_jobs_and_the_same_results() {
+    let rig = (0..15).fold(Rig::builder().joint(Joint::new("root")), |rig, i| rig.joint(Joint::new("link").parent(i)));
+    let rig = rig.build().unwrap();
+    let run = |executor: &dyn Executor| {
+        let (mut anim, mut hosts) = (Animator::new(), vec![Transform::IDENTITY; 20_000]);
+        let ids = Vec::from_iter(hosts.iter().map(|host| anim.register(host, Ownership::SHARED).unwrap()));
+        let instances = Vec::from_iter((0..2500).map(|_| anim.spawn(&rig).unwrap()));
+        for (index, &id) in ids.iter().enumerate() {
+            anim.set_delta(id, &offset(index as f32)).unwrap();
+        }
+        for (index, &id) in instances.iter().enumerate() {
+            anim.set_placement(id, Transform::from_position(Vec3::X * index as f32)).unwrap();
+        }
+        anim.apply([Segment::new(&ids, &mut hosts[..])], executor).unwrap();
+        anim.pose(executor);
+        for (index, &id) in instances.iter().enumerate() {
+            assert_eq!(anim.world_matrices(id).unwrap()[15].translation().x, index as f32);
+        }
+        hosts
+    };
+    let (many, one) = (Recording::default(), OneThread::default());
+    let hosts = run(&one);
+    assert!(hosts == run(&many) && hosts[19_999] != Transform::IDENTITY);
+    let [many, few] = [many.take(), one.0.take()].map(|calls| calls.iter().sum::<usize>());
+    assert!(4 * few < many, "{few} and {many} jobs");
+}

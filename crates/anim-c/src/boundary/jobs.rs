@@ -65,6 +65,10 @@ impl Executor for Jobs {
             resume_unwind(payload);
         }
     }
+
+    fn is_serial(&self) -> bool {
+        self.parallel_for.is_none()
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use alloc::sync::Arc;
 use core::mem::{replace, take};
+use core::ops::Range;
 
 use super::batch::PoseScratch;
 use super::dirty::{Due, PosePass};
@@ -15,15 +16,16 @@ use crate::support::{ADDRESSED_JOBS, Executor, Lookahead, run_jobs};
 use crate::time::Ticks;
 use crate::workers::Worker;
 
-/// A job takes some fifteen microseconds, so that no thread waits long for the last one.
-const JOINTS_PER_JOB: usize = 1024;
+/// A short job takes some fifteen microseconds, so that no thread waits long for the last one. A long one wastes less
+/// on its first batch, whose memory nothing has asked for.
+const JOINTS_PER_JOB: Range<usize> = 1024..16384;
 /// With less to do than this, waking another thread costs more than it saves.
 const MIN_PARALLEL_JOINTS: usize = 2048;
 
 impl Instances {
     /// Evaluates the instances that have changed and whose turn it is.
     pub(crate) fn pose(&mut self, frame: &Frame<'_>, ticks: Ticks, executor: &dyn Executor) -> Report {
-        let count = if self.cut(ticks) < MIN_PARALLEL_JOINTS { 1 } else { self.cuts.len() };
+        let count = if self.cut(ticks, executor.is_serial()) < MIN_PARALLEL_JOINTS { 1 } else { self.cuts.len() };
         let (mut slots, mut world, mut palettes) = (&mut self.slots[..], &mut self.world[..], &mut self.palettes[..]);
         let (mut states, mut ends) = (&self.states[..], (0, 0));
         let jobs = self.cuts.iter().filter_map(|&count| {
@@ -45,7 +47,7 @@ impl Instances {
     }
 
     /// Marks the due slots, and notes how many slots each job takes, of which the last is due. Gives the number of due joints.
-    fn cut(&mut self, ticks: Ticks) -> usize {
+    fn cut(&mut self, ticks: Ticks, is_serial: bool) -> usize {
         let is_repeat = replace(&mut self.posed_on, ticks.last) == ticks.last;
         let pass = PosePass { ticks, clocks_moved: take(&mut self.clocks_moved), is_repeat };
         if take(&mut self.republish) {
@@ -54,7 +56,8 @@ impl Instances {
         }
         self.cuts.clear();
         let (mut start, mut end, mut due, mut joints, mut total) = (0, 0, 0, 0, 0);
-        let size = JOINTS_PER_JOB.max(self.world.len() / (ADDRESSED_JOBS / 2)).min(8 * MIN_PARALLEL_JOINTS);
+        let share = if is_serial { usize::MAX } else { self.world.len() / (ADDRESSED_JOBS / 2) };
+        let size = share.clamp(JOINTS_PER_JOB.start, JOINTS_PER_JOB.end);
         for (index, (state, slot)) in self.states.iter_mut().zip(&mut self.slots).enumerate() {
             state.decide(slot, pass);
             if state.due != Due::Nothing {

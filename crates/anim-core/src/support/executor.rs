@@ -4,8 +4,8 @@ use super::lock::Lock;
 
 /// Runs jobs on the host's threads.
 ///
-/// Work is cut by the data alone, jobs never wait for each other and small work never comes here,
-/// so results do not depend on the executor. One that repeats or skips an index does no harm: each
+/// Results do not depend on the executor, or on how work is cut. Jobs never wait for each other, and
+/// small work never comes here. One that repeats or skips an index does no harm: each
 /// piece of work runs once, and the calling thread does whatever is left.
 ///
 /// ```
@@ -26,6 +26,12 @@ pub trait Executor {
     /// Calls `job` with each index below `count`, in any order and on any threads, and returns when
     /// all those calls have.
     fn for_each(&self, count: usize, job: &(dyn Fn(usize) + Sync));
+
+    /// Whether it would run all jobs on the calling thread. If so, work is cut into fewer jobs, which is a little
+    /// faster, and may not come to [`for_each`](Self::for_each) at all. The default is `false`.
+    fn is_serial(&self) -> bool {
+        false
+    }
 }
 
 /// The executor that runs every job on the calling thread.
@@ -35,6 +41,10 @@ pub struct Serial;
 impl Executor for Serial {
     fn for_each(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         (0..count).for_each(job);
+    }
+
+    fn is_serial(&self) -> bool {
+        true
     }
 }
 

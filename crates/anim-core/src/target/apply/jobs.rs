@@ -23,9 +23,12 @@ impl Targets {
         executor: &dyn Executor,
     ) -> Result<Report> {
         let busy = self.prepare(segments)?;
+        if busy < MIN_PARALLEL_PAGES || executor.is_serial() {
+            return Ok(self.apply_uncut(segments, pass));
+        }
         let size = PAGES_PER_JOB.max(self.pages.len() / (ADDRESSED_JOBS / 2));
         let count = self.spans.iter().filter(|span| span.segment.is_some()).map(|span| span.rows.div_ceil(size * ROWS));
-        let count = if busy < MIN_PARALLEL_PAGES { 1 } else { count.sum() };
+        let count = count.sum();
         let jobs = segments_with_pages(&mut self.pages, &self.spans, segments).flat_map(|whole| {
             let mut rest = Some(whole);
             core::iter::from_fn(move || {
@@ -49,11 +52,16 @@ impl Targets {
         pass: ApplyPass<'_>,
     ) -> Result<Report> {
         self.prepare(segments)?;
+        Ok(self.apply_uncut(segments, pass))
+    }
+
+    /// One job for each segment. Each page but the first of a job has been asked for by the one before it.
+    fn apply_uncut<C: Columns>(&mut self, segments: &mut [Segment<'_, C>], pass: ApplyPass<'_>) -> Report {
         let job = ApplyJob { workers: &self.workers, tints: &self.tints, pass };
         for (pages, columns) in segments_with_pages(&mut self.pages, &self.spans, segments) {
             job.work(pages, columns);
         }
-        Ok(self.conclude())
+        self.conclude()
     }
 
     /// Checks the segments and mirrors their order. Gives the number of pages that have work.
