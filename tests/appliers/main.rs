@@ -3,6 +3,7 @@
 mod bad_input;
 mod cases;
 mod groups;
+mod hints;
 mod hosts;
 mod jobs;
 mod leaving;

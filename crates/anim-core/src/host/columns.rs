@@ -4,6 +4,7 @@ use core::fmt;
 use core::ops::Range;
 
 use super::properties::Properties;
+use crate::channel::Channels;
 use crate::error::{Result, same_length};
 use crate::support::{TargetId, prefetch_range};
 
@@ -62,6 +63,14 @@ pub trait Columns {
     #[inline(always)]
     fn prefetch(&self, rows: Range<usize>) {
         let _ = rows;
+    }
+
+    /// [`prefetch`](Self::prefetch), given the kinds of channel that will be wanted. Implement it if you keep some
+    /// channels in columns of their own, to leave those out.
+    #[inline(always)]
+    fn prefetch_channels(&self, rows: Range<usize>, channels: Channels) {
+        let _ = channels;
+        self.prefetch(rows);
     }
 }
 
@@ -126,6 +135,13 @@ impl<C: Columns> Columns for Option<C> {
             columns.prefetch(rows);
         }
     }
+
+    #[inline(always)]
+    fn prefetch_channels(&self, rows: Range<usize>, channels: Channels) {
+        if let Some(columns) = self {
+            columns.prefetch_channels(rows, channels);
+        }
+    }
 }
 
 impl<C: SplitColumns> SplitColumns for Option<C> {
@@ -159,6 +175,12 @@ impl<A: Columns, B: Columns> Columns for (A, B) {
     fn prefetch(&self, rows: Range<usize>) {
         self.0.prefetch(rows.clone());
         self.1.prefetch(rows);
+    }
+
+    #[inline(always)]
+    fn prefetch_channels(&self, rows: Range<usize>, channels: Channels) {
+        self.0.prefetch_channels(rows.clone(), channels);
+        self.1.prefetch_channels(rows, channels);
     }
 }
 

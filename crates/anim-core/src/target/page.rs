@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use super::column::{Cell, Column};
 use super::rows::RowSet;
-use crate::channel::Channel;
+use crate::channel::{Channel, Channels};
 use crate::layer::{PageStacks, ROWS};
 use crate::support::{TargetId, clone_in_place, ones};
 use crate::time::{Ticks, UpdatePhase};
@@ -122,6 +122,11 @@ impl Awake {
         } else {
             *floats = floats.start.min(code)..floats.end.max(code + 1);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn channels(&self) -> Channels {
+        Channels(self.fixed) | if self.floats.is_empty() { Channels::NONE } else { Channels::FLOATS }
     }
 
     #[inline(always)]

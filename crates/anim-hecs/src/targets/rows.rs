@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use anim_core::{Columns, SplitColumns};
+use anim_core::{Channels, Columns, SplitColumns};
 use hecs::{Archetype, ArchetypeColumnMut, EntityRef};
 
 use crate::components::Animatable;
@@ -35,16 +35,18 @@ impl<L: Animatable, C: Animatable, V: Animatable, F: Animatable> Columns for Row
     }
 
     #[inline(always)]
-    fn prefetch(&self, rows: Range<usize>) {
-        fn of(column: &impl Columns, rows: &Range<usize>) {
-            if column.row_count() != Some(0) {
+    fn prefetch_channels(&self, rows: Range<usize>, channels: Channels) {
+        #[inline(always)]
+        fn of(column: &impl Columns, rows: &Range<usize>, wanted: Channels) {
+            if !wanted.is_empty() && column.row_count() != Some(0) {
                 column.prefetch(rows.clone());
             }
         }
-        of(&self.0, &rows);
-        of(&self.1, &rows);
-        of(&self.2, &rows);
-        of(&self.3, &rows);
+        // The first component may well have every channel.
+        of(&self.0, &rows, channels);
+        of(&self.1, &rows, channels & Channels::COLOR);
+        of(&self.2, &rows, channels & Channels::VISIBILITY);
+        of(&self.3, &rows, channels & Channels::FLOATS);
     }
 }
 

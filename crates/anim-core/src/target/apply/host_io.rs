@@ -5,19 +5,20 @@ use core::ops::Range;
 
 use super::detect::Found;
 use super::task::Task;
-use crate::channel::{Channel, Raw, same_bits};
+use crate::channel::{Channel, Channels, Raw, same_bits};
 use crate::host::{Columns, Properties, read, write};
 use crate::layer::ROWS;
 use crate::support::ones;
 use crate::target::column::Column;
 use crate::target::lookahead::SCATTERED;
+use crate::target::page::Page;
 use crate::target::rows::{RowSet, WORD};
 use crate::target::values::Values;
 
 /// How many rows the host is asked to prefetch at once.
 const HINT: u32 = 8;
-/// How many rows a loop may unroll.
-const RUN: usize = 16;
+/// How many rows a loop takes in one round. So few that the compiler unrolls them, whatever the host does in a row.
+const RUN: usize = 4;
 
 /// Runs the body for each row of a set, by counting where it has them all.
 macro_rules! each_row {
@@ -26,9 +27,9 @@ macro_rules! each_row {
         // Unrolled, the outer loops would be most of the code that a user's crate has to compile.
         for word in (0..black_box(ROWS / WORD)).map(|word| word % (ROWS / WORD)) {
             if rows.0[word] == u64::MAX {
-                for part in 0..black_box(WORD / RUN) {
-                    let first = word * WORD + part * RUN % WORD;
-                    for $row in first..first + RUN {
+                for part in 0..WORD / RUN {
+                    for within in 0..RUN {
+                        let $row = word * WORD + part * RUN + within;
                         $body
                     }
                 }
@@ -86,6 +87,13 @@ fn write_transform(host: &mut impl Properties, [position, rotation, scale]: &[Ra
     write(host, Channel::Scale, scale);
 }
 
+/// Rows of a later page that the host has yet to be asked for.
+#[derive(Default)]
+pub(super) struct Unasked {
+    pub(super) rows: Range<u32>,
+    channels: Channels,
+}
+
 /// The host's rows, seen a page at a time. The loops borrow the whole of it, so that the compiler
 /// knows that no write to a row moves a column.
 pub(super) struct Host<C> {
@@ -103,19 +111,20 @@ impl<C: Columns> Host<C> {
     /// Asks the host for its rows of a later page if few are wanted. If most are, it gives them to be asked for
     /// [a few at a time](Self::prefetch_some).
     #[inline(always)]
-    pub(super) fn prefetch_page(&self, page: u32, wanted: RowSet) -> Range<u32> {
-        let (first, count) = (page as usize * ROWS, wanted.count());
+    pub(super) fn prefetch_page(&self, index: usize, page: &Page) -> Unasked {
+        let (first, wanted, channels) = (index * ROWS, page.wanted(), page.awake.channels());
+        let count = wanted.count();
         if count < SCATTERED.start {
-            wanted.iter().for_each(|row| self.columns.prefetch(first + row..first + row + 1));
+            wanted.iter().for_each(|row| self.columns.prefetch_channels(first + row..first + row + 1, channels));
         }
-        first as u32..first as u32 + if count < SCATTERED.end { 0 } else { ROWS as u32 }
+        Unasked { rows: first as u32..first as u32 + if count < SCATTERED.end { 0 } else { ROWS as u32 }, channels }
     }
 
     /// Asks the host for the first few of some rows, and takes them out.
     #[inline(always)]
-    pub(super) fn prefetch_some(&self, rows: &mut Range<u32>) {
+    pub(super) fn prefetch_some(&self, Unasked { rows, channels }: &mut Unasked) {
         if rows.start < rows.end {
-            self.columns.prefetch(rows.start as usize..rows.start as usize + HINT as usize);
+            self.columns.prefetch_channels(rows.start as usize..rows.start as usize + HINT as usize, *channels);
             rows.start += HINT;
         }
     }

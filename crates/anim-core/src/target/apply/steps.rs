@@ -37,17 +37,15 @@ impl ApplyJob<'_> {
             host.page = index as u32;
             let due = worker.scratch.plan(page, &self.pass);
             host.detect_all(page, worker, self.pass.frame.level);
-            let mut rows = queue[0]
-                .as_ref()
-                .map(|(index, next)| host.prefetch_page(*index as u32, next.wanted()))
-                .unwrap_or_default();
+            let mut unasked =
+                queue[0].as_ref().map(|(index, next)| host.prefetch_page(*index, next)).unwrap_or_default();
             let next = NextPage {
                 page: queue[0].as_ref().map(|(_, next)| &**next),
-                prefetch_host: &mut || host.prefetch_some(&mut rows),
+                prefetch_host: &mut || host.prefetch_some(&mut unasked),
             };
             worker.evaluate(page, next, &due, self.tints, &self.pass.frame);
-            while !rows.is_empty() {
-                host.prefetch_some(&mut rows);
+            while !unasked.rows.is_empty() {
+                host.prefetch_some(&mut unasked);
             }
             host.write_all(page, &mut worker.scratch.tasks);
         }
