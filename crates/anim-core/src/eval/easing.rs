@@ -28,10 +28,13 @@ pub(super) fn ease<S: Simd>(
     let x = x + both.keep(x);
 
     let (square, odd) = (x * x, flags.all(family::QUAD));
+    let low = odd.select(square, x) * flags.all(family::CUBIC).select(square, x.constant(1.0));
+    if flags.any(family::QUINT | family::COSTLY).lanes() == 0 {
+        return unfold(both, mirrored, low);
+    }
     let overshoot = x + both.select(x.constant(BACK[1]), x.constant(BACK[0])) * (x - 1.0);
-    let low = flags.all(family::CUBIC).select(square, x.constant(1.0));
     let high = square * odd.select(overshoot, square * x);
-    let y = flags.all(family::QUINT).select(high, odd.select(square, x) * low);
+    let y = flags.all(family::QUINT).select(high, low);
     let rare = flags.all(family::COSTLY).lanes() & lanes;
     if rare == 0 {
         return unfold(both, mirrored, y);

@@ -160,7 +160,7 @@ impl Playback {
     }
 
     /// [`refresh`](Self::refresh) for a layer of which only the weight has changed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reweigh(&mut self, slot: u32) {
         let (layer, mut is_done) = (&self.layers[slot], true);
         let faded = layer.faded_weight(&self.clocks);

@@ -16,7 +16,7 @@ impl Playback {
     }
 
     /// Leaves the refresh of a layer to the next flush if its stack is deep, and says whether it has.
-    #[inline]
+    #[inline(always)]
     pub(super) fn postpone_refresh(&mut self, slot: u32) -> bool {
         let layer = &self.layers[slot];
         let waits = layer.sequence().is_none() && self.stacks.is_deep(layer.owner);

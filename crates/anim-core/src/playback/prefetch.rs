@@ -1,12 +1,12 @@
 //! Asking for the memory of layers ahead of a walk over them. Nothing here changes a result.
 //!
-//! A layer leads to its entries and its sequence by chains of pointers. Each function takes a batch of layers one link
+//! A layer leads to its entries and its sequence by chains of pointers. Each function takes some later layers one link
 //! further in each of its rounds, and so waits for all of them at once and not for one after the other.
 
 use super::change::{Cause, PendingChange};
 use super::state::{BATCH, Playback};
-use crate::layer::{Layer, SequenceState};
-use crate::support::{Handle, LayerId, prefetch, prefetch_all, prefetch_whole};
+use crate::layer::{Layer, SequenceState, state};
+use crate::support::{Handle, LayerId, prefetch, prefetch_whole};
 
 /// The items of a list that are to be asked for when a walk has come to `index`: mostly none, and else a batch that
 /// lies `ahead` batches on. At the start, those before it come too.
@@ -20,6 +20,16 @@ fn coming<T>(list: &[T], index: usize, ahead: usize) -> &[T] {
     }
 }
 
+/// How many steps of a slow walk give one link time to arrive.
+const LEAD: usize = 2;
+
+/// The item that a walk at `index` will come to in the time that so many `links` take. At the start, those before it too.
+#[inline(always)]
+fn later<T>(list: &[T], index: usize, links: usize) -> &[T] {
+    let at = index + links * LEAD;
+    if index == 0 { &list[..list.len().min(at + 1)] } else { list.get(at..=at).unwrap_or_default() }
+}
+
 impl Playback {
     /// For a walk that looks for the [next change](Self::next_change) of each layer, and reweighs those that fade.
     #[inline]
@@ -30,38 +40,50 @@ impl Playback {
         let layers = |ahead| coming(due, index, ahead).iter().filter_map(|&slot| self.layers.get(slot));
         coming(due, index, 3).iter().for_each(|&slot| self.layers.prefetch(slot));
         layers(2).filter_map(|layer| layer.details.as_deref()).for_each(prefetch_whole);
-        let mut has_sequences = false;
-        for layer in layers(0) {
-            has_sequences |= layer.sequence().map(prefetch_whole).is_some();
-            if let Some(index) = self.stacks.spawned(layer.owner) {
-                let stack = &self.stacks.instances.instance(index).stack.0;
-                prefetch_all(&stack[..stack.len().min(4)]);
-            }
+        for index in layers(0).filter_map(|layer| self.stacks.spawned(layer.owner)) {
+            self.stacks
+                .instances
+                .instance(index)
+                .stack
+                .0
+                .iter()
+                .take(2)
+                .for_each(|entry| prefetch_whole(&entry.header));
         }
-        if has_sequences {
-            let sequences = layers(0).filter_map(Layer::sequence);
+        let sequences = layers(0).filter(|layer| layer.is(state::PENDING)).filter_map(Layer::sequence);
+        if sequences.clone().map(prefetch_whole).count() != 0 {
             sequences.clone().for_each(|sequence| prefetch_whole(&*sequence.score));
             sequences.for_each(|sequence| prefetch(&sequence.score.cues, sequence.cues_played.into()));
         }
     }
 
-    /// For a walk that edits the entries of each layer, after one for their cues.
+    /// For a walk that edits the entries of each layer. That takes long enough to wait for memory meanwhile, so each
+    /// step takes a few later layers one link further.
     #[inline]
     pub(super) fn prefetch_entries<T>(&self, list: &[T], index: usize, slot_of: impl Fn(&T) -> u32) {
-        for batch in coming(list, index, 1).chunks(BATCH) {
-            let (targets, count) = self.targets_of(batch.iter().map(&slot_of));
-            self.stacks.targets.prefetch_stacks(&targets[..count]);
-            let sequences = batch.iter().filter_map(|item| self.layers.get(slot_of(item)));
-            for (layer, sequence) in sequences.filter_map(|layer| Some((layer, layer.sequence()?))) {
-                self.prefetch_boundary(layer, sequence);
-            }
+        let (targets, slots) = (&self.stacks.targets, |links| later(list, index, links).iter().map(&slot_of));
+        let layers = |links| slots(links).filter_map(|slot| self.layers.get(slot));
+        let target_of = |layer: &Layer| (!layer.owner.is_instance()).then(|| layer.owner.slot());
+        for slot in slots(4) {
+            self.layers.prefetch_handle(slot);
+            let Some(layer) = self.layers.get(slot) else { continue };
+            target_of(layer).into_iter().for_each(|target| targets.prefetch_place(target));
+            layer.sequence().into_iter().for_each(prefetch_whole);
+        }
+        for layer in layers(3) {
+            target_of(layer).into_iter().for_each(|target| targets.prefetch_bottom(target));
+            layer.sequence().into_iter().for_each(|sequence| prefetch_whole(&*sequence.score));
+        }
+        for layer in layers(2) {
+            target_of(layer).into_iter().for_each(|target| targets.prefetch_lowest(target));
+            layer.sequence().into_iter().for_each(|sequence| self.prefetch_boundary(layer, sequence));
         }
     }
 
     /// For the walk over the agenda, after [`prefetch_entries`](Self::prefetch_entries).
     #[inline]
     pub(super) fn prefetch_finish(&self, agenda: &[PendingChange], index: usize) {
-        let finishing = agenda.get(index + BATCH / 4).filter(|change| change.cause() == Cause::Finished);
+        let finishing = agenda.get(index + LEAD).filter(|change| change.cause() == Cause::Finished);
         if let Some(layer) = finishing.and_then(|change| self.layers.get(change.slot()))
             && !layer.owner.is_instance()
         {

@@ -1,5 +1,6 @@
 //! Asking for the memory of single targets whose stacks are about to be edited. Nothing here changes a result.
 
+use super::page::Page;
 use super::store::Targets;
 use crate::channel::{Channel, Channels};
 use crate::layer::{CAPTURES, LayerEntry, ROWS};
@@ -26,7 +27,7 @@ impl Targets {
         page.stacks.prefetch_lowest(row);
     }
 
-    /// After [`prefetch_stacks`](Self::prefetch_stacks), starts to load what the end of its lowest entry will touch.
+    /// After [`prefetch_lowest`](Self::prefetch_lowest), starts to load what the end of its lowest entry will touch.
     #[inline]
     pub(crate) fn prefetch_end(&self, slot: u32) {
         let (page, row) = self.place(slot);
@@ -53,21 +54,44 @@ impl Targets {
         }
     }
 
-    /// Starts to load what editing the stacks of these targets will touch. Each round needs what
-    /// the one before has asked for, and waits for all its targets at once instead of one by one.
-    #[inline]
-    pub(crate) fn prefetch_stacks(&self, slots: &[u32]) {
-        let places = slots.iter().filter_map(|&slot| {
-            let row = *self.rows.get(slot as usize)? as usize;
-            Some((self.pages.get(row / ROWS)?, row % ROWS))
-        });
-        slots.iter().for_each(|&slot| prefetch(&self.rows, slot as usize));
-        for (page, row) in places.clone() {
+    /// The first of three links to the entries of a target: where its row is.
+    #[inline(always)]
+    pub(crate) fn prefetch_place(&self, slot: u32) {
+        prefetch(&self.rows, slot as usize);
+    }
+
+    /// The second: its page, and where its stack starts.
+    #[inline(always)]
+    pub(crate) fn prefetch_bottom(&self, slot: u32) {
+        if let Some((page, row)) = self.any_place(slot) {
             page.prefetch_head();
             page.stacks.prefetch_bottom(row);
             prefetch(&page.ids, row);
         }
-        places.for_each(|(page, row)| page.stacks.prefetch_lowest(row));
+    }
+
+    /// The third: its lowest entry.
+    #[inline(always)]
+    pub(crate) fn prefetch_lowest(&self, slot: u32) {
+        if let Some((page, row)) = self.any_place(slot) {
+            page.stacks.prefetch_lowest(row);
+        }
+    }
+
+    /// For a slot that may hold no target.
+    #[inline(always)]
+    fn any_place(&self, slot: u32) -> Option<(&Page, usize)> {
+        let row = *self.rows.get(slot as usize)? as usize;
+        Some((self.pages.get(row / ROWS)?, row % ROWS))
+    }
+
+    /// Starts to load what editing the stacks of these targets will touch. Each round needs what
+    /// the one before has asked for, and waits for all its targets at once instead of one by one.
+    #[inline]
+    pub(crate) fn prefetch_stacks(&self, slots: &[u32]) {
+        slots.iter().for_each(|&slot| self.prefetch_place(slot));
+        slots.iter().for_each(|&slot| self.prefetch_bottom(slot));
+        slots.iter().for_each(|&slot| self.prefetch_lowest(slot));
     }
 
     /// [`prefetch_stacks`](Self::prefetch_stacks), and then what removing their entries will touch.

@@ -1,5 +1,5 @@
-//! Tweens start and wrap by a short way, and whole transforms go to the host in one piece.
-//! Nobody may notice either.
+//! Tweens start and wrap by a short way, steps of a sequence replace each other by one, and whole transforms go to
+//! the host in one piece. Nobody may notice any of that.
 
 use anim_core::glam::Vec3;
 use anim_core::*;
@@ -22,6 +22,25 @@ struct Props {
     ids: Vec<TargetId>,
     layers: Vec<LayerId>,
     resynced: Vec<Vec<u32>>,
+}
+
+/// Mostly steps of one kind, which can take each other's place.
+fn sequence(rng: &mut Rng) -> Motion {
+    let (usual, mut sequence) = (rng.below(5), Sequence::new());
+    for _ in 0..2 + rng.below(4) {
+        let (from, to, time) = (Body::random(rng).local, Body::random(rng).local, rng.range(0.01, 0.2));
+        let step = match if rng.chance(0.8) { usual } else { rng.below(5) } {
+            0 => Tween::between(from, to, time),
+            1 => Tween::to(to, time),
+            2 => Tween::to(Value::position(to.position), time),
+            3 => Tween::between(Value::position(from.position), Value::position(to.position), time),
+            _ => Tween::by(Value::position(to.position), time),
+        };
+        sequence = sequence.then(step.ease(ease(rng)));
+    }
+    let motion = sequence.tag(rng.next_u64());
+    let motion = if rng.chance(0.3) { motion.ping_pong() } else { motion };
+    if rng.chance(0.3) { motion.repeat(2) } else { motion.looping() }
 }
 
 impl Props {
@@ -49,6 +68,9 @@ impl Props {
 
     fn play(&mut self, row: usize) -> Outcome<LayerId> {
         let rng = &mut self.rng;
+        if rng.chance(0.3) {
+            return self.anim.play(self.ids[row], sequence(rng));
+        }
         let (mut from, mut to) = (Body::random(rng).local, Body::random(rng).local);
         match rng.below(40) {
             0..4 => to.scale = from.scale,

@@ -49,6 +49,19 @@ impl Stacks {
         scratch: &mut StepScratch,
     ) {
         let (owner, slot) = (wanted.layer.owner, wanted.slot);
+        if self.is_lone(owner)
+            && let Some(next) = wanted.successor(self.targets.stack(owner.slot()), kept.get(owner.slot()))
+        {
+            return self.targets.edit_entries(
+                owner.slot(),
+                slot,
+                #[inline(always)]
+                |mut entry| {
+                    entry.set(&next);
+                    timing.write(Some(0), entry);
+                },
+            );
+        }
         let mut write = |joint: Option<usize>, mut entry: EntryMut<'_>| match wanted.index_of(entry.header().step) {
             Some(_) => timing.write(joint, entry),
             None => entry.set_flags(ACTIVE | MOVING | SETTLED, false),
@@ -136,6 +149,33 @@ impl WantedSteps<'_> {
     #[inline]
     fn entry(&self, leaf: u16) -> LayerEntry {
         LayerEntry::of_leaf(self.sequence, self.slot, self.layer.clock, leaf)
+    }
+
+    /// The entry that just takes the place of the only one in a stack, as the steps of a plain row do. There is then no
+    /// order to find, and no capture to note.
+    #[inline(always)]
+    fn successor<'s>(
+        &self,
+        mut stack: impl Iterator<Item = EntryRef<'s>>,
+        memory: Option<&StackMemory>,
+    ) -> Option<LayerEntry> {
+        let (&[leaf], None, Some(old), None) = (self.leaves, self.fresh, stack.next(), stack.next()) else {
+            return None;
+        };
+        let (Header { layer, step, flags, .. }, shape) = (old.header(), old.block.headers.shape);
+        let is_done = layer == self.slot && step != leaf && flags & (FRESH | SETTLED) == 0;
+        if !is_done
+            || shape.kind == Kind::Clip
+            || self.sequence.is_on_top(step) != self.sequence.is_on_top(leaf)
+            || memory.is_some_and(|memory| memory.is_unsettled)
+        {
+            return None;
+        }
+        let mut entry = self.entry(leaf);
+        if let Some(memory) = memory {
+            memory.recall(&self.sequence.score, &mut entry);
+        }
+        (entry.shape == shape).then_some(entry)
     }
 
     /// Says whether it has changed the stack.
