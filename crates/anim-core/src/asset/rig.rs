@@ -39,7 +39,7 @@ pub(crate) struct RigData {
     pub(crate) palette_starts: Vec<usize>,
     /// The same for the floats of each joint.
     pub(crate) float_starts: Vec<usize>,
-    /// While the entries of all world matrices sum to less than this, no palette can overflow.
+    /// While the squares of the entries of all world matrices sum to less than this, no palette can overflow.
     pub(crate) safe_size: f32,
     /// A hash of names, parents and float counts. Rigs that agree in those can share clips.
     pub(crate) fingerprint: u64,

@@ -88,7 +88,7 @@ impl RigBuilder {
             .for_each(|(index, joint)| float_starts.push(float_starts[index] + joint.floats.len()));
         let (rest, fingerprint) = (JointBlocks::at_rest(&joints), fingerprint(&joints));
         let binds = skins.iter().flat_map(Skin::inverse_binds).flat_map(|bind| bind.rows().as_flattened());
-        let safe_size = f32::MAX / 16.0 / binds.fold(1.0, |largest: f32, entry| largest.max(entry.abs()));
+        let safe_entry = f32::MAX / 16.0 / binds.fold(1.0, |largest: f32, entry| largest.max(entry.abs()));
         Ok(Rig(Arc::new(RigData {
             joints,
             skins,
@@ -98,7 +98,7 @@ impl RigBuilder {
             shown,
             palette_starts,
             float_starts,
-            safe_size,
+            safe_size: (safe_entry * safe_entry).min(f32::MAX),
             fingerprint,
             original,
         })))

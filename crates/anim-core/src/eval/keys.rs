@@ -64,11 +64,16 @@ pub(crate) fn sample_straight_packet<S: Simd, const N: usize>(
     })
 }
 
-/// The constants of a block, and its straight lines at a place between their two keys, given the rows at each.
+/// The constants of a block, and its straight lines at a place between their two keys. It is given the rows at each, and
+/// their difference.
 #[inline(always)]
-pub(crate) fn sample_lines<S: Simd, const N: usize>(s: S, [start, end]: [&[Lanes]; 2], line: &KeySpan) -> Wide<S, N> {
-    let (from, to) = (Wide::load(s, if line.key == 0 { start } else { end }), Wide::load(s, end));
-    from + (to - from) * F::splat(s, line.t)
+pub(crate) fn sample_lines<S: Simd, const N: usize>(
+    s: S,
+    [start, end, step]: [&[Lanes]; 3],
+    line: &KeySpan,
+) -> Wide<S, N> {
+    let (from, step) = if line.key == 0 { (start, step) } else { (end, &[Lanes::ZERO; 4][..]) };
+    Wide::load(s, from) + Wide::load(s, step) * F::splat(s, line.t)
 }
 
 /// The rows of one value in a packet of `count` curves.

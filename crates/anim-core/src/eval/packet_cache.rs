@@ -34,8 +34,9 @@ impl PacketCache {
     ) -> Option<(Wide<S, N>, u8)> {
         let block = layout.block(channel, block)?;
         let mut value = if block.has_lines() {
-            let ends = [block.constants, block.line_ends].map(|start| &layout.constants[start as usize..]);
-            sample_lines(s, ends, &layout.times[layout.line_times(channel)].find(time))
+            let rows =
+                [block.constants, block.line_ends, block.line_steps].map(|start| &layout.constants[start as usize..]);
+            sample_lines(s, rows, &layout.times[layout.line_times(channel)].find(time))
         } else {
             Wide::load(s, &layout.constants[block.constants as usize..])
         };

@@ -8,6 +8,8 @@ use crate::eval::{sample_lines, sample_packet, sample_straight_packet};
 use crate::simd::{F, Lanes, NearSlerp, Simd, Wide, outline};
 use crate::support::{Flicks, cold_path};
 
+type Lines = [KeySpan; 3];
+
 /// A clip at its time.
 #[derive(Clone, Copy)]
 pub(super) struct ClipNow<'a> {
@@ -39,6 +41,16 @@ impl<'a> ClipNow<'a> {
         position.is_blank.then_some([position.lanes, rotation.lanes, scale.lanes])
     }
 
+    /// How far the straight lines of each part have come.
+    #[inline(always)]
+    pub(super) fn lines<const R: usize>(self, channel: Channel) -> Lines {
+        let mut lines = Lines::default();
+        if self.layout.has_lines {
+            each_part!(R, channel, part => lines[part.index()] = self.spans[self.layout.line_times(part.channel())]);
+        }
+        lines
+    }
+
     /// One block within its [reach](Self::reach), with 0 in the lanes that have no curve or wait for keys. Also gives
     /// the lanes of each part that have a curve. `channel` is that of the first part.
     #[inline(always)]
@@ -47,6 +59,7 @@ impl<'a> ClipNow<'a> {
         s: S,
         channel: Channel,
         block: usize,
+        lines: &Lines,
     ) -> ([Lanes; R], [u8; 4]) {
         let (mut rows, mut lanes) = ([Lanes::ZERO; R], [0; 4]);
         let parts = match R {
@@ -60,10 +73,10 @@ impl<'a> ClipNow<'a> {
         let (start, end) = (parts[0].constants as usize, parts[0].line_ends as usize);
         let start = &self.constants[start..start + R];
         if parts[0].has_lines() {
-            let end = &self.constants[end..end + R];
+            let (end, step) = (&self.constants[end..end + R], parts[0].line_steps as usize);
+            let step = &self.constants[step..step + R];
             each_part!(R, channel, part => {
-                let line = &self.spans[self.layout.line_times(part.channel())];
-                part.store(sample_lines(s, [part.rows(start), part.rows(end)], line), &mut rows);
+                part.store(sample_lines(s, [part.rows(start), part.rows(end), part.rows(step)], &lines[part.index()]), &mut rows);
             });
         } else {
             Wide::<S, R>::load(s, start).store(&mut rows);

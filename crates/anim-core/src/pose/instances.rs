@@ -159,9 +159,9 @@ impl Instances {
     #[inline]
     pub(crate) fn set_placement(&mut self, index: u32, placement: &GlobalTransform) -> Result<()> {
         if !self.instance(index).placement.has_bits_of(placement) {
-            // One sum nearly always tells.
+            // The sum of the rows nearly always tells.
             let [a, b, c] = placement.rows().map(Vec4::from_array);
-            if !(a + b + c).element_sum().is_finite() {
+            if !(a + b + c).abs().cmplt(Vec4::INFINITY).all() {
                 finite("a placement", placement.rows().as_flattened())?;
             }
             let instance = self.instance_mut(index);

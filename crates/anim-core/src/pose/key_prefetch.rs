@@ -12,18 +12,23 @@ const REMEMBERED: usize = 8;
 pub(super) struct RecentClips {
     addresses: [u32; REMEMBERED],
     next: usize,
+    /// How many clips in a row were among them.
+    known: usize,
 }
 
 impl RecentClips {
-    /// Says whether a clip is none of them, and then makes it one.
+    /// Notes the next clip, and says whether more are being played than it can remember.
     #[inline(always)]
-    pub(super) fn is_news(&mut self, layout: &Layout) -> bool {
+    pub(super) fn are_many(&mut self, layout: &Layout) -> bool {
         let address = core::ptr::from_ref(layout).addr() as u32;
-        let is_news = !self.addresses.iter().fold(false, |any, &known| any | (known == address));
-        if is_news {
-            (self.addresses[self.next % REMEMBERED], self.next) = (address, (self.next + 1) % REMEMBERED);
+        let is_known = self.addresses.iter().fold(false, |any, &known| any | (known == address));
+        self.known = if is_known { self.known.saturating_add(1) } else { 0 };
+        if self.known >= REMEMBERED {
+            return false;
         }
-        is_news
+        let place = &mut self.addresses[self.next % REMEMBERED];
+        (*place, self.next) = if is_known { (*place, self.next) } else { (address, (self.next + 1) % REMEMBERED) };
+        true
     }
 }
 

@@ -77,20 +77,19 @@ impl JointMatrices {
                 cold_path();
                 let local = as_written(s, &rig.joints[link.joint as usize], &WideLocal::load(s, &own.rows()));
                 for column in 0..4 {
-                    own.set_product(parent, column, local.column(column));
+                    own.set_product(parent, column, local.column(column), &mut size);
                 }
             } else {
                 // In this order each column replaces only what has been read, and few values are in registers at once.
                 let [position, rotation, scale] = PART_STARTS;
-                own.set_product(parent, 3, own.get(s, position));
+                own.set_product(parent, 3, own.get(s, position), &mut size);
                 let rotation = own.get::<S, 4>(s, rotation);
                 let [x, y] = own.get(s, scale).0;
-                own.set_product(parent, 0, rotation.axis(0) * x);
-                own.set_product(parent, 1, rotation.axis(1) * y);
-                own.set_product(parent, 2, rotation.axis(2) * own.get::<S, 1>(s, scale + 2).0[0]);
+                own.set_product(parent, 0, rotation.axis(0) * x, &mut size);
+                own.set_product(parent, 1, rotation.axis(1) * y, &mut size);
+                own.set_product(parent, 2, rotation.axis(2) * own.get::<S, 1>(s, scale + 2).0[0], &mut size);
             }
             let matrix = Place(black_box(own.0)).rows();
-            size = size + magnitude(s, &matrix);
             finish(link.joint as usize, &matrix, size.below(safe_size).lanes());
         }
         self.are_safe = size.below(safe_size).lanes() == u8::MAX;
@@ -100,17 +99,6 @@ impl JointMatrices {
     pub(super) fn all(&self) -> &[[Lanes; 12]] {
         &self.matrices
     }
-}
-
-/// The sum of the absolute values.
-#[inline(always)]
-fn magnitude<S: Simd>(s: S, matrix: &[Lanes; 12]) -> F<S> {
-    let [a, b, c] = WideAffine::load(s, matrix).0;
-    let mut sums = a;
-    for axis in 0..4 {
-        sums.0[axis] = a.0[axis].abs() + b.0[axis].abs() + c.0[axis].abs();
-    }
-    sums.sum()
 }
 
 /// One row of a matrix that [`JointMatrices::compute`] has left.
@@ -156,15 +144,18 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// Sets one column of `parent * local` from that of `local`.
+    /// Sets one column of `parent * local` from that of `local`, and adds its squares to `size`.
     #[inline(always)]
-    fn set_product<S: Simd>(self, parent: Self, column: usize, local: Wide<S, 3>) {
+    fn set_product<S: Simd>(self, parent: Self, column: usize, local: Wide<S, 3>, size: &mut F<S>) {
         let ([x, y, z], [a, b, c, translation]) = (local.0, COLUMN_STARTS);
         // Read again for each column, the parent needs no registers, and nothing has to be put aside on the stack.
         let (s, parent) = (x.simd(), Self(black_box(parent.0)));
         let turned = parent.get(s, a) * x + parent.get(s, b) * y + parent.get(s, c) * z;
         let product = if column == 3 { turned + parent.get(s, translation) } else { turned };
         self.set(COLUMN_STARTS[column], product);
+        // Starting from 1, the sum is never subnormal, which would be slow.
+        let [x, y, z] = product.0;
+        *size = *size + x.constant(1.0).roughly_plus_square(x).roughly_plus_square(y).roughly_plus_square(z);
     }
 }
 

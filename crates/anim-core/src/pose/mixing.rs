@@ -114,6 +114,11 @@ impl<'a, const R: usize> Shares<'a, R> {
         let (heaviest, rest) = (self.heaviest.values.iter().zip(&self.heaviest.weights), F::splat(s, self.rest));
         // Only a sum by sets can have a negative zero, which adding none of the base would change.
         let is_whole = self.rest == 0.0 && !by_sets;
+        if by_sets {
+            each_part!(R, channel, part => if part.channel().algebra() == Algebra::Rotation {
+                self.sum_across_fades(s, layers, part, pose);
+            });
+        }
         for (block, ((place, base), (heaviest, own))) in pose.iter_mut().zip(base).zip(heaviest).enumerate() {
             let mut unlike = 0;
             for (layer, _) in terms.clone().filter(|(_, is_heaviest)| !is_heaviest) {
@@ -129,7 +134,7 @@ impl<'a, const R: usize> Shares<'a, R> {
                 } else {
                     let heaviest = part.load(s, heaviest);
                     let sum = if by_sets && algebra == Algebra::Rotation {
-                        self.sum_across_fades(s, layers, block, part).aligned_to(heaviest)
+                        part.load(s, place).aligned_to(heaviest)
                     } else {
                         self.sum(terms.clone(), block, part, heaviest)
                     };
@@ -163,25 +168,24 @@ impl<'a, const R: usize> Shares<'a, R> {
         sum
     }
 
-    /// The sum of rotations set by set, as [`MixTerms`] has it for weights that differ from lane to lane.
+    /// Writes the sums of rotations set by set, as [`MixTerms`] has them for weights that differ from lane to lane.
     #[inline(always)]
     fn sum_across_fades<S: Simd, const N: usize, const CODE: usize>(
         &self,
         s: S,
         layers: &[Sampled<R>],
-        block: usize,
         part: Part<N, CODE>,
-    ) -> Wide<S, N> {
-        let mut earlier = Wide::splat(s, [0.0; 4]);
-        for set in layers.chunk_by(|_, later| later.flags & INCOMING == 0) {
-            let (side, mut sum) = (part.load(s, &heaviest_of(set).values[block]), Wide::splat(s, [0.0; 4]));
-            for layer in set {
-                sum = sum
-                    + share_of(Algebra::Rotation, part.load(s, &layer.values[block]), side, self.of_layer(s, layer));
+        sums: &mut [[Lanes; R]],
+    ) {
+        for (index, set) in layers.chunk_by(|_, later| later.flags & INCOMING == 0).enumerate() {
+            let heaviest = heaviest_of(set);
+            for (block, (place, side)) in sums.iter_mut().zip(&heaviest.values).enumerate() {
+                let terms = set.iter().map(|layer| (layer, core::ptr::eq(layer, heaviest)));
+                let sum = self.sum(terms, block, part, part.load(s, side));
+                let earlier = part.load(s, place);
+                part.store(if index == 0 { sum } else { earlier + sum.aligned_to(earlier) }, place);
             }
-            earlier = earlier + sum.aligned_to(earlier);
         }
-        earlier
     }
 
     #[inline(always)]

@@ -75,7 +75,7 @@ impl Plan {
                     for times in &clip.0.layout.times {
                         self.spans.push(times.find(layer.time));
                     }
-                    if self.recent.is_news(&clip.0.layout) {
+                    if self.recent.are_many(&clip.0.layout) {
                         prefetch_keys(&clip.0.layout, &self.spans[layer.first as usize..]);
                     }
                 }

@@ -41,7 +41,11 @@ impl InstanceSlot {
                     prefetch_whole(block);
                     prefetch_all(block.entries().params);
                 }),
-                _ => frame.layers.prefetch(entry.header.layer),
+                Body::Clip(clip, _) => {
+                    prefetch_whole(&clip.0.layout);
+                    frame.layers.prefetch(entry.header.layer);
+                }
+                Body::Group(_) => {}
             }
         }
     }

@@ -104,10 +104,11 @@ impl<const R: usize> StackView<'_, R> {
             let wanted = wanted & self.kept & mask.as_ref().map_or(u32::MAX, |mask| mask.weighted);
             let (first, reach, mut carried) = (self.first(), clip.reach::<R>(count), [0; 4]);
             each_part!(R, self.channel, part => carried[part.index()] = if part.is_in(layer.flags) { u8::MAX } else { 0 });
+            let lines = clip.lines::<R>(self.channel);
             for index in 0..count {
                 let mut lanes = [0; 4];
                 if index < reach && wanted & block_bit(first + index) != 0 {
-                    (values[index], lanes) = clip.constants(s, self.channel, first + index);
+                    (values[index], lanes) = clip.constants(s, self.channel, first + index, &lines);
                 }
                 let lanes = (u32::from_ne_bytes(lanes) & u32::from_ne_bytes(carried)).to_ne_bytes();
                 weights[index] = BlockWeights { weights: weight.store(), lanes };
@@ -133,6 +134,7 @@ impl<const R: usize> StackView<'_, R> {
     ) {
         let clip = self.clip_now(layer, layout);
         let (base, reach) = (&base[..values.len()], clip.reach::<R>(values.len()));
+        let lines = clip.lines::<R>(self.channel);
         for index in 0..reach {
             if let Some(lanes) = clip.blank_lanes::<R>(index) {
                 each_part!(R, self.channel, part => {
@@ -141,7 +143,8 @@ impl<const R: usize> StackView<'_, R> {
                 });
                 continue;
             }
-            let ((rows, lanes), base) = (clip.constants::<S, R>(s, self.channel, self.first() + index), &base[index]);
+            let ((rows, lanes), base) =
+                (clip.constants::<S, R>(s, self.channel, self.first() + index, &lines), &base[index]);
             if R == TRANSFORM_ROWS && lanes == [u8::MAX, u8::MAX, u8::MAX, 0] {
                 Wide::<S, R>::load(s, &rows).store(&mut values[index]);
                 continue;

@@ -137,6 +137,12 @@ impl<S: Simd> F<S> {
         Self(self.0.sqrt())
     }
 
+    /// `self + value²`, only to compare with a loose bound: its last bit differs from level to level.
+    #[inline(always)]
+    pub(crate) fn roughly_plus_square(self, value: Self) -> Self {
+        Self(value.0.mul_add(value.0, self.0))
+    }
+
     /// `self`, negated where the sign bit of `sign` is set.
     #[inline(always)]
     pub(crate) fn flip_by(self, sign: Self) -> Self {

@@ -3,6 +3,7 @@
 //! Every operation here is exactly rounded and works lane by lane, so results have the same bits on
 //! every level and in any grouping. That rules out fused multiply-add, approximate reciprocals and
 //! the native `min` and `max`, which treat NaN and zeros differently from one processor to the next.
+//! The exception is [`F::roughly_plus_square`], which only chooses between two ways to the same result.
 //!
 //! Code that is generic over [`Simd`] must be `#[inline(always)]` all the way up to a [`dispatch!`]
 //! or an [`outline!`], and must not hand wide arithmetic to closures such as that of `array::map`:

@@ -43,6 +43,7 @@ impl Layout {
             attributes: attributes.into(),
             arrivals,
             has_closures: lists.packets.iter().any(|laid| matches!(laid.packet.keys, PacketKeys::Closures(_))),
+            has_lines: lists.has_lines,
             routes: lists.routes.into(),
             constants: lists.constants.into(),
             packets: lists.packets.into(),
@@ -81,6 +82,7 @@ struct Lists {
     constants: Vec<Lanes>,
     packets: Vec<LaidPacket>,
     times: Vec<KeyTimes>,
+    has_lines: bool,
     known_constants: BTreeMap<Vec<[u32; LANES]>, u32>,
     known_times: BTreeMap<Vec<Flicks>, u32>,
 }
@@ -119,6 +121,7 @@ impl Lists {
             let curves = BlockCurves { first_arrival, arrival_count, lanes, ..BlockCurves::NONE };
             blocks.push(Draft { curves, constants });
         }
+        self.has_lines |= line_times.is_some();
         let line_times = line_times.map_or(0, |times| self.add_times(times));
         (ChannelCurves { packets: first_packet..self.packets.len() as u32, line_times }, blocks)
     }
@@ -130,12 +133,21 @@ impl Lists {
                 drafts.iter().zip(channels).flat_map(|(draft, channel)| &draft.constants[end].0[..channel.width()]);
             self.add_constants(&rows.copied().collect::<Vec<_>>())
         });
+        let mut line_steps = constants;
+        if line_ends != constants {
+            let count = channels.iter().map(|channel| channel.width()).sum();
+            let [starts, ends] = [constants, line_ends].map(|first| &self.constants[first as usize..][..count]);
+            let step = |(start, end): (&Lanes, &Lanes)| Lanes(core::array::from_fn(|lane| end[lane] - start[lane]));
+            line_steps = self.add_constants(&starts.iter().zip(ends).map(step).collect::<Vec<_>>());
+        }
         let is_zero = |block: &Block<4>| block.0.iter().all(|row| row.0.map(f32::to_bits) == [0; LANES]);
         let is_blank = drafts.iter().all(|draft| draft.constants.iter().all(is_zero));
         core::array::from_fn(|part| {
-            let (curves, width) =
-                (BlockCurves { constants, line_ends, is_blank, ..drafts[part].curves }, channels[part].width());
-            (constants, line_ends) = (constants + width as u32, line_ends + width as u32);
+            let (curves, width) = (
+                BlockCurves { constants, line_ends, line_steps, is_blank, ..drafts[part].curves },
+                channels[part].width(),
+            );
+            [constants, line_ends, line_steps] = [constants, line_ends, line_steps].map(|first| first + width as u32);
             curves
         })
     }

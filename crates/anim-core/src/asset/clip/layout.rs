@@ -39,6 +39,7 @@ pub(crate) struct Layout {
     /// The channels of a transform in which every curve stays on the identity, and so adds nothing.
     pub(crate) unchanging: Channels,
     pub(crate) has_closures: bool,
+    pub(crate) has_lines: bool,
     /// One more than the last joint that has a curve.
     pub(crate) joint_count: usize,
 }
@@ -68,6 +69,8 @@ pub(crate) struct BlockCurves {
     pub(crate) constants: u32,
     /// Where the rows start that its straight lines end on. If the block has none in any channel, they are the same rows.
     pub(crate) line_ends: u32,
+    /// Where the rows start that hold the ends less the starts. Only a block with lines has them.
+    pub(crate) line_steps: u32,
     pub(super) first_arrival: u32,
     pub(super) arrival_count: u8,
     /// The joints that have a curve.
@@ -114,8 +117,15 @@ impl LaidPacket {
 }
 
 impl BlockCurves {
-    pub(crate) const NONE: Self =
-        Self { constants: 0, line_ends: 0, first_arrival: 0, arrival_count: 0, lanes: 0, is_blank: true };
+    pub(crate) const NONE: Self = Self {
+        constants: 0,
+        line_ends: 0,
+        line_steps: 0,
+        first_arrival: 0,
+        arrival_count: 0,
+        lanes: 0,
+        is_blank: true,
+    };
 
     #[inline(always)]
     pub(crate) fn has_lines(&self) -> bool {
