@@ -40,11 +40,16 @@ fn assert_split(done: &AtomicUsize, [small, large]: [usize; 2], run: impl Fn(usi
     }
 }
 
+/// Sixteen joints, each under the one before.
+fn chain() -> Rig {
+    let rig = (0..15).fold(Rig::builder().joint(Joint::new("root")), |rig, i| rig.joint(Joint::new("link").parent(i)));
+    rig.build().unwrap()
+}
+
 #[test]
 fn sampling_of_rigs_is_split_into_jobs() {
     static SAMPLES: AtomicUsize = AtomicUsize::new(0);
-    let rig = (0..15).fold(Rig::builder().joint(Joint::new("root")), |rig, i| rig.joint(Joint::new("link").parent(i)));
-    let rig = rig.build().unwrap();
+    let rig = chain();
     let curve = Curve::<Vec3>::from_fn(0.0..=1.0, |t| {
         SAMPLES.fetch_add(1, Ordering::Relaxed);
         [t, 0.0, 0.0]
@@ -111,8 +116,7 @@ impl Executor for OneThread {
 
 #[test]
 fn a_serial_executor_gets_fewer_jobs_and_the_same_results() {
-    let rig = (0..15).fold(Rig::builder().joint(Joint::new("root")), |rig, i| rig.joint(Joint::new("link").parent(i)));
-    let rig = rig.build().unwrap();
+    let rig = chain();
     let run = |executor: &dyn Executor| {
         let (mut anim, mut hosts) = (Animator::new(), vec![Transform::IDENTITY; 20_000]);
         let ids = Vec::from_iter(hosts.iter().map(|host| anim.register(host, Ownership::SHARED).unwrap()));

@@ -66,7 +66,7 @@ pub trait Columns {
     }
 
     /// [`prefetch`](Self::prefetch), given the kinds of channel that will be wanted. Implement it if you keep some
-    /// channels in columns of their own, to leave those out.
+    /// channels in columns of their own, to leave those out. The animator calls only this, which by default calls that.
     #[inline(always)]
     fn prefetch_channels(&self, rows: Range<usize>, channels: Channels) {
         let _ = channels;

@@ -21,14 +21,13 @@ impl RecentClips {
     #[inline(always)]
     pub(super) fn are_many(&mut self, layout: &Layout) -> bool {
         let address = core::ptr::from_ref(layout).addr() as u32;
-        let is_known = self.addresses.iter().fold(false, |any, &known| any | (known == address));
-        self.known = if is_known { self.known.saturating_add(1) } else { 0 };
-        if self.known >= REMEMBERED {
-            return false;
+        if self.addresses.iter().fold(false, |any, &known| any | (known == address)) {
+            self.known = self.known.saturating_add(1);
+        } else {
+            self.addresses[self.next % REMEMBERED] = address;
+            (self.next, self.known) = ((self.next + 1) % REMEMBERED, 0);
         }
-        let place = &mut self.addresses[self.next % REMEMBERED];
-        (*place, self.next) = if is_known { (*place, self.next) } else { (address, (self.next + 1) % REMEMBERED) };
-        true
+        self.known < REMEMBERED
     }
 }
 

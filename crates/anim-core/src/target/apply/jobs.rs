@@ -27,8 +27,8 @@ impl Targets {
             return Ok(self.apply_uncut(segments, pass));
         }
         let size = PAGES_PER_JOB.max(self.pages.len() / (ADDRESSED_JOBS / 2));
-        let count = self.spans.iter().filter(|span| span.segment.is_some()).map(|span| span.rows.div_ceil(size * ROWS));
-        let count = count.sum();
+        let lent = self.spans.iter().filter(|span| span.segment.is_some());
+        let count = lent.map(|span| span.rows.div_ceil(size * ROWS)).sum();
         let jobs = segments_with_pages(&mut self.pages, &self.spans, segments).flat_map(|whole| {
             let mut rest = Some(whole);
             core::iter::from_fn(move || {
